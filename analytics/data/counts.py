@@ -1,0 +1,132 @@
+"""Put sheets on one calendar, and turn running totals into new counts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Days, Floats, Integers, carry_forward
+from ..errors import WaveAtlasError, quoted
+from . import limits
+from .dataset import MILLION, Counts
+from .places import Match
+from .sheet import Sheet
+from .vocabulary import Measure
+
+
+@dataclass(frozen=True, eq=False)
+class Calendar:
+    dates: Days
+    period: int
+
+    def columns(self, dates: Days) -> Integers:
+        """The nearest period for each date: a weekly report may come a day early or late."""
+        return ((dates - self.dates[0]).astype(np.int64) + self.period // 2) // self.period
+
+
+def shared_calendar(sheets: list[Sheet]) -> Calendar:
+    period = sheets[0].period
+    if other := next((sheet for sheet in sheets if sheet.period != period), None):
+        daily, weekly = sorted((sheets[0], other), key=lambda sheet: sheet.period)
+        raise WaveAtlasError(f"{daily.name} is daily but {weekly.name} is weekly. Load them one at a time.")
+    days = np.concatenate([sheet.dates for sheet in sheets]).astype(np.int64)
+    if np.ptp(days) > limits.MAX_DAYS:
+        raise WaveAtlasError(
+            f"Together the files span more than the limit of {limits.MAX_DAYS // 366} years."
+        )
+    weekday = np.bincount(days % period).argmax()
+    first, last = (
+        (day - weekday + period // 2) // period * period + weekday for day in (days.min(), days.max())
+    )
+    return Calendar(np.arange(first, last + 1, period).astype("datetime64[D]"), period)
+
+
+def kind_from_values(values: Floats) -> str:
+    """ "new" or "cumulative" if the way the numbers move leaves no doubt, and otherwise ""."""
+    steps = np.diff(carry_forward(values), axis=1)
+    rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
+    level = int(((steps == 0) & (values[:, 1:] > 0)).sum())
+    if rises == 0 or (falls * 4 >= rises and (falls >= 3 or level >= 10 * (rises + falls))):
+        return "new"
+    return "cumulative" if rises >= 100 and falls * 50 <= rises else ""
+
+
+def settle_kinds(sheet: Sheet) -> dict[Measure, str]:
+    """Whether each measure is new or cumulative: by its header, else by how the unmarked ones move."""
+    guesses = {
+        measure: kind_from_values(values) for measure, values in sheet.values.items() if not measure.kind
+    }
+    verdicts = [kind for measure, kind in guesses.items() if kind and np.nansum(sheet.values[measure]) > 0]
+    kinds = {}
+    for measure in sheet.values:
+        kinds[measure] = measure.kind or guesses[measure] or next(iter(verdicts), "")
+        if not kinds[measure]:
+            raise WaveAtlasError(
+                f"Cannot tell whether the {measure.metric} in {sheet.name} are new counts or running totals. "
+                "Say which with --counts new or --counts cumulative."
+            )
+    return kinds
+
+
+def add_sheet(
+    into: Floats,
+    sheet: Sheet,
+    measure: Measure,
+    kind: str,
+    matches: list[Match],
+    rows: dict[str, int],
+    calendar: Calendar,
+) -> None:
+    """Write a sheet's values into a (places, periods) matrix. Parts are summed; other repeats are refused."""
+    values, columns = sheet.values[measure], calendar.columns(sheet.dates)
+    wholes: list[tuple[Match, Floats]] = []
+    parts: dict[str, list[Floats]] = {}
+    for match, row in zip(matches, values, strict=True):
+        if match.part:
+            parts.setdefault(match.id, []).append(row)
+        elif not match.left_out:
+            wholes.append((match, row))
+    if parts and measure.rate:
+        raise WaveAtlasError(
+            f"{sheet.name} has rates for parts of countries, and rates cannot be added up. Use counts."
+        )
+    for place, members in parts.items():
+        stack = np.array(members + [row for match, row in wholes if match.id == place])
+        unreported = np.isnan(stack).all(axis=0)
+        total = np.nansum(carry_forward(stack) if kind == "cumulative" else stack, axis=0)
+        wholes = [whole for whole in wholes if whole[0].id != place]
+        wholes.append(
+            (next(match for match in matches if match.id == place), np.where(unreported, np.nan, total))
+        )
+    for match, row in wholes:
+        known = ~np.isnan(row)
+        target, at = into[rows[match.id]], columns[known]
+        clash = ~np.isnan(target[at])
+        if calendar.period > 1:
+            clash[1:] |= at[1:] == at[:-1]
+        if clash.any():
+            raise WaveAtlasError(
+                f"{quoted(match.name)} has two counts of {measure.metric} for {calendar.dates[at[clash.argmax()]]}: "
+                f"one in {sheet.name}, and one in another file or under another name. Remove one."
+            )
+        target[at] = row[known]
+
+
+def to_counts(values: Floats, measure: Measure, kind: str) -> Counts:
+    places, periods = values.shape
+    per = (measure.per or MILLION) if measure.rate else 0
+    if kind == "new":
+        return Counts(values, np.zeros(places), np.full(places, periods), per)
+    # A running total that drops to 0 for good has ended; it has not had one huge negative day.
+    positive = values > 0
+    after_last = periods - positive[:, ::-1].argmax(axis=1)
+    zeroed = (np.arange(periods) >= after_last[:, None]) & (values == 0)
+    ended = np.where(zeroed.any(axis=1), zeroed.argmax(axis=1), periods)
+    totals = np.where(zeroed, np.nan, values)
+    new = np.empty_like(totals)
+    new[:, 0] = np.nan
+    new[:, 1:] = totals[:, 1:] - carry_forward(totals)[:, :-1]
+    # The first total covers an unknown stretch of time, so it is no period's count, unless it is 0.
+    every, first = np.arange(places), (~np.isnan(totals)).argmax(axis=1)
+    opening = totals[every, first]
+    new[every, first] = np.where(opening == 0, 0, np.nan)
+    return Counts(new, np.nan_to_num(opening), ended, per)

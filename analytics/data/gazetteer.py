@@ -1,0 +1,95 @@
+"""Build the table of places from the matched rows of every sheet."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from ..errors import WaveAtlasError, listed
+from .countries import country_table
+from .dataset import Note
+from .places import Match
+from .populations import SERBIA_WITH_KOSOVO, PopulationTable, built_in
+from .sheet import LABELS, Sheet
+
+COLUMNS = ["id", "code", "name", "population", "continent", "lat", "lon", "key"]
+
+
+def place_table(
+    sheets: list[tuple[Sheet, list[Match]]], chosen: list[PopulationTable], found: list[PopulationTable]
+) -> tuple[pd.DataFrame, list[Note]]:
+    """Places by name. A population comes from `chosen`, the sheet, `found` or the built-in table, in that order."""
+    places: dict[str, dict[str, object]] = {}
+    origins: Counter[str] = Counter()
+    for sheet, matches in sheets:
+        labels = [tuple(row) for row in sheet.labels[LABELS].to_numpy()]
+        positions = sheet.labels[["lat", "lon"]].to_numpy()
+        own = sheet.labels["population"].to_numpy()
+        reports = np.any([(values > 0).any(axis=1) for values in sheet.values.values()], axis=0)
+        members: dict[str, list[int]] = {}
+        for at, match in enumerate(matches):
+            if not match.left_out:
+                members.setdefault(match.id, []).append(at)
+
+        for place, rows in members.items():
+            match = matches[rows[0]]
+            lat, lon = positions[rows[0]]
+            entry = places.setdefault(
+                place,
+                {
+                    "id": place,
+                    "code": match.code,
+                    "name": match.name,
+                    "lat": lat,
+                    "lon": lon,
+                    "key": labels[rows[0]][-1],
+                },
+            )
+            for source in () if "population" in entry else (*chosen, None, *found):
+                sizes = {at: source.lookup(labels[at], matches[at]) if source else own[at] for at in rows}
+                whole = source.by_country.get(match.code, np.nan) if source else np.nan
+                if (population := _population(sizes, matches, reports.tolist(), whole)) > 0:
+                    entry["population"] = population
+                    origins[source.name if source else sheet.name] += 1
+                    break
+    if not places:
+        reasons = {f"{match.name}: {match.left_out}" for _, matches in sheets for match in matches}
+        raise WaveAtlasError(f"No row names a place that can be compared: {listed(sorted(reasons))}.")
+
+    table = pd.DataFrame(places.values()).reindex(columns=COLUMNS)
+    table = with_country_details(table, origins)
+    return table, [
+        Note("understood", "Population", f"{count:,} from {origin}")
+        for origin, count in origins.items()
+        if count
+    ]
+
+
+def with_country_details(table: pd.DataFrame, origins: Counter[str]) -> pd.DataFrame:
+    """Add continents and marker positions, and the built-in population where there is none."""
+    details = country_table().reindex(table["code"]).reset_index(drop=True)
+    population = table["population"].astype(float)
+    if table["code"].eq("XKX").any():
+        population = population.mask(table["code"].eq("SRB") & (population - SERBIA_WITH_KOSOVO).abs().le(1))
+    origins[built_in().name] += int((population.isna() & details["population"].notna()).sum())
+    table = table.assign(
+        population=population.fillna(details["population"]),
+        continent=details["continent"].fillna("").astype(str),
+        lat=details["lat"].fillna(table["lat"].astype(float)),
+        lon=details["lon"].fillna(table["lon"].astype(float)),
+        key=table["key"].astype("str").fillna(""),
+    )
+    by_name = table["name"].str.normalize("NFKD").str.casefold()
+    return table.iloc[np.argsort(by_name.to_numpy(), kind="stable")].reset_index(drop=True)
+
+
+def _population(sizes: dict[int, float], matches: list[Match], reports: list[bool], whole: float) -> float:
+    """The population that matches what was summed into one place."""
+    national = [size for at, size in sizes.items() if not matches[at].part]
+    parts = [
+        size for at, size in sizes.items() if matches[at].part and size > 0 and (reports[at] or not national)
+    ]
+    if national:
+        return next((size for size in national if size > 0), np.nan) + sum(parts)
+    # Rows such as "Unknown" have no population of their own, but most provinces must.
+    return sum(parts) if len(parts) * 2 > len(sizes) else whole

@@ -1,0 +1,113 @@
+"""Keep an uploaded dataset under `WAVEATLAS_HOME`. docs/data.md describes the format."""
+
+import hashlib
+import json
+import re
+import secrets
+import zipfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..errors import WaveAtlasError
+from ..home import home, replacing
+from .dataset import Counts, Dataset, Note
+from .shapes import Shapes
+
+FORMAT_VERSION = 1
+_ARRAYS = ("values", "opening", "ended")
+
+
+@dataclass(frozen=True)
+class Receipt:
+    id: str  # whoever has this can see the dataset
+    owner_key: str  # whoever has this as well can delete it
+
+
+def stored_file(dataset_id: str) -> Path | None:
+    """The file of a stored dataset, if there is one. An id can never spell another path."""
+    path = home() / "datasets" / f"{dataset_id}.zip"
+    return path if re.fullmatch(r"[0-9a-f]{32}", dataset_id) and path.is_file() else None
+
+
+def save(dataset: Dataset, shapes: Shapes | None = None) -> Receipt:
+    receipt = Receipt(secrets.token_hex(16), secrets.token_hex(16))
+    manifest = {
+        "format": FORMAT_VERSION,
+        "owner_sha256": _digest(receipt.owner_key),
+        "source": dataset.source,
+        "place_noun": dataset.place_noun,
+        "first_date": str(dataset.dates[0]),
+        "periods": len(dataset.dates),
+        "period": dataset.period,
+        "metrics": [{"name": name, "per": counts.per} for name, counts in dataset.counts.items()],
+        "notes": [asdict(note) for note in dataset.notes],
+        "places": _columns(dataset.places),
+        "facts": _columns(dataset.facts),
+        "shapes": shapes and {"by_place": shapes.by_place, "spare": shapes.spare},
+    }
+    folder = home() / "datasets"
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with (
+        replacing(folder / f"{receipt.id}.zip") as scratch,
+        zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        archive.writestr("dataset.json", json.dumps(manifest, allow_nan=False))
+        for number, counts in enumerate(dataset.counts.values()):
+            for name in _ARRAYS:
+                with archive.open(f"{number}/{name}.npy", "w") as member:
+                    np.save(member, getattr(counts, name), allow_pickle=False)
+    return receipt
+
+
+def read(path: Path) -> tuple[Dataset, Shapes | None]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            manifest = json.loads(archive.read("dataset.json"))
+            if manifest["format"] > FORMAT_VERSION:
+                raise WaveAtlasError("This dataset was stored by a newer Wave Atlas. Upgrade to open it.")
+            counts = {
+                metric["name"]: Counts(
+                    **{
+                        name: np.lib.format.read_array(archive.open(f"{number}/{name}.npy"))
+                        for name in _ARRAYS
+                    },
+                    per=metric["per"],
+                )
+                for number, metric in enumerate(manifest["metrics"])
+            }
+    except (OSError, KeyError, zipfile.BadZipFile) as error:
+        raise WaveAtlasError("This stored dataset is damaged. Upload the file again.") from error
+    dataset = Dataset(
+        pd.DataFrame(manifest["places"]).astype(dict.fromkeys(("population", "lat", "lon"), float)),
+        np.datetime64(manifest["first_date"], "D") + np.arange(manifest["periods"]) * manifest["period"],
+        manifest["period"],
+        counts,
+        manifest["place_noun"],
+        manifest["source"],
+        tuple(Note(**note) for note in manifest["notes"]),
+        pd.DataFrame(manifest["facts"]),
+    )
+    return dataset, Shapes(**manifest["shapes"]) if manifest["shapes"] else None
+
+
+def delete(receipt: Receipt) -> None:
+    if path := stored_file(receipt.id):
+        with zipfile.ZipFile(path) as archive:
+            owner = json.loads(archive.read("dataset.json"))["owner_sha256"]
+        if not secrets.compare_digest(owner, _digest(receipt.owner_key)):
+            raise WaveAtlasError("Only the browser that uploaded this dataset can delete it.")
+        path.unlink(missing_ok=True)
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()
+
+
+def _columns(table: pd.DataFrame) -> dict[str, list[object]]:
+    return {
+        str(name): [None if pd.isna(cell) else cell for cell in column.tolist()]
+        for name, column in table.items()
+    }

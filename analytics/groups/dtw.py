@@ -1,0 +1,162 @@
+"""Dynamic time warping (DTW) distances between curves of equal length."""
+
+import math
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy import uint64
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from ..errors import WaveAtlasError
+from ..settings import Settings
+
+# One DTW table is a chain of dependent steps, so the kernel fills the tables of LANES pairs side by side,
+# and the compiler turns that innermost loop into vector instructions. It does so only for flat arrays with
+# unsigned indices, which need no wrap-around check. ROWS table rows share each pass over the columns.
+LANES = 32
+ROWS = 4
+_FAR = 1e300
+_COMPILE: dict[str, Any] = {"nogil": True, "fastmath": {"nnan", "ninf", "nsz"}, "error_model": "numpy"}
+
+
+def dtw_matrix(series: ArrayLike, *, variant: str = "paper") -> Floats:
+    """Distances between all rows of an (n, length) array, in SciPy's condensed order.
+
+    With `variant="paper"`, a cell costs c = |x[i] − y[j]| and, with no band and no normalising,
+
+        D[i, j] = min(D[i−1, j] + c, D[i, j−1] + c, D[i−1, j−1] + 2c),   D[0, 0] = c.
+
+    This is the `symmetric2` step pattern of Rios et al. (2021). With `variant="dtaidistance"` a cell costs
+    (x[i] − y[j])², every step counts it once, and the result is the square root of the sum.
+
+    >>> dtw_matrix([[32, 5, 1, 3], [1, 10, 5, 1]])
+    array([42.])
+    >>> dtw_matrix([[32, 5, 1, 3], [1, 10, 5, 1]], variant="dtaidistance").round(3)
+    array([31.464])
+    """
+    curves = _checked(series)
+    return _distances(curves, len(curves) * (len(curves) - 1) // 2, variant)
+
+
+def dtw_to(curve: Floats, others: Floats, *, variant: str = "paper") -> Floats:
+    """Distances from one curve to each row of `others`."""
+    return _distances(_checked(np.vstack([curve, others])), len(others), variant)
+
+
+def warping_path(first: Floats, second: Floats, *, variant: str = "paper") -> list[tuple[int, int]]:
+    """The pairs of positions that DTW matches, by dtaidistance.
+
+    dtaidistance cannot weigh diagonal steps twice, so for the paper's variant this is the best path under
+    the same cell cost with equal steps.
+    """
+    from dtaidistance import dtw
+
+    cost = "euclidean" if variant == "paper" else "squared euclidean"
+    return [(int(i), int(j)) for i, j in dtw.warping_path(first, second, inner_dist=cost)]
+
+
+def _checked(series: ArrayLike) -> Floats:
+    try:
+        curves = np.asarray(series, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise WaveAtlasError("DTW needs rows of numbers, all of one length.") from error
+    if curves.ndim != 2 or curves.shape[1] == 0:
+        raise WaveAtlasError(f"DTW needs an (n, length) array, not one of shape {curves.shape}.")
+    if not np.isfinite(curves).all():
+        raise WaveAtlasError("DTW needs finite numbers. Fill or drop the missing values first.")
+    return curves
+
+
+def _distances(curves: Floats, pairs: int, variant: str) -> Floats:
+    """The first `pairs` entries of the condensed matrix."""
+    if variant not in _KERNELS:
+        Settings.declared()["dtw"].check(variant)
+    result = np.empty(pairs)
+    _KERNELS[variant](curves.T.flatten(), len(curves), result)
+    return result
+
+
+@njit(inline="always", **_COMPILE)
+def _cell(gap: float, up: float, left: float, diagonal: float, squared: bool) -> float:
+    if squared:
+        return gap * gap + min(min(left, diagonal), up)
+    cost = abs(gap)
+    return cost + min(min(left, diagonal + cost), up)
+
+
+@njit(inline="always", **_COMPILE)
+def _advance(x: Floats, y: Floats, row: Floats, edge: Floats, first: Any, count: int, squared: bool) -> None:
+    """Move `row` down `count` table rows from row `first`. `edge` holds the column to the left."""
+    lanes = uint64(LANES)
+    edge[:] = _FAR
+    for column in range(uint64(len(y) // LANES)):
+        at = column * lanes
+        for lane in range(lanes):
+            value, up, diagonal = y[at + lane], row[at + lane], edge[lane]
+            edge[lane] = up
+            for below in range(uint64(count)):
+                slot = (below + uint64(1)) * lanes + lane
+                left = edge[slot]
+                up = _cell(x[(first + below) * lanes + lane] - value, up, left, diagonal, squared)
+                diagonal = left
+                edge[slot] = up
+            row[at + lane] = up
+
+
+@njit(inline="always", **_COMPILE)
+def _fill(by_time: Floats, n: int, result: Floats, squared: bool) -> None:
+    length = len(by_time) // n if n else 0
+    lanes = uint64(LANES)
+    x, y, row = np.zeros(length * LANES), np.zeros(length * LANES), np.zeros(length * LANES)
+    edge = np.zeros((ROWS + 1) * LANES)
+    a, b = 0, 1
+    for start in range(0, len(result), LANES):
+        used, filled = min(LANES, len(result) - start), 0
+        while filled < used:  # Copy in the next pairs: curve a against a run of curves from b on.
+            run = min(used - filled, n - b)
+            for time in range(length):
+                value = by_time[uint64(time * n + a)]
+                source, target = uint64(time * n + b), uint64(time * LANES + filled)
+                for lane in range(uint64(run)):
+                    x[target + lane] = value
+                    y[target + lane] = by_time[source + lane]
+            filled += run
+            b += run
+            if b == n:
+                a, b = a + 1, a + 2
+        for lane in range(lanes):
+            row[lane] = _cell(x[lane] - y[lane], _FAR, 0.0, _FAR, squared)
+        for column in range(uint64(1), uint64(length)):
+            at = column * lanes
+            for lane in range(lanes):
+                row[at + lane] = _cell(x[lane] - y[at + lane], _FAR, row[at - lanes + lane], _FAR, squared)
+        done = 1
+        while done + ROWS <= length:
+            _advance(x, y, row, edge, uint64(done), ROWS, squared)
+            done += ROWS
+        while done < length:
+            _advance(x, y, row, edge, uint64(done), 1, squared)
+            done += 1
+        for pair in range(used):
+            total = row[(length - 1) * LANES + pair]
+            result[start + pair] = math.sqrt(total) if squared else total
+
+
+# Serial kernels that release the GIL: numba's own threading gives wrong results after a server forks.
+@njit(**_COMPILE)
+def _paper(by_time: Floats, n: int, result: Floats) -> None:
+    _fill(by_time, n, result, False)
+
+
+@njit(**_COMPILE)
+def _squared(by_time: Floats, n: int, result: Floats) -> None:
+    _fill(by_time, n, result, True)
+
+
+_KERNELS: dict[str, Any] = {"paper": _paper, "dtaidistance": _squared}
+for _kernel in _KERNELS.values():
+    with suppress(RuntimeError):  # No folder is writable: compile in each process instead.
+        _kernel.enable_caching()

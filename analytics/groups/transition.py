@@ -1,0 +1,43 @@
+"""The transition index of Rios et al. (2021), their Eq. 2, and pull."""
+
+import numpy as np
+
+from ..arrays import Floats, Integers, ratio
+
+
+def merge_heights(tree: Floats) -> tuple[Floats, Floats, Floats]:
+    """β, α and γ for each leaf of a SciPy linkage matrix (the paper's Fig. 13).
+
+    α is the height at which the leaf first merges, β the height of the clade that it merges with (0 for
+    a single leaf), and γ the height of the next merge above (NaN at the root).
+    """
+    n = len(tree) + 1
+    children = tree[:, :2].astype(np.int64)
+    height = np.concatenate([np.zeros(n), tree[:, 2], [np.nan]])
+    parent, sibling = np.full(2 * n - 1, 2 * n - 1), np.zeros(2 * n - 1, dtype=np.int64)
+    parent[children] = n + np.arange(n - 1)[:, None]
+    sibling[children] = children[:, ::-1]
+    return height[sibling[:n]], height[parent[:n]], height[parent[parent[:n]]]
+
+
+def transition_index(beta: Floats, alpha: Floats, gamma: Floats) -> Floats:
+    """(α − β) / (γ − β); NaN at the root, or where γ = β.
+
+    >>> transition_index(np.array([265.0]), np.array([379.0]), np.array([505.0]))
+    array([0.475])
+    """
+    return ratio(alpha - beta, gamma - beta)
+
+
+def pull(own: Floats, nearest: Floats) -> Floats:
+    """a / (a + b). Above 0.5, a place is nearer another group than its own. NaN if it is alone."""
+    return ratio(own, own + nearest)
+
+
+def equation_2(own: Floats, nearest: Floats, own_size: Integers, nearest_size: Integers) -> Floats:
+    """The paper's Eq. 2 as printed: |q|·Σp / (|p|·(Σp + Σq)), with Σ the summed distances to a group.
+
+    It is not the index that the paper reports, and it can exceed 1.
+    """
+    to_own = np.nan_to_num(own) * (own_size - 1)
+    return ratio(nearest_size * to_own, own_size * (to_own + nearest * nearest_size))

@@ -1,0 +1,150 @@
+"""Every setting of the reader and the analysis, and the presets."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from .errors import WaveAtlasError, quoted
+from .options import Options, option
+
+CONTINENTS = ("Africa", "Asia", "Europe", "North America", "Oceania", "South America")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Options):
+    """How places are compared. The defaults are the `standard` preset."""
+
+    metric: str = option(
+        "", "Metric", "What to compare: cases, deaths or another that the data holds. By default its first."
+    )
+    window: int = option(21, "Window, days", "How long a stretch of the curves is compared.", bounds=(3, 366))
+    step: int = option(7, "Step, days", "How far each window moves on from the last.", bounds=(1, 366))
+    groups: int = option(3, "Groups", "How many groups the tree is cut into.", bounds=(2, 6))
+    min_share: int = option(
+        5,
+        "Smallest group, %",
+        "A branch with a smaller share of the places joins the nearest group, marked as outliers.",
+        bounds=(0, 15),
+    )
+    smoothing: int = option(7, "Smoothing, days", "Length of the trailing mean; 1 is none.", bounds=(1, 28))
+    clean: bool = option(
+        True, "Repair the counts", "Repair corrections, backlogs, batched reports and silences."
+    )
+    scale: str = option(
+        "log",
+        "Scale",
+        "What is compared. Shape needs no population.",
+        choices={
+            "log": "Logarithm of the rate",
+            "linear": "Rate per million",
+            "shape": "Shape only: share of own peak",
+        },
+    )
+    linkage: str = option(
+        "average",
+        "Linkage",
+        "How the distance between two branches of the tree is measured.",
+        choices={"average": "Average", "complete": "Complete", "weighted": "Weighted", "single": "Single"},
+    )
+    dtw: str = option(
+        "paper",
+        "Distance",
+        "The variant of dynamic time warping (DTW).",
+        choices={"paper": "The paper’s DTW", "dtaidistance": "dtaidistance’s DTW"},
+    )
+    align: str = option(
+        "calendar",
+        "Line up curves by",
+        "Compare the same dates, or the same number of days since each place’s first record.",
+        choices={
+            "calendar": "Calendar date",
+            "first-record": "First record of the metric",
+            "first-case": "First case",
+            "first-death": "First death",
+        },
+    )
+    reference: str = option(
+        "", "Reference", "When lined up on a first record: the place whose dates name the windows."
+    )
+    earlier_only: bool = option(
+        False,
+        "Only those that started earlier",
+        "The paper’s filter: leave out places whose first record came after the reference’s.",
+    )
+    continent: str = option(
+        "",
+        "Continent",
+        "Compare the countries of one continent.",
+        choices={name: name for name in CONTINENTS},
+    )
+    places: tuple[str, ...] = option((), "Only these places", "Codes or names. By default all.")
+
+    @staticmethod
+    def from_preset(name: str, **changes: Any) -> "Settings":
+        """A preset's settings, with `changes` on top.
+
+        >>> Settings.from_preset("rios2021", metric="deaths").step
+        6
+        """
+        if name not in PRESETS:
+            raise WaveAtlasError(f"There is no preset {quoted(name)}. Choose from {', '.join(PRESETS)}.")
+        return replace(PRESETS[name], **changes)
+
+
+PRESETS = {
+    "standard": Settings(),
+    "rios2021": Settings(
+        step=6,
+        min_share=0,
+        smoothing=1,
+        clean=False,
+        scale="linear",
+        align="first-record",
+        reference="BRA",
+        earlier_only=True,
+        places=(
+            *("ARG", "BEL", "BRA", "CAN", "CHN", "COL", "DEU", "ESP", "FRA"),
+            *("GBR", "IND", "IRN", "ITA", "MEX", "RUS", "TUR", "USA"),
+        ),
+    ),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions(Options):
+    """What a file does not make plain. Whatever is left blank is worked out from the file."""
+
+    place_column: str = option("", "Place", "The column that names the place.")
+    date_column: str = option("", "Date", "The column with the date or the week.")
+    value_column: str = option("", "Counts", "The column with the counts.")
+    population_column: str = option("", "Population", "The column with the population.")
+    counts: str = option(
+        "",
+        "The numbers are",
+        "Whether the numbers are new counts, running totals or rates.",
+        choices={"new": "New in each period", "cumulative": "Running totals", "rate": "Rates"},
+    )
+    rate_per: int = option(
+        0, "Rates are per", "For rates: per how many people. 0 reads it from the header.", bounds=(0, 10**7)
+    )
+    label: str = option(
+        "", "What is counted", "A name for counts whose header gives none, such as admissions."
+    )
+    where: tuple[str, ...] = option((), "Only rows where", "COLUMN=VALUE: read only the rows that match.")
+    date_order: str = option(
+        "",
+        "Dates are",
+        "How to read 01/02/2024.",
+        choices={"dmy": "Day first", "mdy": "Month first"},
+    )
+    decimal: str = option(
+        "",
+        "Decimal mark",
+        "How to read 1.234 and 1,234.",
+        choices={"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"},
+    )
+    place_kind: str = option(
+        "",
+        "Places are",
+        "Whether a name such as Georgia or a code such as CA is a country.",
+        choices={"countries": "Countries", "regions": "Regions, states or others"},
+    )

@@ -1,0 +1,1 @@
+"""Figures, pages, the server and the command line."""

@@ -1,0 +1,86 @@
+"""Command-line flags, made from the declarations of the settings."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from waveatlas.analytics import ReadOptions, Settings
+from waveatlas.analytics.data.sources import named_or_path
+from waveatlas.analytics.options import Option
+from waveatlas.analytics.settings import PRESETS
+
+from ..data_request import DataRequest, paths_from_environment
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+
+def _flag(option: Option) -> Decorator:
+    """No flag has a default of its own: whatever is not given comes from the preset."""
+    shown = f" [standard: {option.spell(option.default)}]" if option.default else ""
+    details: dict[str, Any] = {"help": option.help + shown, "default": None}
+    if isinstance(option.default, bool):
+        return click.option(f"{option.flag}/--no-{option.flag[2:]}", **details)
+    if option.choices:
+        details["type"] = click.Choice(list(option.choices), case_sensitive=False)
+    elif option.bounds:
+        details |= {"type": click.IntRange(*option.bounds), "metavar": "N"}
+    return click.option(option.flag, multiple=isinstance(option.default, tuple), **details)
+
+
+def _together(*decorators: Decorator) -> Decorator:
+    def apply(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return apply
+
+
+metric_flag = _flag(Settings.declared()["metric"])
+output_flag = click.option(
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write a .csv, .json, .xlsx or .parquet file.",
+)
+data_flags = _together(
+    click.option(
+        "--data",
+        multiple=True,
+        metavar="PATH",
+        help="A file, a folder, or the name of a fetched source; repeatable. [env: WAVEATLAS_DATA]",
+    ),
+    click.option(
+        "--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Use nothing dated later."
+    ),
+    click.option("--population", metavar="FILE", help="A table with a place column and a population column."),
+    *map(_flag, ReadOptions.declared().values()),
+)
+settings_flags = _together(
+    click.option(
+        "--preset", type=click.Choice(list(PRESETS)), default="standard", help="The settings to start from."
+    ),
+    *map(_flag, Settings.declared().values()),
+)
+
+
+def data_request(flags: dict[str, Any]) -> DataRequest:
+    options = {name: flags[name] for name in ReadOptions.declared() if flags[name] is not None}
+    options.setdefault("label", flags.get("metric") or "")
+    return DataRequest(
+        tuple(map(named_or_path, flags["data"])) or paths_from_environment(),
+        ReadOptions(**options),
+        flags["population"] and named_or_path(flags["population"]),
+        flags["as_of"] and flags["as_of"].date(),
+        flags.get("geojson"),
+    )
+
+
+def setting_changes(flags: dict[str, Any]) -> dict[str, Any]:
+    """The settings that were given, to go on top of the preset."""
+    changes = {name: flags[name] for name in Settings.declared() if flags[name] not in (None, ())}
+    if "places" in changes:
+        changes["places"] = sum(map(Settings.declared()["places"].parse, changes["places"]), ())
+    return changes

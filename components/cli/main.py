@@ -1,0 +1,135 @@
+"""The commands. Each imports what it needs when it runs, so that `--help` is instant."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from waveatlas.analytics import Settings, WaveAtlasError
+from waveatlas.analytics.data.sources import SOURCES
+
+from .flags import data_flags, data_request, metric_flag, output_flag, setting_changes, settings_flags
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except WaveAtlasError as error:
+            raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if not error.filename:
+                raise
+            raise click.ClickException(f"{error.filename}: {error.strerror}.") from error
+
+
+@click.group(
+    cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="waveatlas")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Compare epidemics between places. With no command, serves the dashboard."""
+    if context.invoked_subcommand is None:
+        with serve.make_context("serve", [], parent=context) as inner:
+            serve.invoke(inner)
+
+
+@main.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port", default=8050, show_default=True, type=click.IntRange(0, 65535), help="The port to listen on."
+)
+@click.option("--open", "open_browser", is_flag=True, help="Open the dashboard in a browser.")
+@click.option(
+    "--geojson",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Map shapes for the places.",
+)
+@data_flags
+@settings_flags
+def serve(host: str, port: int, open_browser: bool, **flags: Any) -> None:
+    """Serve the dashboard."""
+    from ..server.run import run
+
+    run(
+        data_request(flags),
+        flags["preset"],
+        setting_changes(flags),
+        host=host,
+        port=port,
+        open_browser=open_browser,
+    )
+
+
+@main.command()
+@data_flags
+@settings_flags
+@output_flag
+def analyze(output: Path | None, **flags: Any) -> None:
+    """Groups and transition indices for every window."""
+    from waveatlas import analytics
+
+    from . import terminal
+
+    settings = Settings.from_preset(flags["preset"], **setting_changes(flags))
+    dataset = terminal.load(data_request(flags), output)
+    with terminal.progress_bars() as report:
+        analysis = analytics.analyze(
+            dataset, settings, progress=lambda done, total: report("Windows", done, total)
+        )
+    terminal.note_fewer_groups(analysis)
+    terminal.deliver(analysis.to_frame(), output, lambda: terminal.show_analysis(analysis))
+
+
+@main.group()
+def data() -> None:
+    """Look at data, or download it."""
+
+
+@data.command()
+@data_flags
+@metric_flag
+@output_flag
+def show(output: Path | None, **flags: Any) -> None:
+    """The counts as they were read."""
+    from waveatlas.analytics.data.report import counts_table
+
+    from . import terminal
+
+    dataset = terminal.load(data_request(flags), output)
+    table = counts_table(dataset, flags["metric"] or "")
+    terminal.deliver(table, output, lambda: terminal.show_counts(dataset, table))
+
+
+@data.command()
+@data_flags
+@metric_flag
+@output_flag
+def check(output: Path | None, **flags: Any) -> None:
+    """What was understood, repaired and left out, and why."""
+    from waveatlas.analytics.data.report import check_table
+
+    from . import terminal
+
+    table = check_table(terminal.load(data_request(flags), output, quiet=True), flags["metric"] or "")
+    terminal.deliver(table, output, lambda: terminal.show_check(table))
+
+
+@data.command()
+@click.argument("source", type=click.Choice(list(SOURCES)))
+@click.option(
+    "--from", "address", default="", metavar="URL", help="A mirror to use instead of the publisher."
+)
+def fetch(source: str, address: str) -> None:
+    """Download a public source."""
+    from waveatlas.analytics.data import fetch as fetching
+    from waveatlas.analytics.data.report import summary
+
+    from . import terminal
+
+    with terminal.progress_bars() as report:
+        dataset = fetching.fetch(source, address=address, progress=report)
+    terminal.show_notes(dataset)
+    use = "It is now the default data." if source == "jhu" else f"Use it with --data {source}."
+    terminal.say(f"Fetched {summary(dataset)}. {use}")

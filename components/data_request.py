@@ -1,0 +1,39 @@
+"""Which data a command or a server was asked to use."""
+
+import datetime as dt
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from waveatlas import analytics
+from waveatlas.analytics import ReadOptions, WaveAtlasError
+from waveatlas.analytics.data.sources import SOURCES, default_files, fetched_file, named_or_path
+
+if TYPE_CHECKING:
+    from waveatlas.analytics import Dataset
+
+
+def paths_from_environment() -> tuple[Path, ...]:
+    return tuple(
+        named_or_path(text) for text in os.environ.get("WAVEATLAS_DATA", "").split(os.pathsep) if text
+    )
+
+
+@dataclass(frozen=True)
+class DataRequest:
+    paths: tuple[Path, ...] = field(default_factory=paths_from_environment)
+    options: ReadOptions = field(default_factory=ReadOptions)
+    population: Path | None = None
+    as_of: dt.date | None = None
+    geojson: Path | None = None
+
+    def files(self) -> list[Path]:
+        return list(self.paths) or default_files()
+
+    def load(self) -> "Dataset":
+        for name in SOURCES:
+            if fetched_file(name) in (*self.paths, self.population) and not fetched_file(name).exists():
+                raise WaveAtlasError(f"{name} has not been fetched yet. Run: waveatlas data fetch {name}")
+        dataset = analytics.load(self.files(), population=self.population, **asdict(self.options))
+        return dataset.as_of(self.as_of) if self.as_of and dataset.counts else dataset

@@ -1,0 +1,224 @@
+"""The plain words for an analysis, shared by pages, figures and the terminal. Labels come from the data."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from waveatlas.analytics.arrays import Integers
+from waveatlas.analytics.data.report import plural
+from waveatlas.analytics.groups.curves import Status
+from waveatlas.analytics.groups.result import Analysis
+from waveatlas.analytics.groups.silhouette import strength
+
+TIER_NAMES = {
+    2: ("Low", "High"),
+    3: ("Low", "Medium", "High"),
+    4: ("Low", "Medium-low", "Medium-high", "High"),
+    5: ("Very low", "Low", "Medium", "High", "Very high"),
+    6: ("Very low", "Low", "Medium-low", "Medium-high", "High", "Very high"),
+}
+WHY_GREY = {
+    Status.NOT_REPORTING: "Not reporting",
+    Status.SERIES_ENDED: "Series ended",
+    Status.NO_DATA: "No data for these dates",
+    Status.NO_POPULATION: "No population figure",
+    Status.STARTED_LATER: "Started after the reference",
+    Status.NO_FIRST_RECORD: "No first record to line up on",
+    Status.NOT_SELECTED: "Not in this comparison",
+}
+_TAKES_THE = ("United ", "Netherlands", "Philippines", "Bahamas", "Gambia", "Maldives", "Comoros", "Vatican")
+
+
+def number(value: float) -> str:
+    """
+    >>> [number(value) for value in (0, 0.0042, 3.14, 27.5, 1234.5)]
+    ['0', '0.004', '3.1', '28', '1,234']
+    """
+    if math.isnan(value):
+        return "–"
+    size = abs(value)
+    decimals = (
+        0
+        if size >= 9.95 or size == 0
+        else 1
+        if size >= 0.95
+        else 2
+        if size >= 0.01
+        else -math.floor(math.log10(size))
+    )
+    return f"{value:,.{decimals}f}".replace("-", "−")
+
+
+def percent(fraction: float) -> str:
+    return "–" if math.isnan(fraction) else f"{fraction:.0%}"
+
+
+def day(date: np.datetime64, *, short: bool = False) -> str:
+    moment = date.astype("datetime64[D]").item()
+    return f"{moment.day} {moment:%b %Y}" if short else f"{moment.day} {moment:%B %Y}"
+
+
+def between(first: np.datetime64, last: np.datetime64) -> str:
+    """
+    >>> between(np.datetime64("2020-06-23"), np.datetime64("2020-07-13"))
+    '23 Jun to 13 Jul 2020'
+    """
+    start, end = day(first, short=True), day(last, short=True)
+    return f"{start.removesuffix(end[-5:])} to {end}"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    number: int
+    tier: int
+    name: str
+    members: Integers
+    medoid: int
+    range: str  # of its members' rates
+
+
+class Wording:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.curves = analysis, analysis.curves
+        dataset, settings = self.curves.dataset, self.curves.settings
+        self.names: list[str] = dataset.places["name"].tolist()
+        self.place, self.places = dataset.place_noun, plural(dataset.place_noun)
+        self.metric = self.curves.metric
+        self.by_shape = settings.scale == "shape"
+        self.aligned = settings.align != "calendar"
+        self.measure = "level" if self.by_shape else "rate"
+        self.unit = (
+            f"% of its own peak of {self.metric}" if self.by_shape else f"{self.metric} per million a day"
+        )
+        self.tier_names = TIER_NAMES[settings.groups]
+        days = self.curves.length * dataset.period
+        self.duration = f"{days} days" if days % 7 or days == 7 else f"{days // 7} weeks"
+
+    def the(self, place: int) -> str:
+        """A name as it stands in a sentence."""
+        name = self.names[place]
+        takes_the = name.startswith(_TAKES_THE) or name.endswith((" Islands", " Republic"))
+        return f"the {name}" if takes_the and self.place == "country" else name
+
+    def count(self, how_many: int) -> str:
+        return f"{how_many:,} {plural(self.place, how_many)}"
+
+    def amount(self, level: float) -> str:
+        return number(level) + ("" if self.by_shape else " ") + self.unit
+
+    def group_name(self, window: int, group: int) -> str:
+        if self.analysis.group_count[window] == 1:
+            return "Single"
+        return self.tier_names[self.analysis.tier_of(window, group) - 1]
+
+    def groups(self, window: int) -> list[Group]:
+        found = []
+        for group in range(1, self.analysis.group_count[window] + 1):
+            members = np.flatnonzero(self.analysis.group[window] == group)
+            levels = self.analysis.level[window, members]
+            spread = " to ".join(dict.fromkeys((number(levels.min()), number(levels.max()))))
+            medoid = int(members[self.analysis.is_medoid[window, members].argmax()])
+            tier = self.analysis.tier_of(window, group)
+            found.append(Group(group, tier, self.group_name(window, group), members, medoid, spread))
+        return found
+
+    def span(self, window: int, place: int | None = None) -> tuple[np.datetime64, np.datetime64]:
+        """A window's first and last day: the place's own, when curves are lined up on a first record."""
+        shift = 0 if place is None else self.curves.shifts[place]
+        first, last = self.curves.span(self.curves.starts[window : window + 1] + shift)
+        return first[0], last[0]
+
+    def when(self, window: int, place: int | None = None) -> str:
+        return f"the {self.duration} to {day(self.span(window, place)[1])}"
+
+    def alignment(self) -> str:
+        """Whose dates the time axis shows, if not everyone's."""
+        if not self.aligned:
+            return ""
+        settings = self.curves.settings
+        marker = {"first-case": "first case", "first-death": "first death"}.get(
+            settings.align, f"first reported {self.metric}"
+        )
+        reference = self.the(self.curves.dataset.find(settings.reference) or 0)
+        return f"Curves are lined up on each {self.place}’s {marker}, so each has its own dates. The slider shows those of {reference}."
+
+    def headline(self, window: int, place: int | None = None) -> str:
+        analysis, when = self.analysis, self.when(window, place)
+        if place is not None:
+            group = analysis.group[window, place]
+            if not group:
+                why = WHY_GREY[Status(analysis.status[window, place])].lower()
+                return f"{sentence(self.the(place))} has no group in {when}: {why}."
+            name, level = self.group_name(window, group).lower(), self.amount(analysis.level[window, place])
+            return f"In {when}, {self.the(place)} was in the {name} group, at {level}."
+        if self.aligned:
+            when = f"window {window + 1} ({between(*self.span(window))} in {self.the(self.curves.dataset.find(self.curves.settings.reference) or 0)})"
+        members = analysis.members(window)
+        if not len(members):
+            return f"No {self.place} can be compared in {when}."
+        if analysis.group_count[window] == 1:
+            return (
+                f"In {when}, the curves of {self.metric} formed a single group of {self.count(len(members))}."
+            )
+        top = members[analysis.group[window, members] == analysis.group_count[window]]
+        leader, name = self.the(int(top[analysis.level[window, top].argmax()])), self.tier_names[-1].lower()
+        if len(top) == 1:
+            return f"In {when}, {leader} was alone in the {name} group for {self.metric}, out of {self.count(len(members))}."
+        return f"In {when}, {len(top):,} of {self.count(len(members))} were in the {name} group for {self.metric}, led by {leader}."
+
+    def separation(self, window: int) -> str:
+        """How many groups there are, if fewer than asked, and how far to trust them."""
+        found, wanted = self.analysis.group_count[window], self.curves.settings.groups
+        fewer = f"Only {found} of {wanted} groups could be told apart. " if 0 < found < wanted else ""
+        value = self.analysis.window_silhouette[window]
+        if math.isnan(value):
+            return f"{fewer}The silhouette is undefined."
+        if strength(value) == "no structure":
+            return f"{fewer}The groups barely stand apart (silhouette {value:.2f})."
+        return f"{fewer}The separation between groups is {strength(value)} (silhouette {value:.2f})."
+
+    def pull(self, window: int, place: int) -> str:
+        analysis = self.analysis
+        value, group, toward = (
+            array[window, place] for array in (analysis.pull, analysis.group, analysis.pull_toward)
+        )
+        if math.isnan(value):
+            return (
+                "It is alone in its group, so its pull is undefined."
+                if toward
+                else "There is no other group to pull it."
+            )
+        other = f"the {self.group_name(window, toward).lower()} group"
+        direction = "up" if toward > group else "down"
+        if value > 0.5:
+            return f"Pulled {direction}: its curve is nearer {other} than its own."
+        if value >= 0.4:
+            return f"Leaning {direction}: its curve is almost as near {other} as its own."
+        return f"Settled: its curve is clearly nearer its own group than the next nearest, {other}."
+
+    def worked_index(self, window: int, place: int) -> str:
+        """The sum behind the transition index, or why there is none."""
+        beta, alpha, gamma = self.heights(window, place)
+        index = self.analysis.transition_index[window, place]
+        if not math.isnan(index):
+            return f"(α − β) ÷ (γ − β) = ({alpha} − {beta}) ÷ ({gamma} − {beta}) = {index:.1%}"
+        if math.isnan(self.analysis.alpha[window, place]):
+            return f"Undefined: there is no other {self.place} to compare it with."
+        if math.isnan(self.analysis.gamma[window, place]):
+            return "Undefined: it joins the tree last, so there is no merge above it (γ)."
+        return "Undefined: too many curves are identical for the tree to tell them apart."
+
+    def heights(self, window: int, place: int) -> list[str]:
+        """β, α and γ, with enough digits for the sum to be checked by hand."""
+        values = [
+            float(array[window, place])
+            for array in (self.analysis.beta, self.analysis.alpha, self.analysis.gamma)
+        ]
+        width = values[2] - values[0]
+        decimals = min(max(2 - math.floor(math.log10(width)), 0), 8) if width > 0 else 2
+        return ["–" if math.isnan(value) else f"{value:,.{decimals}f}" if value else "0" for value in values]
