@@ -22,18 +22,22 @@ def check_format(path: Path) -> None:
 
 def write_csv(table: pd.DataFrame, stream: BinaryIO) -> None:
     """A text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    columns = {}
+    columns, quoting = {}, "none"
     for name, column in _with_plain_dates(table).items():
         cells = pa.array(column, from_pandas=True)
         if pa.types.is_large_string(cells.type):
             cells = pc.if_else(
                 pc.equal(cells, ""), None, pc.replace_substring_regex(cells, r"^([=+\-@\t\r])", r"'\1")
             )
+            if pc.any(pc.match_substring_regex(cells, '[",\r\n]')).as_py():
+                quoting = "needed"
         elif pa.types.is_boolean(cells.type):
             cells = pc.if_else(cells, "True", "False")
         columns[name] = cells
     stream.write((",".join(table.columns) + "\n").encode())
-    pyarrow.csv.write_csv(pa.table(columns), stream, pyarrow.csv.WriteOptions(include_header=False))
+    pyarrow.csv.write_csv(
+        pa.table(columns), stream, pyarrow.csv.WriteOptions(include_header=False, quoting_style=quoting)
+    )
 
 
 def write_table(table: pd.DataFrame, path: Path) -> None:

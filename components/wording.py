@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def number(value: float) -> str:
 
 
 def percent(fraction: float) -> str:
-    return "–" if math.isnan(fraction) else f"{fraction:.0%}"
+    return "–" if math.isnan(fraction) else f"{fraction:.1%}"
 
 
 def day(date: np.datetime64, *, short: bool = False) -> str:
@@ -66,6 +67,10 @@ def between(first: np.datetime64, last: np.datetime64) -> str:
     """
     start, end = day(first, short=True), day(last, short=True)
     return f"{start.removesuffix(end[-5:])} to {end}"
+
+
+def shortened(text: str, room: int) -> str:
+    return text if len(text) <= room else text[: room - 1].rstrip() + "…"
 
 
 def sentence(text: str) -> str:
@@ -127,6 +132,24 @@ class Wording:
             found.append(Group(group, tier, self.group_name(window, group), members, medoid, spread))
         return found
 
+    def branch(self, places: Integers, room: int = 60) -> str:
+        """A branch of the tree, named after its most populous place."""
+        people = self.curves.dataset.places["population"].fillna(0).to_numpy()[places]
+        name, others = shortened(self.names[places[people.argmax()]], room), len(places) - 1
+        return f"{name} and {others:,} {plural('other', others)}" if others else name
+
+    def stretches(self, place: int) -> list[tuple[int, int, str]]:
+        """A place's path, as runs of windows (first, one past the last) with its group or why it has none."""
+        states = zip(
+            self.analysis.group[:, place].tolist(), self.analysis.status[:, place].tolist(), strict=True
+        )
+        names = [
+            self.group_name(window, group) if group else WHY_GREY[status]
+            for window, (group, status) in enumerate(states)
+        ]
+        changes = [at for at in range(len(names)) if at == 0 or names[at] != names[at - 1]]
+        return [(start, stop, names[start]) for start, stop in pairwise([*changes, len(names)])]
+
     def span(self, window: int, place: int | None = None) -> tuple[np.datetime64, np.datetime64]:
         """A window's first and last day: the place's own, when curves are lined up on a first record."""
         shift = 0 if place is None else self.curves.shifts[place]
@@ -161,15 +184,21 @@ class Wording:
         members = analysis.members(window)
         if not len(members):
             return f"No {self.place} can be compared in {when}."
-        if analysis.group_count[window] == 1:
-            return (
-                f"In {when}, the curves of {self.metric} formed a single group of {self.count(len(members))}."
-            )
         top = members[analysis.group[window, members] == analysis.group_count[window]]
-        leader, name = self.the(int(top[analysis.level[window, top].argmax()])), self.tier_names[-1].lower()
+        highest = int(top[analysis.level[window, top].argmax()])
+        leader, name, everyone = self.the(highest), self.tier_names[-1].lower(), self.count(len(members))
+        if self.place == "country" and not self.curves.settings.places and len(members) > 1:
+            everyone += " and territories"
+        if analysis.group_count[window] == 1:
+            led = (
+                f", led by {leader}"
+                if analysis.level[window, highest] > analysis.level[window, top].min()
+                else ""
+            )
+            return f"In {when}, {everyone} formed a single group for {self.metric}{led}."
         if len(top) == 1:
-            return f"In {when}, {leader} was alone in the {name} group for {self.metric}, out of {self.count(len(members))}."
-        return f"In {when}, {len(top):,} of {self.count(len(members))} were in the {name} group for {self.metric}, led by {leader}."
+            return f"In {when}, {leader} was alone in the {name} group for {self.metric}, out of {everyone}."
+        return f"In {when}, {len(top):,} of {everyone} were in the {name} group for {self.metric}, led by {leader}."
 
     def separation(self, window: int) -> str:
         """How many groups there are, if fewer than asked, and how far to trust them."""
@@ -206,7 +235,7 @@ class Wording:
         beta, alpha, gamma = self.heights(window, place)
         index = self.analysis.transition_index[window, place]
         if not math.isnan(index):
-            return f"(α − β) ÷ (γ − β) = ({alpha} − {beta}) ÷ ({gamma} − {beta}) = {index:.1%}"
+            return f"(α − β) ÷ (γ − β)\n= ({alpha} − {beta}) ÷ ({gamma} − {beta}) = {index:.1%}"
         if math.isnan(self.analysis.alpha[window, place]):
             return f"Undefined: there is no other {self.place} to compare it with."
         if math.isnan(self.analysis.gamma[window, place]):
@@ -220,5 +249,5 @@ class Wording:
             for array in (self.analysis.beta, self.analysis.alpha, self.analysis.gamma)
         ]
         width = values[2] - values[0]
-        decimals = min(max(2 - math.floor(math.log10(width)), 0), 8) if width > 0 else 2
+        decimals = min(max(3 - math.ceil(math.log10(width / 2)), 0), 8) if width > 0 else 2
         return ["–" if math.isnan(value) else f"{value:,.{decimals}f}" if value else "0" for value in values]

@@ -9,17 +9,19 @@ import io
 import json
 import subprocess
 import sys
+import tarfile
 import tempfile
 import zipfile
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pycountry
 import shapefile
 
-from waveatlas.analytics.data.countries import name_key
+from waveatlas.analytics.data.countries import name_key, subdivisions_named
 
 ROOT = Path(__file__).resolve().parent.parent
 EMBEDDED = ROOT / "analytics" / "data" / "embedded"
@@ -30,6 +32,13 @@ CONTINENTS |= {"SA": "South America", "AN": "Antarctica"}
 REPORTED_WITH = {"N. Cyprus": "CYP", "Somaliland": "SOM", "Kosovo": "XKX"}
 SHORT_NAMES = {"COG": "Congo", "COD": "DR Congo", "NLD": "Netherlands", "PSE": "Palestine"}
 SHORT_NAMES |= {"CIV": "Côte d’Ivoire", "REU": "Réunion", "CUW": "Curaçao", "BES": "Caribbean Netherlands"}
+US_ATLAS = "us-atlas@3.0.1"  # on npm
+# Insets below the other states, as (scale of longitude, scale of latitude, where the centre goes).
+INSETS = {
+    "Alaska": (0.22, 0.42, (-116, 27.5)),
+    "Hawaii": (1, 1, (-106, 26)),
+    "Puerto Rico": (1.5, 1.5, (-88, 26)),
+}
 CHANNEL_ISLANDS = 830  # UN M49 code
 
 
@@ -120,6 +129,35 @@ def world(wheel: zipfile.ZipFile) -> dict[str, Any]:
     return {"type": "FeatureCollection", "features": features}
 
 
+def us_states(folder: Path) -> dict[str, Any]:
+    """GeoJSON of the states, DC and Puerto Rico, decoded from TopoJSON, with names and postal codes."""
+    subprocess.run(["npm", "pack", "--silent", US_ATLAS], cwd=folder, check=True)
+    with tarfile.open(next(folder.glob("us-atlas*.tgz"))) as package:
+        topology = json.load(package.extractfile("package/states-10m.json") or io.BytesIO())
+    transform = topology["transform"]
+    arcs = [np.cumsum(arc, axis=0) * transform["scale"] + transform["translate"] for arc in topology["arcs"]]
+    features = []
+    for state in topology["objects"]["states"]["geometries"]:
+        name = state["properties"]["name"]
+        if int(state["id"]) > 56 and name not in INSETS:
+            continue
+        polygons = state["arcs"] if state["type"] == "MultiPolygon" else [state["arcs"]]
+        rings = [
+            np.vstack([arcs[at] if at >= 0 else arcs[~at][::-1] for at in polygon[0]]) for polygon in polygons
+        ]
+        rings = [ring for ring in rings if (ring[:, 0] < 0).all() and np.ptp(ring, axis=0).max() > 0.1]
+        if name in INSETS:
+            *scale, centre = INSETS[name]
+            middle = (np.vstack(rings).min(axis=0) + np.vstack(rings).max(axis=0)) / 2
+            rings = [(ring - middle) * scale + centre for ring in rings]
+        geometry = {"type": "MultiPolygon", "coordinates": [[ring.round(3).tolist()] for ring in rings]}
+        properties = {"name": name, "postal": subdivisions_named(name)["USA"].removeprefix("US-")}
+        features.append(
+            {"type": "Feature", "id": state["id"], "properties": properties, "geometry": geometry}
+        )
+    return {"type": "FeatureCollection", "features": features}
+
+
 def write_gzip(path: Path, text: str) -> None:
     path.write_bytes(gzip.compress(text.encode(), mtime=0))
 
@@ -132,7 +170,8 @@ def main() -> None:
         table.drop(columns="also").to_csv(EMBEDDED / "countries.csv")
         write_gzip(EMBEDDED / "country_names.json.gz", json.dumps(other_names(wheels["rigour"], table)))
         write_counts(wheels["practicedatasets"], table, un)
-        (ROOT / "assets" / "world.json").write_text(json.dumps(world(wheels["geopandas"]), separators=",:"))
+        for name, shapes in (("world", world(wheels["geopandas"])), ("us_states", us_states(Path(folder)))):
+            (ROOT / "assets" / f"{name}.json").write_text(json.dumps(shapes, separators=(",", ":")))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Describe a table's layout as data: which column holds what."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import pyarrow.compute as pc
@@ -81,6 +82,23 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
     if "population" in roles and not any(map(_is_plain_measure, free)):
         return Layout("population", roles)
     raise _ask(table, "holds the dates", "--date-column")
+
+
+def guess_columns(table: Table, options: ReadOptions) -> dict[str, str]:
+    """The role of each column that has one, as far as that can be told even of a table that does not load."""
+    try:
+        layout = find_layout(table, options)
+    except WaveAtlasError:
+        layout = Layout("long", {})
+        with suppress(WaveAtlasError):
+            layout = replace(layout, roles=_roles(table, list(table.columns), options))
+            layout = replace(layout, date=_date_columns(table, list(table.columns), options))
+    roles = {header: "place" if role in PLACE_ROLES else role for role, header in layout.roles.items()}
+    return (
+        roles
+        | dict.fromkeys(layout.date, "date")
+        | dict.fromkeys([*layout.measures, *layout.across], "value")
+    )
 
 
 def _ask(table: Table, what: str, flag: str) -> NoLayoutError:

@@ -34,7 +34,7 @@ def _johns_hopkins(metric: str, sha256: str, *, required: bool = True) -> Downlo
 _LOOKUP = "UID_ISO_FIPS_LookUp_Table.csv"
 SOURCES = {
     "jhu": Source(
-        "COVID-19, Johns Hopkins archive",
+        "COVID-19, Johns Hopkins",
         JOHNS_HOPKINS,
         "https://raw.githubusercontent.com/CSSEGISandData/COVID-19/4360e50239b4eb6b22f3a1759323748f36752177/"
         "csse_covid_19_data/",

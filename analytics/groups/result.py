@@ -102,6 +102,21 @@ class Analysis:
         """The window's SciPy linkage matrix, whose leaves are `members(window)`."""
         return self.trees[window, : max(len(self.members(window)) - 1, 0)]
 
+    def next_branches(self, window: int, place: int) -> list[tuple[Integers, float]]:
+        """The branches that a place joins at α and then at γ: the places in each, and its height."""
+        members, tree = self.members(window), self.tree(window)
+        n, children = len(members), tree[:, :2].astype(int)
+        node, branches = int(np.searchsorted(members, place)), []
+        for _ in range(2):
+            for merge, side in np.argwhere(children == node):
+                sibling, node = children[merge, 1 - side], n + merge
+                below = [sibling]
+                for each in below:
+                    below.extend(children[each - n] if each >= n else ())
+                leaves = [each for each in below if each < n]
+                branches.append((members[leaves], float(tree[sibling - n, 2]) if sibling >= n else 0.0))
+        return branches
+
     def nearest(self, window: int, place: int) -> list[tuple[int, float]]:
         """The other places in a window with their DTW distance to `place`, nearest first."""
         if not self.group[window, place]:

@@ -1,0 +1,10 @@
+"""Launcher: `python app.py` on your own machine, or `gunicorn app:server` on a host."""
+
+if __name__ == "__main__":
+    from waveatlas.components.cli.main import serve
+
+    serve()
+else:
+    from waveatlas.components.server.app import create_app
+
+    server = create_app().server

@@ -1,0 +1,160 @@
+// The slider, the buttons and clicks on charts. Each turns into a call of WaveAtlas.go.
+window.WaveAtlas = window.WaveAtlas || {};
+((atlas) => {
+  const PLAY_MS = 600;
+  const $ = (id) => document.getElementById(id);
+  const set = (id, props) => window.dash_clientside.set_props(id, props);
+  const nothing = (names) => Object.fromEntries(names.map((name) => [name, null]));
+  let slider, player, shownPlace = null;
+
+  atlas.element = (tag, properties, ...children) => {
+    const element = Object.assign(document.createElement(tag), properties);
+    element.append(...children);
+    return element;
+  };
+
+  // Apply one change such as "place=ESP". A new preset or dataset starts from clean settings.
+  const follow = (change) => {
+    const [name, value] = change.split(/=(.*)/s);
+    const { params, reply } = atlas.state;
+    const resets = {
+      place: ["compare"],
+      preset: reply?.settings.filter((setting) => setting !== "metric") ?? [],
+      data: Object.keys(params),
+    };
+    if (name === "preset") set("settings", { opened: false });
+    if (name === "place" && params.place === value) return;
+    atlas.go({ ...nothing(resets[name] ?? []), [name]: value || null });
+  };
+
+  const step = (window) => atlas.go({ date: atlas.state.timeline.ends[window] });
+
+  const play = (on) => {
+    clearInterval(player);
+    player = null;
+    const last = () => atlas.state.timeline.ends.length - 1;
+    if (on && atlas.state.timeline) {
+      if (atlas.state.window === last()) step(0);
+      const advance = () => (atlas.state.window < last() ? step(atlas.state.window + 1) : play(false));
+      player = setInterval(advance, last() > 60 ? PLAY_MS / 2 : PLAY_MS);
+    }
+    $("play").setAttribute("aria-pressed", Boolean(player));
+  };
+
+  const copyLink = async () => {
+    const { params, timeline, window } = atlas.state;
+    const link = atlas.address(timeline ? { ...params, date: timeline.ends[window] } : params);
+    try {
+      await navigator.clipboard.writeText(link);
+      $("copy-link").dataset.said = "Link copied";
+      setTimeout(() => delete $("copy-link").dataset.said, 2000);
+    } catch {
+      prompt("Copy this link", link); // There is no clipboard on plain HTTP.
+    }
+  };
+
+  const setTheme = (theme) => {
+    document.documentElement.dataset.theme = theme;
+    set("mantine", { forceColorScheme: theme });
+  };
+
+  const switchTheme = () => {
+    const theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+    setTheme(theme);
+    atlas.paint();
+    atlas.redraw();
+    localStorage.theme = theme;
+  };
+
+  atlas.buildControls = () => {
+    setTheme(document.documentElement.dataset.theme);
+    slider = atlas.element("input", { id: "slider", type: "range", min: 0, max: 0, ariaLabel: "Date" });
+    slider.oninput = () => {
+      play(false);
+      if (atlas.state.timeline) step(slider.valueAsNumber);
+    };
+    $("slider-slot").replaceChildren(slider);
+    const buttons = { play: () => play(!player), "copy-link": copyLink, theme: switchTheme };
+    document.addEventListener("click", (event) => {
+      const target = event.target.closest("button, a[data-page]");
+      if (target?.dataset.set) follow(target.dataset.set);
+      else if (target?.dataset.page !== undefined && !event.metaKey && !event.ctrlKey) {
+        event.preventDefault();
+        atlas.go({}, target.dataset.page);
+      } else buttons[target?.id]?.();
+    });
+    document.addEventListener("change", ({ target }) => {
+      if (target.id === "region") follow(`region=${target.value === "World" ? "" : target.value}`);
+      if (target.id === "dataset") follow(`data=${target.value}`);
+    });
+  };
+
+  // Bring everything that the browser draws by itself up to date.
+  atlas.show = () => {
+    const { params, path, reply, timeline } = atlas.state;
+    if (!timeline) return;
+    const { ends } = timeline;
+    const window = params.date ? Math.max(ends.findLastIndex((end) => end <= params.date), 0) : ends.length - 1;
+    atlas.state.window = window;
+    Object.assign(slider, { max: ends.length - 1, ariaValueText: timeline.spans[window] });
+    slider.value = window;
+    slider.style.setProperty("--done", `${(100 * window) / (ends.length - 1 || 1)}%`);
+    $("date").textContent = timeline.dates[window];
+    $("headline").textContent = reply.headlines[window];
+    document.body.classList.toggle("untimed", reply.untimed.includes(path));
+    for (const link of document.querySelectorAll("nav a")) {
+      link.href = atlas.address(params, link.dataset.page);
+      link.ariaCurrent = link.dataset.page === path ? "page" : null;
+    }
+    if ($("dataset")) $("dataset").value = params.data ?? "";
+    const place = timeline.ids.includes(params.place) ? params.place : null;
+    if (place !== shownPlace) set("search", { value: (shownPlace = place) });
+    atlas.paint();
+  };
+
+  atlas.choosePlace = (place) => {
+    if ((place ?? null) === shownPlace) return;
+    shownPlace = place ?? null;
+    follow(`place=${place ?? ""}`);
+    if (place && matchMedia("(pointer: coarse)").matches) document.activeElement.blur();
+  };
+
+  // The server fills this control too; that is not a choice by the reader.
+  atlas.chooseLines = (places) => {
+    if (!document.activeElement.closest(".mantine-MultiSelect-root")) return;
+    const text = places.some((place) => place.includes(",")) ? `${places.join(";")};` : places.join(",");
+    follow(`lines=${text}`);
+  };
+
+  atlas.applySettings = (changes) => {
+    set("settings", { opened: false });
+    atlas.go(changes);
+  };
+
+  atlas.click = (click, chart) => {
+    const change = click?.points.find((point) => point.customdata)?.customdata;
+    if (click) set(chart, { clickData: null }); // So that the same point can be clicked again.
+    if (change) follow(change);
+  };
+
+  atlas.zoom = (layout) => {
+    const edges = [0, 1].map((edge) => layout?.[`xaxis.range[${edge}]`]);
+    if (edges.every(Boolean)) follow(`zoom=${edges.map((edge) => String(edge).slice(0, 10)).join("..")}`);
+  };
+
+  // The server has escaped every value in this HTML.
+  atlas.showTable = (html) => {
+    const focused = document.activeElement.closest("#table button")?.textContent;
+    $("table").innerHTML = html ?? "";
+    [...$("table").querySelectorAll("button")].find((button) => button.textContent === focused)?.focus({ preventScroll: true });
+  };
+
+  atlas.revealLeaf = (figure) => {
+    const [top] = figure.layout.meta?.focus ?? [];
+    requestAnimationFrame(() => {
+      const viewer = $("tree-viewer");
+      const hidden = viewer && (top < viewer.scrollTop + 20 || top > viewer.scrollTop + viewer.clientHeight - 80);
+      if (hidden) viewer.scrollTop = top - viewer.clientHeight / 2;
+    });
+  };
+})(window.WaveAtlas);

@@ -1,0 +1,101 @@
+// The only writer of the URL. Every control calls WaveAtlas.go, and everything on screen follows from there.
+window.WaveAtlas = window.WaveAtlas || {};
+((atlas) => {
+  const SETTLE_MS = 220; // The other charts follow the slider once it rests.
+  const REDRAW_ONLY = ["date", "layer", "region", "compare", "reported", "lines", "zoom", "sort"];
+  const narrow = matchMedia("(max-width: 700px)");
+  const set = (id, props) => window.dash_clientside.set_props(id, props);
+  const state = (atlas.state = { params: {}, path: null, reply: null, timeline: null, serial: 0, window: 0 });
+  let settling, writing;
+
+  const context = () => ({
+    params: { ...state.params },
+    theme: document.documentElement.dataset.theme,
+    narrow: narrow.matches,
+  });
+
+  atlas.address = (params = state.params, path = state.path) => {
+    const query = new URLSearchParams(params).toString().replaceAll("%2C", ",");
+    return new URL((path || "./") + (query && `?${query}`), location.href).href;
+  };
+
+  // Browsers refuse more than a few rewrites of the URL a second.
+  const writeSoon = () => {
+    writing ??= setTimeout(writeNow, 0);
+  };
+  const writeNow = () => {
+    clearTimeout(writing);
+    const stale = atlas.address() !== location.href;
+    if (stale) history.replaceState(null, "", atlas.address());
+    writing = stale ? setTimeout(writeNow, 350) : null;
+  };
+
+  atlas.redraw = () => {
+    clearTimeout(settling);
+    set("view", { data: context() });
+  };
+
+  const ask = () => {
+    document.body.classList.add("busy");
+    set("request", { data: { ...context(), serial: ++state.serial, key: state.reply?.key } });
+  };
+
+  const showPath = (path) => {
+    if (path !== state.path) set("path", { data: (state.path = path) });
+  };
+
+  const merge = (changes) => {
+    for (const [name, value] of Object.entries(changes)) {
+      if (value === null) delete state.params[name];
+      else state.params[name] = value;
+    }
+  };
+
+  // `changes` maps parameters to their new value, or to null to remove them.
+  atlas.go = (changes, path = state.path) => {
+    const changed = Object.keys(changes).filter((name) => (state.params[name] ?? null) !== changes[name]);
+    const moved = path !== state.path;
+    if (!changed.length && !moved) return;
+    const major = changed.some((name) => !REDRAW_ONLY.includes(name));
+    if (major || moved) writeNow();
+    merge(changes);
+    if (major || moved) history.pushState(null, "", atlas.address(state.params, path));
+    else writeSoon();
+    if (moved) scrollTo(0, 0);
+    if (major) ask();
+    if (changed.join() === "date") {
+      clearTimeout(settling);
+      settling = setTimeout(atlas.redraw, SETTLE_MS);
+    } else if (changed.length) atlas.redraw();
+    showPath(path);
+    atlas.show();
+  };
+
+  const readAddress = () => {
+    clearTimeout(writing);
+    writing = null;
+    state.params = Object.fromEntries(new URLSearchParams(location.search));
+    ask();
+    atlas.redraw();
+    showPath(location.pathname.split("/").pop());
+  };
+
+  atlas.start = () => {
+    atlas.buildControls();
+    addEventListener("popstate", readAddress);
+    narrow.addEventListener("change", atlas.redraw);
+    readAddress();
+  };
+
+  // The server's answer to `ask`: the headlines, what to correct in the URL and, if it changed, the timeline.
+  atlas.receive = (reply, timeline) => {
+    if (reply?.serial !== state.serial) return;
+    document.body.classList.remove("busy");
+    if (reply.failed) return;
+    const corrections = Object.entries(reply.corrections).map(([name, value]) => [name, value || null]);
+    merge(Object.fromEntries(corrections));
+    Object.assign(state, { reply, timeline });
+    writeSoon();
+    atlas.show();
+  };
+})(window.WaveAtlas);

@@ -1,0 +1,137 @@
+"""The look that every chart shares.
+
+Figures are plain dicts, which Dash sends several times as fast as plotly's objects; the tests check each
+against plotly's schema. A point's `customdata` is the change of URL that a click on it makes.
+"""
+
+import html
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from waveatlas.analytics.arrays import Days
+
+from ..palette import Palette
+from ..view import View
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
+
+
+def text(words: str) -> str:
+    """Users' text for a label or a hover, where plotly would otherwise follow its HTML."""
+    return html.escape(words, quote=False)
+
+
+def values(numbers: ArrayLike, decimals: int = 4) -> list[float | None]:
+    """A short JSON list, with a gap for each NaN."""
+    array = np.asarray(numbers, dtype=float).ravel()
+    scale = np.abs(array[np.isfinite(array)]).max(initial=0)
+    extra = max(-int(np.log10(scale)), 0) if scale > 0 else 0
+    return [None if value != value else value for value in array.round(decimals + extra).tolist()]
+
+
+def dates(days: Days) -> list[str]:
+    texts: list[str] = np.datetime_as_string(days, unit="D").tolist()
+    return texts
+
+
+def axis(palette: Palette, **changes: Any) -> dict[str, Any]:
+    plain = {
+        "gridcolor": palette.grid,
+        "zeroline": False,
+        "showline": False,
+        "fixedrange": True,
+        "automargin": True,
+    }
+    return plain | {"ticklabelstandoff": 4} | changes
+
+
+def time_axis(palette: Palette, **changes: Any) -> dict[str, Any]:
+    formats = [
+        {"dtickrange": [None, 2e9], "value": "%-d %b<br>%Y"},
+        {"dtickrange": [2e9, None], "value": "%b<br>%Y"},
+    ]
+    line = {
+        "showline": True,
+        "linecolor": palette.grid,
+        "ticks": "outside",
+        "tickcolor": palette.grid,
+        "tickangle": 0,
+    }
+    return (
+        axis(palette, type="date", showgrid=False, tickformatstops=formats, hoverformat="%-d %b %Y", **line)
+        | changes
+    )
+
+
+def figure(palette: Palette, traces: list[Trace], **layout: Any) -> Figure:
+    shared = {
+        "font": {"family": FONT, "size": 12, "color": palette.muted},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "showlegend": False,
+        "dragmode": False,
+        "hoverlabel": {
+            "bgcolor": palette.surface,
+            "bordercolor": palette.muted,
+            "align": "left",
+            "font": {"family": FONT, "size": 13, "color": palette.ink},
+        },
+    }
+    return {"data": traces, "layout": shared | layout}
+
+
+def message(palette: Palette, words: str) -> Figure:
+    """A chart with nothing to draw, which says why."""
+    note = label(text(words), 0.5, 0.5, xref="paper", yref="paper")
+    return figure(palette, [], xaxis={"visible": False}, yaxis={"visible": False}, annotations=[note])
+
+
+def line(x: Any, y: Any, colour: str, width: float = 2, *, dash: str = "solid", **more: Any) -> Trace:
+    style = {"color": colour, "width": width, "dash": dash}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": style, "hoverinfo": "skip", **more}
+
+
+def area(x: Any, y: Any, colour: str, **more: Any) -> Trace:
+    """Filled outlines, separated by gaps."""
+    return line(x, y, colour, 0, fill="toself", fillcolor=colour, **more)
+
+
+def hover(texts: list[str]) -> dict[str, Any]:
+    return {"hovertext": texts, "hoverinfo": "text"}
+
+
+def label(words: str, x: Any, y: Any, **more: Any) -> dict[str, Any]:
+    return {"text": words, "x": x, "y": y, "showarrow": False, **more}
+
+
+def rule(x: Any, colour: str, *, dash: str = "dot", **more: Any) -> dict[str, Any]:
+    """A vertical line through the whole chart."""
+    style = {"color": colour, "width": 1.25, "dash": dash}
+    return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": style, **more}
+
+
+def dots(view: View) -> dict[str, Any]:
+    """Markers for a line with a point per window: large for the chosen one, and just visible for a lone one."""
+    sizes = [9 if window == view.window else 2 for window in range(len(view.analysis.ends))]
+    return {"size": sizes, "opacity": 1, "line": {"width": 0}}
+
+
+def date_targets(view: View, x: list[Any], y: float, texts: list[str], first: int = 0, **more: Any) -> Trace:
+    """Invisible points, one per window from `first` on, so that a click anywhere sets the date."""
+    links = view.date_links()[first : first + len(x)]
+    return line(x, [y] * len(x), "rgba(0,0,0,0)", 0, customdata=links, **hover(texts), **more)
+
+
+def spread_out(positions: list[float], gap: float) -> list[float]:
+    """Move labels apart as little as keeps them `gap` from each other, in the same order."""
+    order = np.argsort(positions, kind="stable")
+    steps = np.arange(len(order)) * gap
+    slack = np.array(positions)[order] - steps
+    placed = np.empty(len(order))
+    placed[order] = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2 + steps
+    return [float(position) for position in placed]

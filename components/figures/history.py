@@ -1,0 +1,137 @@
+"""One place over time: its curve, its path through the groups, and its transition index."""
+
+import numpy as np
+
+from waveatlas.analytics.data.cleaning import Flag
+from waveatlas.analytics.data.report import REPAIRS
+
+from ..palette import faded
+from ..view import View
+from ..wording import WHY_GREY, day, percent, sentence
+from .common import (
+    Figure,
+    Trace,
+    area,
+    axis,
+    date_targets,
+    dates,
+    dots,
+    figure,
+    hover,
+    label,
+    line,
+    rule,
+    text,
+    time_axis,
+    values,
+)
+
+MARKS = {Flag.BACKLOG: "triangle-up", Flag.NEGATIVE: "triangle-down"}
+
+
+def history(view: View, place: int) -> Figure:
+    analysis, palette, words = view.analysis, view.palette, view.words
+    curves = analysis.curves
+    ends = curves.span(curves.starts + curves.shifts[place])[1]
+    first, last = words.span(view.window, place)
+    known = np.isfinite(curves.to_level[place])
+    unit = words.unit if known else f"{words.metric} a {'day' if curves.dataset.period == 1 else 'week'}"
+    names = [
+        f"{name} group" if name in palette.groups else name
+        for start, stop, name in words.stretches(place)
+        for _ in range(start, stop)
+    ]
+    tips = [
+        f"<b>To {day(end, short=True)}</b><br>{name}"
+        + (
+            f"<br>{text(words.amount(level))}<br>Transition index {percent(index)}"
+            if np.isfinite(level)
+            else ""
+        )
+        for end, name, level, index in zip(
+            ends, names, analysis.level[:, place], analysis.transition_index[:, place], strict=True
+        )
+    ]
+    index = line(
+        dates(ends), values(analysis.transition_index[:, place]), palette.indices[3], 1.5, yaxis="y3"
+    )
+    index |= {"mode": "lines+markers", "marker": dots(view)}
+    traces = [
+        *_curve(view, place),
+        *_path(view, place, dates(ends)),
+        index,
+        *(date_targets(view, dates(ends), 0, tips, yaxis=name) for name in ("y", "y2", "y3")),
+    ]
+    heading = {
+        "xref": "paper",
+        "yref": "paper",
+        "xanchor": "left",
+        "yanchor": "bottom",
+        "font": {"color": palette.ink},
+    }
+    band = rule(str(first), palette.ink) | {
+        "type": "rect",
+        "x1": str(last),
+        "fillcolor": faded(palette.ink, 0.08),
+        "line": {"width": 0},
+    }
+    return figure(
+        palette,
+        traces,
+        xaxis=time_axis(
+            palette, anchor="y3", range=dates(curves.dates(np.array([-1, len(curves.dataset.dates) + 1])))
+        ),
+        yaxis=axis(palette, domain=[0.52, 1], rangemode="tozero", nticks=5, tickformat=",~r"),
+        yaxis2=axis(palette, domain=[0.36, 0.42], visible=False, range=[0, 1]),
+        yaxis3=axis(palette, domain=[0, 0.26], range=[-0.08, 1.08], tickvals=[0, 0.5, 1], tickformat=".0%"),
+        annotations=[
+            label(text(sentence(unit)), 0, 1, **heading),
+            label("Group", 0, 0.42, **heading),
+            label("Transition index", 0, 0.26, **heading),
+        ],
+        shapes=[band],
+        hovermode="x",
+        margin={"l": 8, "r": 8, "t": 24, "b": 8},
+    )
+
+
+def _curve(view: View, place: int) -> list[Trace]:
+    curves, palette = view.analysis.curves, view.palette
+    scale = np.nan_to_num(curves.to_level[place], nan=1.0)
+    reported = curves.dataset.counts[curves.metric].values[place]
+    days = dates(curves.dataset.dates)
+    shown = (reported if view.display.reported else curves.counts[place]) * scale
+    traces = [line(days, values(shown), faded(palette.muted, 0.55), 1)]
+    traces.append(
+        line(
+            days, values(curves.smooth[place] if np.isfinite(curves.to_level[place]) else shown), palette.ink
+        )
+    )
+    for flag, symbol in MARKS.items():
+        at = np.flatnonzero(curves.flags[place] == flag)
+        tips = [f"{days[each]}: {reported[each]:,.10g} reported<br>{REPAIRS[flag]}" for each in at]
+        marker = {
+            "symbol": symbol,
+            "size": 10,
+            "color": palette.surface,
+            "line": {"color": palette.ink, "width": 1.5},
+        }
+        traces.append(
+            {"type": "scatter", "mode": "markers", "x": [days[each] for each in at], "y": values(shown[at])}
+            | {"marker": marker, "cliponaxis": False, "name": flag.label, **hover(tips)}
+        )
+    return traces
+
+
+def _path(view: View, place: int, ends: list[str]) -> list[Trace]:
+    """A strip with a stretch of colour for each window, which ends on the window's last day."""
+    analysis, palette = view.analysis, view.palette
+    step = np.diff(analysis.ends[:2]).sum() or np.timedelta64(analysis.curves.dataset.period, "D")
+    edges = [str(np.datetime64(ends[0]) - step), *ends]
+    outlines: dict[str, list[str | None]] = {}
+    for start, stop, name in view.words.stretches(place):
+        colour = palette.groups.get(
+            name, palette.silent if name == WHY_GREY[min(WHY_GREY)] else palette.absent
+        )
+        outlines.setdefault(colour, []).extend([edges[start], edges[stop], edges[stop], edges[start], None])
+    return [area(x, [0, 0, 1, 1, None] * (len(x) // 5), colour, yaxis="y2") for colour, x in outlines.items()]

@@ -1,0 +1,174 @@
+"""The map, with every window's colours and words, so that the browser can scrub without the server."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from waveatlas.analytics.arrays import Integers
+from waveatlas.analytics.groups.result import Analysis
+
+from ..geography import REGIONS
+from ..palette import PALETTES, Palette
+from ..server.catalog import Entry
+from ..wording import WHY_GREY, Wording, between, day, number, percent, sentence
+from .common import Figure, figure, text, values
+
+_ROUND_NUMBERS = np.outer(10.0 ** np.arange(-6, 8), (1, 3)).ravel()
+_FIRST_CODE = 48  # A class is sent as one character, from "0" on.
+
+
+@dataclass(frozen=True, eq=False)
+class _Layer:
+    title: str
+    labels: list[str]
+    colours: dict[str, list[str]]  # by theme
+    classes: Integers  # (windows, places): an index into `labels`
+    always_shown: int = 0  # how many classes the legend lists even when no place is in them
+
+
+@lru_cache(maxsize=4)
+def timeline(entry: Entry, analysis: Analysis) -> dict[str, Any]:
+    """Everything that `assets/map.js` needs for any window, layer and theme."""
+    words, geography = Wording(analysis), entry.geography
+    windows = range(len(analysis.ends))
+    layers = {"group": _groups(words), "rate": _rates(words), "index": _indices(words)}
+    ranges = [{group.name: group.range for group in words.groups(window)} for window in windows]
+    return {
+        "ends": [str(end) for end in analysis.ends],
+        "dates": [day(end, short=True) for end in analysis.ends],
+        "spans": [between(*words.span(window)) for window in windows],
+        "notes": [words.separation(window) for window in windows],
+        "ids": entry.dataset.places["id"].tolist(),
+        "names": [text(name) for name in words.names],
+        "spare": [text(name) for name in geography.spare],
+        "shaped": geography.shaped,
+        "markers": geography.markers,
+        "shifts": (analysis.curves.shifts * entry.dataset.period).tolist() if words.aligned else None,
+        "unit": text(words.unit if words.by_shape else f" {words.unit}"),
+        "levels": ["|".join(map(number, row)) for row in analysis.level.tolist()],
+        "indices": ["|".join(map(percent, row)) for row in analysis.transition_index.tolist()],
+        "groups": len(words.tier_names) + 1,
+        "ranges": ranges,
+        "layers": {name: _with_greys(layer, analysis) for name, layer in layers.items()},
+        "figures": {theme: _base(entry, palette) for theme, palette in PALETTES.items()},
+        "regions": {name: _region(*box) for name, box in REGIONS.items()}
+        if geography.kind == "world"
+        else {},
+    }
+
+
+def _groups(words: Wording) -> _Layer:
+    analysis, names = words.analysis, [*words.tier_names, "Single"]
+    classes = np.where(analysis.group_count[:, None] == 1, len(names), analysis.tier) - 1
+    colours = {theme: [palette.groups[name] for name in names] for theme, palette in PALETTES.items()}
+    return _Layer(f"Groups, with their range in {words.unit}", names, colours, classes)
+
+
+def _rates(words: Wording) -> _Layer:
+    """Seven classes on round numbers, the same for every window."""
+    levels = words.analysis.level
+    top = np.quantile(levels[levels > 0], 0.97) if (levels > 0).any() else 1
+    last = int(np.searchsorted(_ROUND_NUMBERS, top).clip(6, len(_ROUND_NUMBERS)))
+    edges = np.array([2, 5, 10, 25, 50, 75]) if words.by_shape else _ROUND_NUMBERS[last - 6 : last]
+    marks = [f"{edge:,.10g}" if edge >= 0.001 else number(edge) for edge in edges]
+    labels = [
+        f"Under {marks[0]}",
+        *(f"{low} to {high}" for low, high in zip(marks, marks[1:], strict=False)),
+        f"{marks[-1]} or more",
+    ]
+    colours = {theme: list(palette.rates) for theme, palette in PALETTES.items()}
+    return _Layer(
+        sentence(words.unit), labels, colours, np.searchsorted(edges, levels, side="right"), len(labels)
+    )
+
+
+def _indices(words: Wording) -> _Layer:
+    index = words.analysis.transition_index
+    labels = [*(f"{low} to {low + 20}%" for low in range(0, 100, 20)), "Index undefined"]
+    colours = {theme: [*palette.indices, palette.absent] for theme, palette in PALETTES.items()}
+    classes = np.where(np.isnan(index), 5, (np.nan_to_num(index) * 5).clip(0, 4)).astype(np.int8)
+    return _Layer(
+        "Transition index: how loosely each sits in its branch of the tree. Not a forecast.",
+        labels,
+        colours,
+        classes,
+        5,
+    )
+
+
+def _with_greys(layer: _Layer, analysis: Analysis) -> dict[str, Any]:
+    """Add a class for each reason to be grey, and last, one for shapes that the data does not mention."""
+    classes = np.where(analysis.status > 0, len(layer.labels) - 1 + analysis.status, layer.classes)
+    greys = {
+        theme: [palette.silent if status <= 2 else palette.absent for status in WHY_GREY] + [palette.absent]
+        for theme, palette in PALETTES.items()
+    }
+    return {
+        "title": layer.title,
+        "labels": [*layer.labels, *WHY_GREY.values(), "Not in the data"],
+        "colours": {theme: colours + greys[theme] for theme, colours in layer.colours.items()},
+        "alwaysShown": layer.always_shown,
+        "classes": [row.tobytes().decode() for row in (classes + _FIRST_CODE).astype(np.uint8)],
+    }
+
+
+def _region(lon: tuple[int, int], lat: tuple[int, int]) -> dict[str, Any]:
+    projection = {
+        "type": "natural earth" if lon[1] - lon[0] == 360 else "azimuthal equal area",
+        "rotation": {"lon": sum(lon) / 2},
+    }
+    if lon[1] - lon[0] < 360:
+        projection["rotation"] = {"lon": sum(lon) / 2, "lat": sum(lat) / 2}
+    return {
+        "projection": projection,
+        "lonaxis": {"range": lon},
+        "lataxis": {"range": lat},
+        "fitbounds": False,
+        "showframe": lon[1] - lon[0] < 360,
+    }
+
+
+def _base(entry: Entry, palette: Palette) -> Figure:
+    """The traces without their colours: shapes, the outline of the chosen one, markers and tile labels."""
+    geography, places = entry.geography, entry.dataset.places
+    shapes = {
+        "type": "choropleth",
+        "geojson": f"shapes/{entry.dataset.fingerprint[:16]}.json?data={entry.name}",
+        "showscale": False,
+    }
+    border = 0.5 if len(geography.shaped) < 500 else 0.1
+    clear = [[0, "rgba(0,0,0,0)"], [1, "rgba(0,0,0,0)"]]
+    traces = [
+        shapes
+        | {
+            "locations": [feature["id"] for feature in geography.geojson["features"]],
+            "marker": {"line": {"color": palette.surface, "width": border}},
+            "hoverinfo": "text",
+        },
+        shapes
+        | {
+            "colorscale": clear,
+            "marker": {"line": {"color": palette.ink, "width": 1.75}},
+            "hoverinfo": "skip",
+        },
+        {
+            "type": "scattergeo",
+            "lon": values(places["lon"].iloc[geography.markers]),
+            "lat": values(places["lat"].iloc[geography.markers]),
+            "hoverinfo": "text",
+        },
+        {
+            "type": "scattergeo",
+            "mode": "text",
+            "lon": [lon for lon, _, _ in geography.labels],
+            "lat": [lat for _, lat, _ in geography.labels],
+            "text": [text(name) for _, _, name in geography.labels],
+            "hoverinfo": "skip",
+        },
+    ]
+    geo = dict.fromkeys(("showframe", "showcoastlines", "showlakes"), False) | {"framecolor": palette.grid}
+    geo |= {"bgcolor": "rgba(0,0,0,0)", "fitbounds": "geojson", "projection": {"type": "mercator"}}
+    meta = {"ink": palette.ink, "surface": palette.surface}
+    return figure(palette, traces, geo=geo, margin=dict.fromkeys("lrtb", 0), meta=meta)

@@ -1,0 +1,40 @@
+"""How clearly the groups stood apart, window by window."""
+
+import numpy as np
+
+from waveatlas.analytics.groups.silhouette import STRENGTHS
+
+from ..view import View
+from ..wording import day
+from .common import Figure, axis, dates, dots, figure, hover, label, line, message, rule, time_axis, values
+
+
+def silhouette(view: View) -> Figure:
+    palette, analysis = view.palette, view.analysis
+    means = analysis.window_silhouette
+    if np.isnan(means).all():
+        return message(palette, "The silhouette is undefined: there are too few distinct curves.")
+    tips = [
+        f"<b>To {day(end, short=True)}</b><br>Silhouette {mean:.2f}"
+        for end, mean in zip(analysis.ends, means, strict=True)
+    ]
+    trace = line(
+        dates(analysis.ends), values(means), palette.ink, 1.75, customdata=view.date_links(), **hover(tips)
+    )
+    trace |= {"mode": "lines+markers", "marker": dots(view)}
+    bottom = min(0, float(np.nanmin(means)))
+    edges = [1.0, *(max(low, bottom) for low in STRENGTHS.values())]
+    side = {"xref": "paper", "xanchor": "left", "xshift": 2}
+    return figure(
+        palette,
+        [trace],
+        xaxis=time_axis(palette),
+        yaxis=axis(palette, range=[bottom - 0.02, 1.02], tickvals=edges),
+        annotations=[
+            label(name.capitalize(), 1, (edges[at] + edges[at + 1]) / 2, **side)
+            for at, name in enumerate(STRENGTHS)
+        ],
+        shapes=[rule(str(analysis.ends[view.window]), palette.muted)],
+        hovermode="x",
+        margin={"l": 8, "r": 84, "t": 8, "b": 8},
+    )

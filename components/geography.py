@@ -1,0 +1,106 @@
+"""What the map is made of: the world, US states, the user's shapes, or a grid of tiles."""
+
+import json
+import math
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from waveatlas.analytics.data.countries import country_table
+from waveatlas.analytics.data.dataset import Dataset
+from waveatlas.analytics.data.places import home_country
+from waveatlas.analytics.data.shapes import Polygon, Shapes, match_shapes
+
+from .wording import shortened
+
+ASSETS = Path(__file__).parent.parent / "assets"
+# Longitudes and latitudes of the parts of the world that the map zooms to.
+REGIONS = {
+    "World": ((-170, 190), (-62, 82)),
+    "Africa": ((-28, 62), (-37, 39)),
+    "Asia": ((25, 150), (-12, 57)),
+    "Europe": ((-25, 47), (33, 71)),
+    "North America": ((-140, -48), (5, 66)),
+    "Oceania": ((110, 215), (-49, 17)),
+    "South America": ((-95, -30), (-56, 15)),
+}
+_LABELLED_TILES = 120
+
+
+@dataclass(frozen=True, eq=False)
+class Geography:
+    """`kind` is "world", "states", "shapes" or "tiles". Feature ids are positions in `shaped + spare`."""
+
+    kind: str
+    geojson: dict[str, Any]
+    shaped: list[int]  # rows of the places that have a shape
+    spare: list[str]  # names of the shapes that have no place in the data
+    markers: list[int] = field(default_factory=list)  # rows of the places drawn as a dot
+    missing: list[int] = field(default_factory=list)  # rows of the places that are not on the map
+    labels: list[tuple[float, float, str]] = field(default_factory=list)  # longitude, latitude, text
+
+
+def geography_of(dataset: Dataset, shapes: Shapes | None = None) -> Geography:
+    if shapes:
+        return _from_shapes("shapes", dataset, shapes)
+    if dataset.places["code"].ne("").any():
+        ids, names = set(dataset.places["id"]), country_table()["name"]
+        known = {code: shape for code, shape in _world().items() if code in ids}
+        spare = {names[code]: shape for code, shape in _world().items() if code not in ids}
+        return _from_shapes("world", dataset, Shapes(known, spare))
+    if home_country(dataset.places["name"]) == "USA":
+        states = (ASSETS / "us_states.json").read_bytes()
+        return _from_shapes("states", dataset, match_shapes(states, dataset.places))
+    return _tiles(dataset)
+
+
+@cache
+def _world() -> dict[str, list[Polygon]]:
+    features = json.loads((ASSETS / "world.json").read_bytes())["features"]
+    return {feature["id"]: feature["geometry"]["coordinates"] for feature in features}
+
+
+def _collection(shapes: list[list[Polygon]]) -> dict[str, Any]:
+    features = [
+        {"type": "Feature", "id": str(at), "geometry": {"type": "MultiPolygon", "coordinates": shape}}
+        for at, shape in enumerate(shapes)
+    ]
+    return {"type": "FeatureCollection", "features": features}
+
+
+def _from_shapes(kind: str, dataset: Dataset, shapes: Shapes) -> Geography:
+    ids = dataset.places["id"].tolist()
+    shaped = [row for row, place in enumerate(ids) if place in shapes.by_place]
+    rest = [row for row, place in enumerate(ids) if place not in shapes.by_place]
+    # The world map stops short of Antarctica.
+    dotted = (dataset.places["lat"].gt(REGIONS["World"][1][0]) & (kind == "world")).to_numpy()
+    return Geography(
+        kind,
+        _collection([*(shapes.by_place[ids[row]] for row in shaped), *shapes.spare.values()]),
+        shaped,
+        list(shapes.spare),
+        [row for row in rest if dotted[row]],
+        [row for row in rest if not dotted[row]],
+    )
+
+
+def _tiles(dataset: Dataset) -> Geography:
+    """A tile for each place: from north-west to south-east if positions are known, and otherwise by name."""
+    places = dataset.places
+    columns = math.ceil(math.sqrt(len(places)))
+    order = np.argsort(-places["lat"].fillna(-90).to_numpy(), kind="stable")
+    order = order[np.lexsort((places["lon"].fillna(180).to_numpy()[order], np.arange(len(order)) // columns))]
+    width = 10 / columns
+    height, gap = width * 0.55, width * 0.04
+    shapes, labels = [], []
+    for at, row in enumerate(order):
+        left, top = at % columns * width, -(at // columns) * height
+        right, bottom = left + width - gap, top - height + gap
+        shapes.append([[[[left, top], [right, top], [right, bottom], [left, bottom], [left, top]]]])
+        if len(places) <= _LABELLED_TILES:
+            name, room = places["name"][row], max(72 // columns, 6)
+            labels.append(((left + right) / 2, (top + bottom) / 2, shortened(name, room)))
+    return Geography("tiles", _collection(shapes), order.tolist(), [], labels=labels)

@@ -1,0 +1,124 @@
+"""The first page: the map, the chosen place, and the groups' curves."""
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+
+from waveatlas.analytics.errors import listed
+
+from ..figures.medoids import medoids
+from ..geography import REGIONS
+from ..view import Display, View
+from ..wording import sentence
+from . import place_panel
+from .parts import Page, Updates, action, attributes, card, chart, group_of, heading, swatch
+
+_BOUNDARIES = (
+    "Boundaries are from Natural Earth and imply no view on any territory’s status. Crimea is drawn in Ukraine; "
+    "Kosovo and Taiwan are shown as the sources report them. Dots are places too small to draw."
+)
+_MAP_NOTES = {
+    "world": _BOUNDARIES,
+    "states": "Shapes: US Census Bureau. Alaska, Hawaii and Puerto Rico are moved and not to scale.",
+    "shapes": "Boundaries are as supplied with the data.",
+    "tiles": "There are no map shapes for these places, so each is a tile. Add a GeoJSON file to get a map.",
+}
+
+
+def layout() -> list[Component]:
+    layers = Display.declared()["layer"].choices or {}
+    tools = [
+        html.Div(
+            [action(name, f"layer={layer}", style="segment") for layer, name in layers.items()],
+            className="segments",
+            role="group",
+        ),
+        html.Select(
+            [html.Option(name, value=name) for name in REGIONS],
+            id="region",
+            **attributes(aria_label="Zoom the map to"),
+        ),
+    ]
+    return [
+        card(
+            html.Div(tools, className="tools"),
+            chart("map"),
+            html.Div(id="legend"),
+            html.P(id="map-note", className="fine"),
+            className="map-card",
+        ),
+        card(html.Div(id="leaning"), *place_panel.summary_layout(), className="side-card", id="panel"),
+        *place_panel.detail_layout(),
+        card(html.Div(id="medoids-heading"), chart("medoids"), className="wide"),
+    ]
+
+
+def draw(view: View) -> Updates:
+    words, geography = view.words, view.entry.geography
+    note = _MAP_NOTES[geography.kind]
+    if geography.missing:
+        note += f" Not on the map: {listed(words.names[row] for row in geography.missing)}."
+    explanation = (
+        f"{sentence(words.unit)}. Each line is the group’s most typical {words.place} (its medoid), "
+        "and the band holds the middle half of the group."
+    )
+    return place_panel.draw(view) | {
+        "map-note.children": note,
+        "leaning.children": _leaning(view) if view.place is None else [],
+        "medoids-heading.children": heading("What each group’s curve looks like", explanation),
+        "medoids.figure": medoids(view),
+    }
+
+
+def _leaning(view: View) -> list[Component]:
+    """With nothing chosen: the places with the strongest pull, which is where to start looking."""
+    analysis, words, window = view.analysis, view.words, view.window
+    pull, parts = analysis.pull[window], []
+    upward = analysis.pull_toward[window] > analysis.group[window]
+    for title, chosen in (("Leaning up", upward), ("Leaning down", ~upward)):
+        places = [
+            place
+            for place in np.argsort(-pull, kind="stable").tolist()
+            if chosen[place] and pull[place] >= 0.4
+        ]
+        rows = [
+            action(
+                [
+                    html.Span(words.names[place], className="grow"),
+                    html.Span(
+                        [
+                            swatch(group_of(view, place)),
+                            group_of(view, place),
+                            " → ",
+                            words.group_name(window, analysis.pull_toward[window, place]),
+                        ],
+                        className="aside",
+                    ),
+                ],
+                view.link("place", place),
+                style="row",
+            )
+            for place in places[:5]
+        ]
+        parts += [html.H3(title), *rows] if rows else []
+    explanation = f"Their curves are nearest to another group’s. Choose any {words.place} here, on the map or in the search box."
+    return [
+        *heading("Closest to changing group", explanation),
+        *(parts or [html.P("None is close in this window.")]),
+    ]
+
+
+PAGE = Page(
+    "",
+    "Map",
+    layout,
+    (
+        *place_panel.OUTPUTS,
+        "map-note.children",
+        "leaning.children",
+        "medoids-heading.children",
+        "medoids.figure",
+    ),
+    draw,
+    clickable=("map", "history", "medoids"),
+)

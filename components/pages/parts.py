@@ -1,0 +1,100 @@
+"""Building blocks that the pages share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from ..palette import PALETTES, group_variable
+from ..view import View
+
+Updates = dict[str, Any]  # "id.property" -> value
+_CHART_CONFIG: Any = {
+    "displayModeBar": False,
+    "showSendToCloud": False,
+    "scrollZoom": False,
+    "showTips": False,
+    "doubleClick": False,
+    "topojsonURL": "basemap/",  # Otherwise plotly fetches a base map from another host.
+}
+
+
+@dataclass(frozen=True)
+class Page:
+    """A fixed `layout`, which `draw` fills in for each view through the `outputs`."""
+
+    path: str
+    title: str
+    layout: Callable[[], list[Component]]
+    outputs: tuple[str, ...]
+    draw: Callable[[View], Updates]
+    clickable: tuple[str, ...] = ()  # charts whose points change the URL
+    timed: bool = True  # whether the chosen place and date apply
+
+
+def chart(name: str) -> Component:
+    """A plotly chart, sized by the stylesheet."""
+    hidden = {"visible": False}
+    blank = {
+        "layout": {
+            "xaxis": hidden,
+            "yaxis": hidden,
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+        }
+    }
+    graph = dcc.Graph(id=name, figure=blank, config=_CHART_CONFIG, responsive=True, style={"height": "100%"})
+    return html.Div(graph, className=f"chart chart-{name}")
+
+
+def card(*children: Any, **more: Any) -> Component:
+    return html.Section(list(children), **more | {"className": f"card {more.get('className', '')}".strip()})
+
+
+def heading(title: str, explanation: Any = None) -> list[Component]:
+    return [html.H2(title), *([html.P(explanation, className="explain")] if explanation else [])]
+
+
+def attributes(**named: str) -> dict[str, Any]:
+    """`data-` and `aria-` attributes, written with underscores."""
+    return {name.replace("_", "-"): value for name, value in named.items()}
+
+
+def action(children: Any, change: str, *, style: str = "link", pressed: bool | None = None) -> Component:
+    """A button that makes one change to the URL, such as "place=ESP"."""
+    state = {} if pressed is None else attributes(aria_pressed=str(pressed).lower())
+    return html.Button(children, className=style, **attributes(data_set=change), **state)
+
+
+def page_link(children: Any, path: str, **more: Any) -> Component:
+    """A link to another page that keeps the place, the date and the settings."""
+    return html.A(children, href=path or "./", **attributes(data_page=path), **more)
+
+
+def swatch(group_name: str) -> Component:
+    colour = group_variable(group_name) if group_name in PALETTES["light"].groups else "var(--silent)"
+    return html.Span(className="swatch", style={"background": colour})
+
+
+def group_of(view: View, place: int) -> str:
+    return view.words.group_name(view.window, view.analysis.group[view.window, place])
+
+
+def index_explained(view: View, place: int) -> list[Component]:
+    """Why the transition index has its value, in words and as a sum."""
+    words, window = view.words, view.window
+    working = html.P(words.worked_index(window, place), className="sum")
+    branches = view.analysis.next_branches(window, place)
+    if len(branches) < 2:
+        return [working]
+    own, beyond = (words.branch(members) for members, _ in branches)
+    return [
+        html.P(
+            f"Alike curves join early. It first joins {own} (height β) at α; together they join {beyond} at γ. "
+            "The index is how far α lies along the way from β to γ.",
+            className="explain",
+        ),
+        working,
+    ]

@@ -1,0 +1,229 @@
+"""The chosen place on the first page: where it stands and why, its past, and the places most like it."""
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+
+from waveatlas.analytics.data.cleaning import Flag
+from waveatlas.analytics.groups.curves import Status
+
+from ..figures.alignment import alignment
+from ..figures.history import history
+from ..figures.tree import close_up
+from ..view import View
+from ..wording import WHY_GREY, between, day, number, percent, sentence
+from .parts import Updates, action, card, chart, group_of, heading, index_explained, page_link, swatch
+
+_SECTIONS = ("standing", "why", "past", "alike")
+OUTPUTS = (
+    *(f"{name}.hidden" for name in _SECTIONS),
+    *(
+        f"{name}.children"
+        for name in ("standing", "why-text", "past-heading", "changes", "nearest", "alignment-key")
+    ),
+    *(f"{name}.figure" for name in ("close-up", "history", "alignment")),
+)
+_EXCUSES = {
+    Status.NOT_REPORTING: "Its reports stopped abruptly, so its true level is unknown. Silence is not counted as low.",
+    Status.SERIES_ENDED: "The source stopped publishing this series.",
+    Status.NO_DATA: "More than a third of this window has no counts.",
+    Status.NO_POPULATION: "Its counts cannot be turned into a rate, so they cannot be compared.",
+    Status.STARTED_LATER: "The paper’s filter keeps only those whose first record came no later than the reference’s.",
+    Status.NO_FIRST_RECORD: "It has no positive count to line its curve up on.",
+    Status.NOT_SELECTED: "The settings leave it out.",
+}
+_CHANGES_SHOWN = 6
+
+
+def summary_layout() -> list[Component]:
+    why = html.Div([chart("close-up"), html.Div(id="why-text")], id="why", hidden=True)
+    return [html.Div(id="standing", hidden=True), why]
+
+
+def detail_layout() -> list[Component]:
+    return [
+        card(
+            html.Div(id="past-heading"),
+            chart("history"),
+            html.Div(id="changes"),
+            id="past",
+            hidden=True,
+            className="main-card",
+        ),
+        card(
+            html.Div(id="nearest"),
+            chart("alignment"),
+            html.Div(id="alignment-key"),
+            id="alike",
+            hidden=True,
+            className="side-card",
+        ),
+    ]
+
+
+def draw(view: View) -> Updates:
+    updates: Updates = {f"{name}.hidden": True for name in _SECTIONS}
+    place = view.place
+    if place is None:
+        return updates
+    updates |= {
+        "standing.hidden": False,
+        "standing.children": _standing(view, place),
+        "past.hidden": False,
+        "past-heading.children": _past_heading(view, place),
+        "history.figure": history(view, place),
+        "changes.children": _changes(view, place),
+    }
+    if nearest := view.analysis.nearest(view.window, place):
+        distances = dict(nearest)
+        other = view.compare if view.compare is not None and view.compare in distances else nearest[0][0]
+        shown = dict(nearest[:5]) | {other: distances[other]}
+        note = html.P(
+            ["It describes the tree and is not a forecast. ", page_link("See the whole tree", "tree")],
+            className="fine",
+        )
+        updates |= {
+            "why.hidden": False,
+            "close-up.figure": close_up(view, place),
+            "why-text.children": [*index_explained(view, place), note],
+            "alike.hidden": False,
+            "nearest.children": _nearest(view, place, shown, other),
+            "alignment.figure": alignment(view, place, other),
+            "alignment-key.children": _alignment_key(view, place, other),
+        }
+    return updates
+
+
+def _figure(name: str, value: object) -> Component:
+    return html.Div([html.H3(name), html.Strong(str(value))], className="figure")
+
+
+def _standing(view: View, place: int) -> list[Component]:
+    analysis, words, at = view.analysis, view.words, (view.window, place)
+    parts = [
+        html.H2(words.names[place], className="place-name"),
+        html.P(between(*words.span(*at)), className="explain"),
+    ]
+    if not analysis.group[at]:
+        status = Status(analysis.status[at])
+        return [
+            *parts,
+            html.P([swatch(""), html.Strong(WHY_GREY[status])], className="group"),
+            html.P(_EXCUSES[status]),
+        ]
+    group = words.groups(view.window)[analysis.group[at] - 1]
+    parts += [
+        html.P(
+            [
+                swatch(group.name),
+                html.Strong(f"{group.name} group"),
+                f" · {words.amount(analysis.level[at])}",
+            ],
+            className="group",
+        ),
+        html.P(
+            f"The group has {words.count(len(group.members))}, at {group.range}."
+            + " This one is an outlier: its own branch is too small to be a group."
+            * bool(analysis.is_outlier[at])
+            + " Its latest counts are not in yet and are estimated." * _estimated(view, place),
+            className="explain",
+        ),
+    ]
+    pull = analysis.pull[at]
+    return [
+        *parts,
+        _figure("Pull to another group", "–" if np.isnan(pull) else f"{pull:.2f}"),
+        html.P(words.pull(*at), className="explain"),
+        _figure("Transition index", percent(analysis.transition_index[at])),
+    ]
+
+
+def _estimated(view: View, place: int) -> bool:
+    curves = view.analysis.curves
+    return bool(
+        curves.flags[place, curves.starts[view.window] + curves.shifts[place] + curves.length - 1]
+        == Flag.ESTIMATED
+    )
+
+
+def _past_heading(view: View, place: int) -> list[Component]:
+    curves, reported = view.analysis.curves, view.display.reported
+    repaired = curves.settings.clean and not reported
+    marked = np.isin(curves.flags[place], (Flag.BACKLOG, Flag.NEGATIVE)).any()
+    explanation = (
+        f"The thin line is the counts {'after repairs' if repaired else 'as reported'}, and the bold line the curve that is compared."
+        + " Triangles mark a backlog (up) or a negative correction (down)." * bool(marked)
+    )
+    switch = action("As reported", f"reported={'' if reported else 'yes'}", style="switch", pressed=reported)
+    title, text = heading(f"{sentence(view.words.the(place))} over time", explanation)
+    return [html.Div([title, switch] if curves.settings.clean else [title], className="tools"), text]
+
+
+def _changes(view: View, place: int) -> list[Component]:
+    stretches, links = view.words.stretches(place), view.date_links()
+    changes = [
+        (start, before, after)
+        for (_, _, before), (start, _, after) in zip(stretches, stretches[1:], strict=False)
+    ]
+    if not changes:
+        return [html.P("Its group never changed.", className="fine")]
+    stop = max(sum(start <= view.window for start, _, _ in changes) + 1, _CHANGES_SHOWN)
+    shown = changes[:stop][-_CHANGES_SHOWN:]
+    title = (
+        "Change points"
+        if len(shown) == len(changes)
+        else f"Change points near this date, of {len(changes)} in all"
+    )
+    chips = [
+        action(
+            [
+                html.Small(day(view.words.span(start, place)[1], short=True)),
+                html.Span([swatch(after), f"{before} → {after}"]),
+            ],
+            links[start],
+            style="chip",
+            pressed=start == view.window,
+        )
+        for start, before, after in shown
+    ]
+    return [html.H3(title), html.Div(chips, className="chips")]
+
+
+def _nearest(view: View, place: int, distances: dict[int, float], other: int) -> list[Component]:
+    rows = [
+        action(
+            [
+                swatch(group_of(view, each)),
+                html.Span(view.words.names[each], className="grow"),
+                html.Span(f"{group_of(view, each)} · distance {number(distance)}", className="aside"),
+            ],
+            view.link("compare", each),
+            style="row",
+            pressed=each == other,
+        )
+        for each, distance in distances.items()
+    ]
+    return [
+        *heading(
+            f"Most like {view.words.the(place)}", "The nearest curves in this window. Choose one to compare."
+        ),
+        *rows,
+    ]
+
+
+def _alignment_key(view: View, place: int, other: int) -> list[Component]:
+    words = view.words
+    keys = [
+        html.Span(
+            [
+                html.Span(className="stroke", style={"background": colour}),
+                words.names[each] + f", {between(*words.span(view.window, each))}" * words.aligned,
+            ]
+        )
+        for each, colour in ((place, view.palette.ink), (other, view.palette.lines[0]))
+    ]
+    note = f"{sentence(words.unit)}. Thin lines join the points that time warping (DTW) matches. "
+    return [
+        html.Div(keys, className="keys"),
+        html.P([note, action(f"Go to {words.the(other)}", view.link("place", other))], className="fine"),
+    ]

@@ -1,0 +1,262 @@
+"""The frame around every page, and the callbacks that keep it in step with the URL.
+
+`assets/state.js` owns the URL. It writes two stores: `request`, when anything but the date changes, and
+`view`, which every page draws from. The date is handled in the browser, from the `timeline` store.
+"""
+
+from dataclasses import fields
+from typing import Any
+
+import dash_mantine_components as dmc
+from dash import Dash, Input, Output, dcc, html, no_update
+from dash.development.base_component import Component
+
+from waveatlas.analytics import Settings, WaveAtlasError
+from waveatlas.analytics.groups.curves import Status
+
+from ..figures.common import FONT
+from ..figures.map import timeline
+from ..server.results import result_key
+from ..view import Atlas, View
+from ..wording import between, sentence
+from . import data_report, method, movement, overview, settings_panel, table, tree, upload_form
+from .parts import Page, action, attributes, page_link
+
+PAGES = {
+    page.path: page
+    for page in (overview.PAGE, movement.PAGE, tree.PAGE, table.PAGE, data_report.PAGE, method.PAGE)
+}
+_BLUES = [
+    "#eef5fb",
+    "#d9e7f4",
+    "#b0cde8",
+    "#8fc0ea",
+    "#6aa3d4",
+    "#4a89b5",
+    "#1d4f7c",
+    "#1a466e",
+    "#3b7cb0",
+    "#12314d",
+]
+_THEME = {"fontFamily": FONT, "primaryColor": "atlas", "colors": {"atlas": _BLUES}, "defaultRadius": 8}
+
+
+def _icon_button(icon: str, name: str, element: str, **more: Any) -> Component:
+    return html.Button(
+        [html.Span(className=f"icon {icon}"), html.Span(name, className="label")],
+        id=element,
+        className="button",
+        title=name,
+        **more,
+    )
+
+
+def layout() -> Any:
+    header = html.Header(
+        [
+            page_link([html.Span(className="logo"), "Wave Atlas"], "", className="brand"),
+            html.Nav([page_link(page.title, path) for path, page in PAGES.items()]),
+            html.Div(
+                [
+                    _icon_button("sliders", "Settings", "open-settings"),
+                    _icon_button("chain", "Copy link", "copy-link"),
+                    _icon_button("moon", "Light or dark", "theme"),
+                ],
+                className="buttons",
+            ),
+        ]
+    )
+    search = dmc.Select(
+        id="search",
+        data=[],
+        searchable=True,
+        clearable=True,
+        allowDeselect=False,
+        clearSearchOnFocus=True,
+        selectFirstOptionOnChange=True,
+        limit=300,
+        size="md",
+        nothingFoundMessage="No match",
+        leftSection=html.Span(className="icon lens"),
+        clearButtonProps=attributes(aria_label="Clear the choice"),
+        **attributes(aria_label="Find a place"),
+    )
+    when = html.Div(
+        [
+            _icon_button("play", "Play", "play"),
+            html.Div(id="slider-slot"),
+            html.Output(id="date", htmlFor="slider"),
+        ],
+        className="when",
+    )
+    return dmc.MantineProvider(
+        [
+            *(dcc.Store(id=name) for name in ("request", "reply", "timeline", "view", "path", "command")),
+            header,
+            html.Main(
+                [
+                    html.Div(id="notices", role="status"),
+                    html.Div(
+                        [
+                            html.Div(id="switchers"),
+                            html.H1("Loading the atlas…", id="headline"),
+                            html.P(id="standfirst"),
+                        ],
+                        className="lead timed",
+                    ),
+                    html.Div([search, when], className="controls timed"),
+                    html.Div(id="page"),
+                ]
+            ),
+            html.Footer(id="source"),
+            settings_panel.layout(),
+        ],
+        id="mantine",
+        theme=_THEME,
+    )
+
+
+def _switchers(atlas: Atlas, view: View) -> list[Component]:
+    dataset = view.entry.dataset
+    titles = atlas.catalog.public() | ({view.entry.name: dataset.source} if view.entry.stored else {})
+    options = [
+        html.Option(title, value=name, selected=name == view.entry.name) for name, title in titles.items()
+    ]
+    metrics = [
+        action(sentence(name), f"metric={name}", style="segment", pressed=name == view.words.metric)
+        for name in dataset.counts
+    ]
+    return [
+        html.Select(options, id="dataset", **attributes(aria_label="Dataset"))
+        if len(options) > 1
+        else html.Span(titles[""], className="eyebrow"),
+        html.Div(
+            metrics if len(metrics) > 1 else [],
+            className="segments",
+            role="group",
+            **attributes(aria_label="Metric"),
+        ),
+    ]
+
+
+def _standfirst(view: View) -> list[Any]:
+    dataset, words = view.entry.dataset, view.words
+    text: list[Any] = [
+        f"{sentence(words.places)} are grouped by how alike their curves are. {words.alignment()} "
+    ]
+    if dataset.embedded:
+        text += [
+            f"The built-in data covers {between(dataset.dates[0], dataset.dates[-1])}; for the rest, run ",
+            html.Code("waveatlas data fetch jhu"),
+            ".",
+        ]
+    return text
+
+
+def _notices(view: View) -> list[Component]:
+    notices: list[Any] = list(view.notices)
+    if (view.analysis.status[view.window] == Status.NO_POPULATION).any() and not view.analysis.group.any():
+        notices.append(
+            [
+                "Comparing rates needs populations, and this data has none. Add them, or ",
+                action("compare only the shapes", "scale=shape"),
+                ".",
+            ]
+        )
+    return [html.P(notice, className="notice") for notice in notices]
+
+
+def register(app: Dash, atlas: Atlas) -> None:
+    outputs = (
+        "reply.data",
+        "notices.children",
+        "timeline.data",
+        "search.data",
+        "search.placeholder",
+        "switchers.children",
+        "standfirst.children",
+        "source.children",
+    )
+
+    @app.callback(_outputs(outputs), Input("request", "data"), prevent_initial_call=True)
+    def resolve(request: dict[str, Any]) -> list[Any]:
+        try:
+            view = atlas.view(request)
+        except WaveAtlasError as error:
+            return [
+                {"serial": request["serial"], "failed": True},
+                html.P(str(error), className="notice problem"),
+                *[no_update] * 6,
+            ]
+        dataset, words = view.entry.dataset, view.words
+        key = view.entry.name + result_key(dataset, view.analysis.curves.settings)
+        reply = {
+            "serial": request["serial"],
+            "key": key,
+            "corrections": view.corrections,
+            "headlines": [words.headline(window, view.place) for window in range(len(view.analysis.ends))],
+            "settings": [item.name for item in fields(Settings)],
+            "untimed": [path for path, page in PAGES.items() if not page.timed],
+        }
+        if key == request.get("key"):
+            return [reply, _notices(view), *[no_update] * 6]
+        source = [
+            f"Source: {dataset.source}, {between(dataset.dates[0], dataset.dates[-1])}. ",
+            page_link("About the data", "data"),
+            " · ",
+            page_link("Method and credits", "method"),
+        ]
+        return [
+            reply,
+            _notices(view),
+            timeline(view.entry, view.analysis),
+            [
+                {"value": place, "label": name}
+                for place, name in zip(dataset.places["id"], words.names, strict=True)
+            ],
+            f"Find a {words.place}",
+            _switchers(atlas, view),
+            _standfirst(view),
+            source,
+        ]
+
+    @app.callback(Output("page", "children"), Input("path", "data"), prevent_initial_call=True)
+    def open_page(path: str) -> list[Component]:
+        return PAGES.get(path, overview.PAGE).layout()
+
+    def browser(function: str, *inputs: str, at_once: bool = False) -> None:
+        sources = (Input(*name.split(".")) for name in inputs)
+        app.clientside_callback(
+            f"(...a) => {{ WaveAtlas.{function}(...a); }}", *sources, prevent_initial_call=not at_once
+        )
+
+    browser("start", "slider-slot.id", at_once=True)
+    browser("receive", "reply.data", "timeline.data")
+    browser("applySettings", "command.data")
+    browser("choosePlace", "search.value")
+    browser("chooseLines", "lines.value")
+    browser("paint", "legend.id", at_once=True)
+    browser("showTable", "table-html.data")
+    browser("revealLeaf", "dendrogram.figure")
+    for name in ("ribbons", "paths"):
+        browser("zoom", f"{name}.relayoutData")
+    for page in PAGES.values():
+        _register_page(app, atlas, page)
+        for name in page.clickable:
+            browser("click", f"{name}.clickData", f"{name}.id")
+    settings_panel.register(app, atlas)
+    upload_form.register(app, atlas)
+
+
+def _outputs(names: tuple[str, ...]) -> list[Output]:
+    return [Output(*name.split(".")) for name in names]
+
+
+def _register_page(app: Dash, atlas: Atlas, page: Page) -> None:
+    @app.callback(_outputs(page.outputs), Input("view", "data"))
+    def draw(state: dict[str, Any] | None) -> list[Any]:
+        try:
+            updates = page.draw(atlas.view(state)) if state else {}
+        except WaveAtlasError:  # The notice above the page gives the cause.
+            updates = {}
+        return [updates.get(name, no_update) for name in page.outputs]

@@ -1,0 +1,91 @@
+"""The page with every place in a sortable table."""
+
+import numpy as np
+from dash import dcc, html
+from dash.development.base_component import Component
+from markupsafe import Markup
+
+from waveatlas.analytics.groups.curves import Status
+
+from ..palette import group_variable
+from ..view import View
+from ..wording import WHY_GREY, between, number, percent, sentence
+from .parts import Page, Updates, card, group_of, heading
+
+# Thousands of cells draw far faster as one piece of HTML than as components. `Markup.format` escapes values.
+_HEADER = Markup('<th scope="col" class="{}" aria-sort="{}"><button data-set="sort={}">{}</button></th>')
+_NAME = Markup(
+    '<tr aria-current="{}"><th scope="row"><button class="link" data-set="{}">{}</button><small>{}</small></th>'
+)
+_GROUPED = Markup(
+    '<td><span class="swatch" style="background:{}"></span>{}</td><td class="number">{}</td><td class="number">{}</td><td class="number">{}</td></tr>'
+)
+_GREY = Markup(
+    '<td colspan="4" class="aside"><span class="swatch" style="background:var(--silent)"></span>{}</td></tr>'
+)
+
+
+def layout() -> list[Component]:
+    return [
+        card(html.Div(id="table-heading"), dcc.Store(id="table-html"), html.Div(id="table"), className="wide")
+    ]
+
+
+def draw(view: View) -> Updates:
+    words, sort = view.words, view.display.sort
+    titles = {
+        "place": words.place,
+        "group": "group",
+        "rate": words.measure,
+        "index": "transition index",
+        "pull": "pull",
+    }
+    headers = []
+    for key, title in titles.items():
+        state = {key: "ascending", f"-{key}": "descending"}.get(sort, "none")
+        descending = state == "ascending" or (state == "none" and key != "place")
+        headers.append(
+            _HEADER.format(
+                "" if key in ("place", "group") else "number", state, "-" * descending + key, sentence(title)
+            )
+        )
+    table = Markup("<table><thead><tr>{}</tr></thead><tbody>{}</tbody></table>").format(
+        Markup().join(headers), Markup().join(_row(view, place) for place in _order(view))
+    )
+    explanation = f"{sentence(words.measure)}s are in {words.unit}. A pull above 0.5 means that it is nearer the group above (↑) or below (↓) than its own."
+    return {
+        "table-heading.children": heading(f"Every {words.place}", explanation),
+        "table-html.data": str(table),
+    }
+
+
+def _order(view: View) -> list[int]:
+    analysis, sort = view.analysis, view.display.sort
+    columns = {
+        "place": np.arange(len(view.words.names)),
+        "group": np.where(analysis.group[view.window], analysis.group[view.window], np.nan),
+        "rate": analysis.level[view.window],
+        "index": analysis.transition_index[view.window],
+        "pull": analysis.pull[view.window],
+    }
+    order = np.argsort(columns[sort.lstrip("-")] * (-1 if sort.startswith("-") else 1), kind="stable")
+    return [place for place in order.tolist() if analysis.status[view.window, place] != Status.NOT_SELECTED]
+
+
+def _row(view: View, place: int) -> Markup:
+    analysis, words, at = view.analysis, view.words, (view.window, place)
+    own_dates = between(*words.span(*at)) if words.aligned and analysis.group[at] else ""
+    name = _NAME.format(
+        str(place == view.place).lower(), view.link("place", place), words.names[place], own_dates
+    )
+    if not analysis.group[at]:
+        return name + _GREY.format(WHY_GREY[Status(analysis.status[at])])
+    arrow = "↑" if analysis.pull_toward[at] > analysis.group[at] else "↓"
+    pull = "–" if np.isnan(analysis.pull[at]) else f"{analysis.pull[at]:.2f}\u00a0{arrow}"
+    group = group_of(view, place)
+    return name + _GROUPED.format(
+        group_variable(group), group, number(analysis.level[at]), percent(analysis.transition_index[at]), pull
+    )
+
+
+PAGE = Page("table", "Table", layout, ("table-heading.children", "table-html.data"), draw)

@@ -1,0 +1,81 @@
+"""Files that have been uploaded but not yet analysed. They are on disk, so that any worker can go on."""
+
+import json
+import re
+import secrets
+import shutil
+import time
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+from typing import IO
+
+from waveatlas.analytics import ReadOptions, WaveAtlasError
+from waveatlas.analytics.data import limits
+from waveatlas.analytics.data.dataset import Dataset
+from waveatlas.analytics.data.reader import read_tables
+from waveatlas.analytics.data.shapes import Shapes, match_shapes
+from waveatlas.analytics.data.tables import Table, open_bytes
+from waveatlas.analytics.home import home, replacing
+
+ROLES = ("counts", "population", "shapes")
+_KEPT_SECONDS = 24 * 3600
+
+
+class Draft:
+    """Only the uploader learns a draft's random name, so knowing it is the permission to use it."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self._folder = name, home() / "drafts" / str(name)
+        if not re.fullmatch(r"[0-9a-f]{32}", str(name)) or not self._folder.is_dir():
+            raise WaveAtlasError("This upload has expired. Drop the file again.")
+
+    @staticmethod
+    def start() -> "Draft":
+        drafts, name = home() / "drafts", secrets.token_hex(16)
+        drafts.mkdir(parents=True, exist_ok=True, mode=0o700)
+        for old in drafts.iterdir():
+            with suppress(OSError):
+                if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                    shutil.rmtree(old)
+        (drafts / name).mkdir()
+        return Draft(name)
+
+    def add(self, role: str, file_name: str, stream: IO[bytes]) -> None:
+        """Counts can come in several files; populations and shapes replace the last. The name is never a path."""
+        file_name = PureWindowsPath(file_name).name[-200:] or "upload.csv"
+        stem = self._folder / (f"counts-{time.time_ns()}" if role == "counts" else role)
+        with replacing(stem.with_suffix(".bin")) as scratch, scratch.open("wb") as file:
+            while chunk := stream.read(1 << 20):
+                limits.check_bytes(file_name, file.tell() + len(chunk))
+                file.write(chunk)
+            stem.with_suffix(".name").write_text(file_name, encoding="utf-8")
+
+    def _files(self, role: str) -> list[tuple[str, Path]]:
+        return [
+            (file.with_suffix(".name").read_text(encoding="utf-8"), file)
+            for file in sorted(self._folder.glob(f"{role}*.bin"))
+        ]
+
+    def tables(self, role: str) -> list[Table]:
+        return [table for name, file in self._files(role) for table in open_bytes(name, file.read_bytes())]
+
+    def read(self, options: ReadOptions) -> tuple[Dataset, Shapes | None]:
+        dataset = read_tables(self.tables("counts"), options, self.tables("population"))
+        if not dataset.counts:
+            raise WaveAtlasError("This file holds facts about places, but no counts by date.")
+        shapes = (
+            match_shapes(file.read_bytes(), dataset.places, name=name) for name, file in self._files("shapes")
+        )
+        return dataset, next(shapes, None)
+
+    def report(self, step: str, share: float) -> None:
+        (self._folder / "progress.json").write_text(json.dumps([step, str(share)]))
+
+    def progress(self) -> list[str]:
+        try:
+            return list(json.loads((self._folder / "progress.json").read_text()))
+        except (OSError, ValueError) as error:
+            raise WaveAtlasError("There is no progress to report.") from error
+
+    def remove(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)

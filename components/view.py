@@ -1,0 +1,230 @@
+"""From a URL's parameters to what is on screen. A bad parameter gives a notice, never an error."""
+
+import datetime as dt
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from waveatlas.analytics import Settings, WaveAtlasError
+from waveatlas.analytics.errors import quoted
+from waveatlas.analytics.groups.result import Analysis
+from waveatlas.analytics.options import Options, option
+
+from .geography import REGIONS
+from .palette import PALETTES, Palette
+from .server.catalog import Catalog, Entry
+from .server.results import Results
+from .wording import Wording, day
+
+T = TypeVar("T")
+SORTS = ("place", "group", "rate", "index", "pull")
+MOST_LINES = 8
+_MOST_WORK = 2e11  # DTW cells that a link may ask for: about half a minute on two cores
+
+
+@dataclass(frozen=True, kw_only=True)
+class Display(Options):
+    """The URL parameters that choose what to look at. The rest are the fields of `Settings`."""
+
+    data: str = option("", "Data", "A fetched source, or the id of an uploaded dataset.")
+    preset: str = option("", "Preset", "The settings to start from: standard or rios2021.")
+    place: str = option("", "Place", "The chosen place, by code or name.")
+    date: str = option("", "Date", "Shows the last window that ends on or before this date.")
+    layer: str = option(
+        "group",
+        "Map",
+        "What the map shows.",
+        choices={"group": "Group", "rate": "Rate", "index": "Transition index"},
+    )
+    region: str = option(
+        "World", "Zoom to", "The part of the world on the map.", choices={name: name for name in REGIONS}
+    )
+    compare: str = option("", "Compare with", "The place whose curve is matched with the chosen one.")
+    reported: bool = option(
+        False, "As reported", "Show the chosen place’s counts as reported, before repairs."
+    )
+    lines: tuple[str, ...] = option((), "Lines", f"Up to {MOST_LINES} places whose paths are drawn.")
+    zoom: str = option("", "Zoom", "The stretch of time in the movement charts: all, or DATE..DATE.")
+    sort: str = option(
+        "-rate",
+        "Sort by",
+        "The table’s order; a minus sign reverses it.",
+        choices={sign + name: name for name in SORTS for sign in ("", "-")},
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    entry: Entry
+    preset: str
+    base: Settings  # what the URL's settings go on top of
+    analysis: Analysis
+    words: Wording
+    display: Display
+    window: int
+    place: int | None
+    compare: int | None
+    lines: list[int]
+    zoom: tuple[int, int] | None  # first and last window
+    palette: Palette
+    narrow: bool
+    notices: list[str]
+    corrections: dict[str, str]  # what to change in the URL; "" removes a parameter
+
+    def link(self, name: str, place: int) -> str:
+        """The change of URL that a click on a place makes."""
+        return f"{name}={self.entry.dataset.places['id'].iat[place]}"
+
+    def date_links(self) -> list[str]:
+        return [f"date={date}" for date in self.analysis.ends]
+
+
+@dataclass
+class _Reading:
+    """The parameters of one URL, and what was wrong with them."""
+
+    params: Mapping[str, str]
+    notices: list[str] = field(default_factory=list)
+    corrections: dict[str, str] = field(default_factory=dict)
+
+    def take(self, name: str, parse: Callable[[str], T], fallback: T) -> T:
+        try:
+            return parse(self.params[name]) if name in self.params else fallback
+        except WaveAtlasError as error:
+            self.refuse(error, name)
+            return fallback
+
+    def refuse(self, error: WaveAtlasError, *names: str) -> None:
+        self.notices.append(f"{error} Showing the default instead.")
+        self.corrections |= dict.fromkeys(names, "")
+
+    def options(self, start: Options) -> dict[str, Any]:
+        return {
+            name: self.take(name, item.parse, getattr(start, name)) for name, item in start.declared().items()
+        }
+
+
+@dataclass(frozen=True)
+class Atlas:
+    """Everything that a server shows."""
+
+    catalog: Catalog
+    results: Results
+    preset: str = "standard"
+    changes: Mapping[str, Any] = field(default_factory=dict)  # the host's own, for the host's own data
+
+    def view(self, state: Mapping[str, Any]) -> View:
+        """`state` is what the browser sends: `params`, `theme` and `narrow`."""
+        reading = _Reading({str(name): str(value) for name, value in (state.get("params") or {}).items()})
+        display = Display(**reading.options(Display()))
+        entry = reading.take("data", self.catalog.get, self.catalog.get(""))
+
+        def find(text: str) -> int:
+            if (row := entry.dataset.find(text)) is None:
+                raise WaveAtlasError(f"The data has no place called {quoted(text)}.")
+            return row
+
+        place, compare = (
+            reading.take(name, find, None) if getattr(display, name) else None
+            for name in ("place", "compare")
+        )
+        lines = reading.take(
+            "lines", lambda _: list(dict.fromkeys(map(find, display.lines[:MOST_LINES]))), []
+        )
+        preset, base, analysis = self._analyse(reading, entry, place)
+        window = _window(reading, analysis)
+        if place is not None:
+            reading.corrections["place"] = entry.dataset.places["id"].iat[place]
+        return View(
+            entry,
+            preset,
+            base,
+            analysis,
+            Wording(analysis),
+            display,
+            window,
+            place,
+            compare,
+            lines,
+            reading.take("zoom", lambda text: _zoom(text, analysis), None),
+            PALETTES["dark" if state.get("theme") == "dark" else "light"],
+            bool(state.get("narrow")),
+            reading.notices,
+            reading.corrections,
+        )
+
+    def _analyse(self, reading: _Reading, entry: Entry, place: int | None) -> tuple[str, Settings, Analysis]:
+        dataset = entry.dataset
+        usual = (
+            ("standard", Settings())
+            if entry.name
+            else (self.preset, Settings.from_preset(self.preset, **self.changes))
+        )
+        preset, base = reading.take("preset", lambda name: (name, Settings.from_preset(name)), usual)
+        metric = reading.take("metric", dataset.metric, dataset.metric(base.metric))
+        settings = Settings(**reading.options(base) | {"metric": metric})
+        if settings.align != "calendar" and not settings.reference:
+            row = (
+                place if place is not None else int(np.nansum(dataset.counts[metric].values, axis=1).argmax())
+            )
+            reading.corrections["reference"] = dataset.places["id"].iat[row]
+            settings = replace(settings, reference=reading.corrections["reference"])
+        fallback = replace(usual[1], metric=metric)
+        try:
+            if _work(entry, settings) > max(_MOST_WORK, 2 * _work(entry, fallback)):
+                raise WaveAtlasError(
+                    "These settings would take too long. Use a shorter window or a longer step."
+                )
+            return preset, base, self.results.get(dataset, settings, keep=not entry.stored)
+        except WaveAtlasError as error:
+            if settings == fallback:
+                raise
+            reading.refuse(error, "preset", *(Settings.declared().keys() - {"metric"}))
+            return *usual, self.results.get(dataset, fallback, keep=not entry.stored)
+
+
+def _work(entry: Entry, settings: Settings) -> float:
+    dataset = entry.dataset
+    windows = len(dataset.dates) / max(settings.step / dataset.period, 1)
+    return (
+        windows
+        * (len(settings.places) or len(dataset.places)) ** 2
+        / 2
+        * (settings.window / dataset.period) ** 2
+    )
+
+
+def _date(text: str) -> np.datetime64:
+    try:
+        return np.datetime64(dt.date.fromisoformat(text))
+    except ValueError as error:
+        raise WaveAtlasError(f"{quoted(text)} is not a date such as 2020-07-15.") from error
+
+
+def _window_at(date: np.datetime64, analysis: Analysis) -> int:
+    return max(int(np.searchsorted(analysis.ends, date, side="right")) - 1, 0)
+
+
+def _window(reading: _Reading, analysis: Analysis) -> int:
+    ends, dates = analysis.ends, analysis.curves.dataset.dates
+    date = reading.take("date", _date, None)
+    if date is None:
+        return len(ends) - 1
+    window = _window_at(date, analysis)
+    reading.corrections["date"] = str(date)
+    if not ends[0] <= date <= dates[-1]:
+        reading.notices.append(
+            f"No window covers {day(date)}. Showing the nearest, which ends on {day(ends[window])}."
+        )
+        reading.corrections["date"] = str(ends[window])
+    return window
+
+
+def _zoom(text: str, analysis: Analysis) -> tuple[int, int]:
+    if text == "all":
+        return 0, len(analysis.ends) - 1
+    first, _, last = text.partition("..")
+    start, stop = sorted(_window_at(_date(part), analysis) for part in (first, last))
+    return start, min(stop + (start == stop), len(analysis.ends) - 1)
