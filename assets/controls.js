@@ -5,13 +5,26 @@ window.WaveAtlas = window.WaveAtlas || {};
   const $ = (id) => document.getElementById(id);
   const set = (id, props) => window.dash_clientside.set_props(id, props);
   const nothing = (names) => Object.fromEntries(names.map((name) => [name, null]));
-  let slider, player, shownPlace = null;
+  let slider, player, touched, shownPlace = null;
+
+  // Mantine's controls also report changes that the server made. Only the reader's own may change the URL.
+  const byReader = (control) => {
+    const own = touched?.closest?.(`.mantine-${control}-root, .mantine-${control}-dropdown`);
+    touched = null;
+    return Boolean(own);
+  };
+  for (const type of ["pointerdown", "click", "keydown", "popstate"]) {
+    addEventListener(type, ({ target }) => (touched = target.closest?.("[class*=Select-root], [class*=Select-dropdown]")), true);
+  }
 
   atlas.element = (tag, properties, ...children) => {
     const element = Object.assign(document.createElement(tag), properties);
     element.append(...children);
     return element;
   };
+
+  atlas.whenDrawn = (id, then, tries = 300) =>
+    $(id) ? then() : tries && setTimeout(() => atlas.whenDrawn(id, then, tries - 1), 10);
 
   // Apply one change such as "place=ESP". A new preset or dataset starts from clean settings.
   const follow = (change) => {
@@ -89,6 +102,15 @@ window.WaveAtlas = window.WaveAtlas || {};
     });
   };
 
+  // Leave room for the longest headline, so that the slider does not move under the reader's finger.
+  atlas.fitHeadline = () => {
+    const headline = $("headline"), shown = headline.textContent;
+    headline.style.minHeight = 0;
+    headline.textContent = atlas.state.reply?.headlines.reduce((a, b) => (b.length > a.length ? b : a));
+    headline.style.minHeight = `${headline.offsetHeight}px`;
+    headline.textContent = shown;
+  };
+
   // Bring everything that the browser draws by itself up to date.
   atlas.show = () => {
     const { params, path, reply, timeline } = atlas.state;
@@ -114,14 +136,14 @@ window.WaveAtlas = window.WaveAtlas || {};
 
   atlas.choosePlace = (place) => {
     if ((place ?? null) === shownPlace) return;
+    if (!byReader("Select")) return set("search", { value: shownPlace });
     shownPlace = place ?? null;
     follow(`place=${place ?? ""}`);
     if (place && matchMedia("(pointer: coarse)").matches) document.activeElement.blur();
   };
 
-  // The server fills this control too; that is not a choice by the reader.
   atlas.chooseLines = (places) => {
-    if (!document.activeElement.closest(".mantine-MultiSelect-root")) return;
+    if (!byReader("MultiSelect")) return;
     const text = places.some((place) => place.includes(",")) ? `${places.join(";")};` : places.join(",");
     follow(`lines=${text}`);
   };

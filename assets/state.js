@@ -69,6 +69,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     } else if (changed.length) atlas.redraw();
     showPath(path);
     atlas.show();
+    if (moved) atlas.fitHeadline();
   };
 
   const readAddress = () => {
@@ -83,6 +84,7 @@ window.WaveAtlas = window.WaveAtlas || {};
   atlas.start = () => {
     atlas.buildControls();
     addEventListener("popstate", readAddress);
+    addEventListener("resize", atlas.fitHeadline);
     narrow.addEventListener("change", atlas.redraw);
     readAddress();
   };
@@ -97,5 +99,6 @@ window.WaveAtlas = window.WaveAtlas || {};
     Object.assign(state, { reply, timeline });
     writeSoon();
     atlas.show();
+    atlas.fitHeadline();
   };
 })(window.WaveAtlas);

@@ -54,8 +54,15 @@ window.WaveAtlas = window.WaveAtlas || {};
     $("mine")?.replaceChildren(...(rows.length ? [atlas.element("h3", {}, "Uploaded from this browser"), ...rows] : []));
   };
 
+  const chooser = (role) => {
+    const input = atlas.element("input", { type: "file", name: role, multiple: role === "counts" });
+    input.onchange = () => upload([...input.files], role).then(() => (input.value = ""));
+    return input;
+  };
+
   const start = async () => {
     listMine();
+    $("choosers").replaceChildren(...["counts", "population", "shapes"].map(chooser));
     policy = await (await fetch("upload")).json();
     localKey = policy.keyAddress && (await fetch(policy.keyAddress).then((reply) => (reply.ok ? reply.text() : ""), () => ""));
     if (!$("drop")) return;
@@ -80,10 +87,7 @@ window.WaveAtlas = window.WaveAtlas || {};
 
   document.addEventListener("click", (event) => {
     const role = event.target.closest("[data-upload]")?.dataset.upload;
-    if (!role) return;
-    const chooser = atlas.element("input", { type: "file", multiple: role === "counts" });
-    chooser.onchange = () => upload([...chooser.files], role);
-    chooser.click();
+    if (role) $("choosers").querySelector(`[name=${role}]`).click();
   });
   for (const type of ["dragover", "drop"]) {
     document.addEventListener(type, (event) => {

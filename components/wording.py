@@ -28,6 +28,7 @@ WHY_GREY = {
     Status.NO_FIRST_RECORD: "No first record to line up on",
     Status.NOT_SELECTED: "Not in this comparison",
 }
+LEANING = 0.4  # the pull from which a place is said to lean
 _TAKES_THE = ("United ", "Netherlands", "Philippines", "Bahamas", "Gambia", "Maldives", "Comoros", "Vatican")
 
 
@@ -132,10 +133,13 @@ class Wording:
             found.append(Group(group, tier, self.group_name(window, group), members, medoid, spread))
         return found
 
+    def most_populous(self, places: Integers) -> list[int]:
+        people = self.curves.dataset.places["population"].fillna(0).to_numpy()[places]
+        return [int(place) for place in places[np.argsort(-people, kind="stable")]]
+
     def branch(self, places: Integers, room: int = 60) -> str:
         """A branch of the tree, named after its most populous place."""
-        people = self.curves.dataset.places["population"].fillna(0).to_numpy()[places]
-        name, others = shortened(self.names[places[people.argmax()]], room), len(places) - 1
+        name, others = shortened(self.names[self.most_populous(places)[0]], room), len(places) - 1
         return f"{name} and {others:,} {plural('other', others)}" if others else name
 
     def stretches(self, place: int) -> list[tuple[int, int, str]]:
@@ -198,7 +202,9 @@ class Wording:
             return f"In {when}, {everyone} formed a single group for {self.metric}{led}."
         if len(top) == 1:
             return f"In {when}, {leader} was alone in the {name} group for {self.metric}, out of {everyone}."
-        return f"In {when}, {len(top):,} of {everyone} were in the {name} group for {self.metric}, led by {leader}."
+        largest = " and ".join(map(self.the, self.most_populous(top)[:2]))
+        examples = f", among them {largest}" if len(top) > 2 else f": {largest}"
+        return f"In {when}, {len(top):,} of {everyone} were in the {name} group for {self.metric}{examples}."
 
     def separation(self, window: int) -> str:
         """How many groups there are, if fewer than asked, and how far to trust them."""
@@ -226,7 +232,7 @@ class Wording:
         direction = "up" if toward > group else "down"
         if value > 0.5:
             return f"Pulled {direction}: its curve is nearer {other} than its own."
-        if value >= 0.4:
+        if value >= LEANING:
             return f"Leaning {direction}: its curve is almost as near {other} as its own."
         return f"Settled: its curve is clearly nearer its own group than the next nearest, {other}."
 

@@ -213,7 +213,7 @@ def _place_notes(places: pd.DataFrame, matches: list[Match], noun: str) -> Itera
     for name, why in dict.fromkeys((match.name, match.left_out) for match in matches if match.left_out):
         yield Note("left out", name, why)
     for name in dict.fromkeys(match.name for match in matches if match.part):
-        yield Note("understood", name, "Its rows with no ISO code of their own are summed")
+        yield Note("understood", name, "Provinces with no ISO code of their own are summed into the country")
     if noun == "country" and len(unknown := places["name"][places["code"] == ""]):
         yield Note(
             "attention",

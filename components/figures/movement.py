@@ -98,8 +98,7 @@ def ribbons(view: View) -> Figure:
 def followed(view: View) -> list[int]:
     """The places in the URL or, by default, the most populous; the chosen place is always among them."""
     grouped = np.flatnonzero(view.analysis.group.any(axis=0))
-    people = view.entry.dataset.places["population"].fillna(0).to_numpy()[grouped]
-    lines = view.lines or grouped[np.argsort(-people, kind="stable")[:5]].tolist()
+    lines = view.lines or view.words.most_populous(grouped)[:5]
     return lines if view.place is None or view.place in lines else [view.place, *lines]
 
 
@@ -122,7 +121,7 @@ def paths(view: View) -> Figure:
         traces.append(_outline(x[drawn], (centre - half)[drawn], (centre + half)[drawn], faded(colour, 0.8)))
         traces.append(line(values(x, 0), values(centre), colour, 1))
         if tiers[:, at].any():
-            name = text(shortened(words.names[place], 11 if view.narrow else 18))
+            name = text(shortened(words.names[place], 13 if view.narrow else 18))
             sides.append(
                 (centres[np.flatnonzero(tiers[:, at])[-1], at], f'<b style="color:{colour}">{name}</b>')
             )
@@ -205,5 +204,5 @@ def _over_time(
         hovermode="x",
         hoverdistance=-1,
         dragmode=False if view.narrow else "zoom",
-        margin={"l": 22, "r": 86 if view.narrow else 130, "t": 8, "b": 8},
+        margin={"l": 22, "r": 94 if view.narrow else 130, "t": 8, "b": 8},
     )

@@ -23,7 +23,9 @@ def control(
     }
     if option.bounds:
         low, high = option.bounds
-        return dmc.NumberInput(value=value or "", min=low, max=high, allowDecimal=False, **shared)
+        return dmc.NumberInput(
+            value=value or ("" if blank else 0), min=low, max=high, allowDecimal=False, **shared
+        )
     if (choices := choices or option.choices) is None:
         return dmc.TextInput(value=option.spell(value), **shared)
     data = [{"value": key, "label": name} for key, name in choices.items()]

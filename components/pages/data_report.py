@@ -38,12 +38,13 @@ def draw(view: View) -> Updates:
     if geography.spare and geography.kind != "world":
         notes.append(("attention", "Shapes that match no place", listed(geography.spare, most=200)))
     for kind, title in _TITLES.items():
-        subjects: dict[str, list[str]] = {}
+        # Files that were read alike, and rows left out for one reason, share a line.
+        lines: dict[tuple[str, str], list[str]] = {}
         for _, subject, text in (note for note in notes if note[0] == kind):
-            subjects.setdefault(text, []).append(subject)
+            lines.setdefault((text, subject if kind == "attention" else ""), []).append(subject)
         rows = [
             part
-            for text, names in subjects.items()
+            for (text, _), names in lines.items()
             for part in (
                 html.Dt(names[0] if len(names) == 1 else listed(names, most=12)),
                 html.Dd(sentence(text)),

@@ -9,7 +9,7 @@ from waveatlas.analytics.errors import listed
 from ..figures.medoids import medoids
 from ..geography import REGIONS
 from ..view import Display, View
-from ..wording import sentence
+from ..wording import LEANING, sentence
 from . import place_panel
 from .parts import Page, Updates, action, attributes, card, chart, group_of, heading, swatch
 
@@ -79,7 +79,7 @@ def _leaning(view: View) -> list[Component]:
         places = [
             place
             for place in np.argsort(-pull, kind="stable").tolist()
-            if chosen[place] and pull[place] >= 0.4
+            if chosen[place] and pull[place] >= LEANING
         ]
         rows = [
             action(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from dash import dcc, html
+from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
 from ..palette import PALETTES, group_variable
@@ -32,6 +32,20 @@ class Page:
     draw: Callable[[View], Updates]
     clickable: tuple[str, ...] = ()  # charts whose points change the URL
     timed: bool = True  # whether the chosen place and date apply
+
+
+def in_browser(app: Dash, function: str, *inputs: str) -> None:
+    """Call a function of `assets/*.js` whenever one of the "id.property" inputs changes."""
+    sources = (Input(*name.split(".")) for name in inputs)
+    app.clientside_callback(
+        f"(...a) => {{ WaveAtlas.{function}(...a); }}", *sources, prevent_initial_call=True
+    )
+
+
+def on_mount(app: Dash, function: str, element: str) -> None:
+    """Call a function of `assets/*.js` when an element appears. Dash does so only for a callback with an output."""
+    script = f"(id) => {{ WaveAtlas.whenDrawn(id, WaveAtlas.{function}); return dash_clientside.no_update; }}"
+    app.clientside_callback(script, Output(element, "lang"), Input(element, "id"))
 
 
 def chart(name: str) -> Component:

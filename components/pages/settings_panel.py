@@ -28,7 +28,8 @@ def layout() -> Any:
         id="settings",
         title="Settings",
         position="right",
-        size=420,
+        size=440,
+        overlayProps={"backgroundOpacity": 0.25},
         closeButtonProps=attributes(aria_label="Close"),
     )
 

@@ -20,7 +20,7 @@ from ..server.results import result_key
 from ..view import Atlas, View
 from ..wording import between, sentence
 from . import data_report, method, movement, overview, settings_panel, table, tree, upload_form
-from .parts import Page, action, attributes, page_link
+from .parts import Page, action, attributes, in_browser, on_mount, page_link
 
 PAGES = {
     page.path: page
@@ -224,26 +224,20 @@ def register(app: Dash, atlas: Atlas) -> None:
     def open_page(path: str) -> list[Component]:
         return PAGES.get(path, overview.PAGE).layout()
 
-    def browser(function: str, *inputs: str, at_once: bool = False) -> None:
-        sources = (Input(*name.split(".")) for name in inputs)
-        app.clientside_callback(
-            f"(...a) => {{ WaveAtlas.{function}(...a); }}", *sources, prevent_initial_call=not at_once
-        )
-
-    browser("start", "slider-slot.id", at_once=True)
-    browser("receive", "reply.data", "timeline.data")
-    browser("applySettings", "command.data")
-    browser("choosePlace", "search.value")
-    browser("chooseLines", "lines.value")
-    browser("paint", "legend.id", at_once=True)
-    browser("showTable", "table-html.data")
-    browser("revealLeaf", "dendrogram.figure")
+    on_mount(app, "start", "slider-slot")
+    on_mount(app, "paint", "legend")
+    in_browser(app, "receive", "reply.data", "timeline.data")
+    in_browser(app, "applySettings", "command.data")
+    in_browser(app, "choosePlace", "search.value")
+    in_browser(app, "chooseLines", "lines.value")
+    in_browser(app, "showTable", "table-html.data")
+    in_browser(app, "revealLeaf", "dendrogram.figure")
     for name in ("ribbons", "paths"):
-        browser("zoom", f"{name}.relayoutData")
+        in_browser(app, "zoom", f"{name}.relayoutData")
     for page in PAGES.values():
         _register_page(app, atlas, page)
         for name in page.clickable:
-            browser("click", f"{name}.clickData", f"{name}.id")
+            in_browser(app, "click", f"{name}.clickData", f"{name}.id")
     settings_panel.register(app, atlas)
     upload_form.register(app, atlas)
 

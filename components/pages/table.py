@@ -9,7 +9,7 @@ from waveatlas.analytics.groups.curves import Status
 
 from ..palette import group_variable
 from ..view import View
-from ..wording import WHY_GREY, between, number, percent, sentence
+from ..wording import LEANING, WHY_GREY, between, number, percent, sentence
 from .parts import Page, Updates, card, group_of, heading
 
 # Thousands of cells draw far faster as one piece of HTML than as components. `Markup.format` escapes values.
@@ -52,7 +52,7 @@ def draw(view: View) -> Updates:
     table = Markup("<table><thead><tr>{}</tr></thead><tbody>{}</tbody></table>").format(
         Markup().join(headers), Markup().join(_row(view, place) for place in _order(view))
     )
-    explanation = f"{sentence(words.measure)}s are in {words.unit}. A pull above 0.5 means that it is nearer the group above (↑) or below (↓) than its own."
+    explanation = f"{sentence(words.measure)}s are in {words.unit}. An arrow marks a lean to a higher or lower group; above 0.5, that group is nearer than its own."
     return {
         "table-heading.children": heading(f"Every {words.place}", explanation),
         "table-html.data": str(table),
@@ -80,8 +80,10 @@ def _row(view: View, place: int) -> Markup:
     )
     if not analysis.group[at]:
         return name + _GREY.format(WHY_GREY[Status(analysis.status[at])])
-    arrow = "↑" if analysis.pull_toward[at] > analysis.group[at] else "↓"
-    pull = "–" if np.isnan(analysis.pull[at]) else f"{analysis.pull[at]:.2f}\u00a0{arrow}"
+    arrow = ("↑ " if analysis.pull_toward[at] > analysis.group[at] else "↓ ") * bool(
+        analysis.pull[at] >= LEANING
+    )
+    pull = "–" if np.isnan(analysis.pull[at]) else f"{arrow}{analysis.pull[at]:.2f}"
     group = group_of(view, place)
     return name + _GROUPED.format(
         group_variable(group), group, number(analysis.level[at]), percent(analysis.transition_index[at]), pull

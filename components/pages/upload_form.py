@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, Dash, Input, Output, State, dcc, html, no_update
+from dash import ALL, Dash, Input, Output, State, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 
 from waveatlas.analytics import ReadOptions, Settings, WaveAtlasError
@@ -18,7 +18,7 @@ from ..geography import geography_of
 from ..server.drafts import Draft
 from ..view import Atlas
 from .controls import control, form_state, form_values
-from .parts import attributes, card, heading
+from .parts import attributes, card, heading, in_browser, on_mount
 
 _MAIN = ("place_column", "date_column", "value_column", "population_column", "counts", "label")
 _ROWS, _COLUMNS = 5, 14
@@ -70,6 +70,7 @@ def layout() -> Component:
         ),
         html.P(id="upload-error", className="notice problem", role="alert"),
         html.Div(id="mine"),
+        html.Div(id="choosers", hidden=True),
         *(dcc.Store(id=name) for name in ("draft", "draft-extras", "receipt", "discard", "discarded")),
         dcc.Interval(id="upload-tick", interval=300, disabled=True),
         className="wide",
@@ -183,21 +184,19 @@ def register(app: Dash, atlas: Atlas) -> None:
     @app.callback(
         Output("verdict", "children"),
         Output("analyse", "disabled"),
-        Output("more-options", "open"),
         Input({"read": ALL}, "value"),
         Input("draft-extras", "data"),
         State("draft", "data"),
     )
-    def check(_values: object, _extras: object, name: str) -> tuple[Any, bool, Any]:
+    def check(_values: object, _extras: object, name: str | None) -> tuple[Any, bool]:
         try:
-            return _verdict(Draft(name)), False, no_update
+            return (_verdict(Draft(name)), False) if name else ([], True)
         except WaveAtlasError as error:
-            hidden = any(
-                option.flag in str(error)
-                for name, option in ReadOptions.declared().items()
-                if name not in _MAIN
-            )
-            return html.P(in_page_words(str(error)), className="notice problem"), True, hidden or no_update
+            if any(
+                item.flag in str(error) for key, item in ReadOptions.declared().items() if key not in _MAIN
+            ):
+                set_props("more-options", {"open": True})
+            return html.P(in_page_words(str(error)), className="notice problem"), True
 
     @app.callback(
         Output("receipt", "data"),
@@ -256,10 +255,6 @@ def register(app: Dash, atlas: Atlas) -> None:
             return {"error": str(error)}
         return {"id": receipt["id"]}
 
-    app.clientside_callback("(...a) => { WaveAtlas.upload.start(...a); }", Input("drop", "id"))
-    app.clientside_callback(
-        "(...a) => { WaveAtlas.upload.stored(...a); }", Input("receipt", "data"), prevent_initial_call=True
-    )
-    app.clientside_callback(
-        "(...a) => { WaveAtlas.upload.deleted(...a); }", Input("discarded", "data"), prevent_initial_call=True
-    )
+    on_mount(app, "upload.start", "drop")
+    in_browser(app, "upload.stored", "receipt.data")
+    in_browser(app, "upload.deleted", "discarded.data")
