@@ -19,16 +19,7 @@ if TYPE_CHECKING:
     from .groups.dtw import dtw_matrix
     from .groups.result import Analysis
 
-__all__ = [
-    "Analysis",
-    "Dataset",
-    "ReadOptions",
-    "Settings",
-    "WaveAtlasError",
-    "analyze",
-    "dtw_matrix",
-    "load",
-]
+__all__ = ["Analysis", "Dataset", "ReadOptions", "Settings", "WaveAtlasError", "analyze", "dtw_matrix", "load"]
 
 # These load on first use, so that `waveatlas --help` does not wait for pandas and numba.
 _MODULES = {

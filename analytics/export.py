@@ -26,9 +26,7 @@ def write_csv(table: pd.DataFrame, stream: BinaryIO) -> None:
     for name, column in _with_plain_dates(table).items():
         cells = pa.array(column, from_pandas=True)
         if pa.types.is_large_string(cells.type):
-            cells = pc.if_else(
-                pc.equal(cells, ""), None, pc.replace_substring_regex(cells, r"^([=+\-@\t\r])", r"'\1")
-            )
+            cells = pc.if_else(pc.equal(cells, ""), None, pc.replace_substring_regex(cells, r"^([=+\-@\t\r])", r"'\1"))
             if pc.any(pc.match_substring_regex(cells, '[",\r\n]')).as_py():
                 quoting = "needed"
         elif pa.types.is_boolean(cells.type):
@@ -59,10 +57,7 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
             else:
                 options = {"strings_to_formulas": False, "strings_to_urls": False}
                 with pd.ExcelWriter(
-                    stream,
-                    engine="xlsxwriter",
-                    datetime_format="yyyy-mm-dd",
-                    engine_kwargs={"options": options},
+                    stream, engine="xlsxwriter", datetime_format="yyyy-mm-dd", engine_kwargs={"options": options}
                 ) as book:
                     table.to_excel(book, index=False, freeze_panes=(1, 0))
     except OSError as error:

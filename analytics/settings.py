@@ -26,9 +26,7 @@ class Settings(Options):
         bounds=(0, 15),
     )
     smoothing: int = option(7, "Smoothing, days", "Length of the trailing mean; 1 is none.", bounds=(1, 28))
-    clean: bool = option(
-        True, "Repair the counts", "Repair corrections, backlogs, batched reports and silences."
-    )
+    clean: bool = option(True, "Repair the counts", "Repair corrections, backlogs, batched reports and silences.")
     scale: str = option(
         "log",
         "Scale",
@@ -62,19 +60,14 @@ class Settings(Options):
             "first-death": "First death",
         },
     )
-    reference: str = option(
-        "", "Reference", "When lined up on a first record: the place whose dates name the windows."
-    )
+    reference: str = option("", "Reference", "When lined up on a first record: the place whose dates name the windows.")
     earlier_only: bool = option(
         False,
         "Only those that started earlier",
         "The paper’s filter: leave out places whose first record came after the reference’s.",
     )
     continent: str = option(
-        "",
-        "Continent",
-        "Compare the countries of one continent.",
-        choices={name: name for name in CONTINENTS},
+        "", "Continent", "Compare the countries of one continent.", choices={name: name for name in CONTINENTS}
     )
     places: tuple[str, ...] = option((), "Only these places", "Codes or names. By default all.")
 
@@ -126,15 +119,10 @@ class ReadOptions(Options):
     rate_per: int = option(
         0, "Rates are per", "For rates: per how many people. 0 reads it from the header.", bounds=(0, 10**7)
     )
-    label: str = option(
-        "", "What is counted", "A name for counts whose header gives none, such as admissions."
-    )
+    label: str = option("", "What is counted", "A name for counts whose header gives none, such as admissions.")
     where: tuple[str, ...] = option((), "Only rows where", "COLUMN=VALUE: read only the rows that match.")
     date_order: str = option(
-        "",
-        "Dates are",
-        "How to read 01/02/2024.",
-        choices={"dmy": "Day first", "mdy": "Month first"},
+        "", "Dates are", "How to read 01/02/2024.", choices={"dmy": "Day first", "mdy": "Month first"}
     )
     decimal: str = option(
         "",

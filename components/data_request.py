@@ -15,9 +15,7 @@ if TYPE_CHECKING:
 
 
 def paths_from_environment() -> tuple[Path, ...]:
-    return tuple(
-        named_or_path(text) for text in os.environ.get("WAVEATLAS_DATA", "").split(os.pathsep) if text
-    )
+    return tuple(named_or_path(text) for text in os.environ.get("WAVEATLAS_DATA", "").split(os.pathsep) if text)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from waveatlas.analytics.data.countries import country_table
+from waveatlas.analytics.data.countries import country_table, subdivisions_named
 from waveatlas.analytics.data.dataset import Dataset
 from waveatlas.analytics.data.places import home_country
 from waveatlas.analytics.data.shapes import Polygon, Shapes, match_shapes
@@ -17,8 +17,9 @@ from waveatlas.analytics.data.shapes import Polygon, Shapes, match_shapes
 from .wording import shortened
 
 ASSETS = Path(__file__).parent.parent / "assets"
-# Longitudes and latitudes of the parts of the world that the map zooms to.
-REGIONS = {
+Box = tuple[tuple[float, float], tuple[float, float]]  # longitudes, latitudes
+# The parts of the world that the map zooms to.
+REGIONS: dict[str, Box] = {
     "World": ((-170, 190), (-62, 82)),
     "Africa": ((-28, 62), (-37, 39)),
     "Asia": ((25, 150), (-12, 57)),
@@ -27,7 +28,7 @@ REGIONS = {
     "Oceania": ((110, 215), (-49, 17)),
     "South America": ((-95, -30), (-56, 15)),
 }
-_LABELLED_TILES = 120
+_FEW_PLACES = 120  # Up to this many, tiles have names and tiny shapes have dots.
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +37,10 @@ class Geography:
 
     kind: str
     geojson: dict[str, Any]
+    box: Box
     shaped: list[int]  # rows of the places that have a shape
     spare: list[str]  # names of the shapes that have no place in the data
-    markers: list[int] = field(default_factory=list)  # rows of the places drawn as a dot
+    markers: dict[int, tuple[float, float]] = field(default_factory=dict)  # row -> where its dot goes
     missing: list[int] = field(default_factory=list)  # rows of the places that are not on the map
     labels: list[tuple[float, float, str]] = field(default_factory=list)  # longitude, latitude, text
 
@@ -53,7 +55,8 @@ def geography_of(dataset: Dataset, shapes: Shapes | None = None) -> Geography:
         return _from_shapes("world", dataset, Shapes(known, spare))
     if home_country(dataset.places["name"]) == "USA":
         states = (ASSETS / "us_states.json").read_bytes()
-        return _from_shapes("states", dataset, match_shapes(states, dataset.places))
+        postal = [subdivisions_named(name).get("USA", "").removeprefix("US-") for name in dataset.places["name"]]
+        return _from_shapes("states", dataset, match_shapes(states, dataset.places.assign(key=postal)))
     return _tiles(dataset)
 
 
@@ -72,19 +75,29 @@ def _collection(shapes: list[list[Polygon]]) -> dict[str, Any]:
 
 
 def _from_shapes(kind: str, dataset: Dataset, shapes: Shapes) -> Geography:
-    ids = dataset.places["id"].tolist()
-    shaped = [row for row, place in enumerate(ids) if place in shapes.by_place]
-    rest = [row for row, place in enumerate(ids) if place not in shapes.by_place]
-    # The world map stops short of Antarctica.
-    dotted = (dataset.places["lat"].gt(REGIONS["World"][1][0]) & (kind == "world")).to_numpy()
+    places = dataset.places
+    drawn = {row: shapes.by_place[place] for row, place in enumerate(places["id"]) if place in shapes.by_place}
+    rest = [row for row in range(len(places)) if row not in drawn]
+    if kind == "world":  # The map stops short of Antarctica.
+        box = REGIONS["World"]
+        markers = {row: (places["lon"][row], places["lat"][row]) for row in rest if places["lat"][row] > box[1][0]}
+    else:
+        box = _box([*drawn.values(), *shapes.spare.values()])
+        boxes = {row: _box([shape]) for row, shape in drawn.items() if len(drawn) <= _FEW_PLACES}
+        markers = {
+            row: (sum(lon) / 2, sum(lat) / 2) for row, (lon, lat) in boxes.items() if np.ptp(lon) * 150 < np.ptp(box[0])
+        }
+    geojson = _collection([*drawn.values(), *shapes.spare.values()])
     return Geography(
-        kind,
-        _collection([*(shapes.by_place[ids[row]] for row in shaped), *shapes.spare.values()]),
-        shaped,
-        list(shapes.spare),
-        [row for row in rest if dotted[row]],
-        [row for row in rest if not dotted[row]],
+        kind, geojson, box, list(drawn), list(shapes.spare), markers, [row for row in rest if row not in markers]
     )
+
+
+def _box(shapes: list[list[Polygon]]) -> Box:
+    """The bounds of some shapes, measured across the 180th meridian if that is the shorter way."""
+    lon, lat = np.vstack([polygon[0] for shape in shapes for polygon in shape]).T
+    lon = lon % 360 if np.ptp(lon % 360) < np.ptp(lon) - 1 else lon
+    return (float(lon.min()), float(lon.max())), (float(lat.min()), float(lat.max()))
 
 
 def _tiles(dataset: Dataset) -> Geography:
@@ -95,12 +108,13 @@ def _tiles(dataset: Dataset) -> Geography:
     order = order[np.lexsort((places["lon"].fillna(180).to_numpy()[order], np.arange(len(order)) // columns))]
     width = 10 / columns
     height, gap = width * 0.55, width * 0.04
-    shapes, labels = [], []
+    shapes: list[list[Polygon]] = []
+    labels = []
     for at, row in enumerate(order):
         left, top = at % columns * width, -(at // columns) * height
         right, bottom = left + width - gap, top - height + gap
         shapes.append([[[[left, top], [right, top], [right, bottom], [left, bottom], [left, top]]]])
-        if len(places) <= _LABELLED_TILES:
+        if len(places) <= _FEW_PLACES:
             name, room = places["name"][row], max(72 // columns, 6)
             labels.append(((left + right) / 2, (top + bottom) / 2, shortened(name, room)))
-    return Geography("tiles", _collection(shapes), order.tolist(), [], labels=labels)
+    return Geography("tiles", _collection(shapes), _box(shapes), order.tolist(), [], labels=labels)

@@ -33,18 +33,13 @@ class Display(Options):
     place: str = option("", "Place", "The chosen place, by code or name.")
     date: str = option("", "Date", "Shows the last window that ends on or before this date.")
     layer: str = option(
-        "group",
-        "Map",
-        "What the map shows.",
-        choices={"group": "Group", "rate": "Rate", "index": "Transition index"},
+        "group", "Map", "What the map shows.", choices={"group": "Group", "rate": "Rate", "index": "Transition index"}
     )
     region: str = option(
         "World", "Zoom to", "The part of the world on the map.", choices={name: name for name in REGIONS}
     )
     compare: str = option("", "Compare with", "The place whose curve is matched with the chosen one.")
-    reported: bool = option(
-        False, "As reported", "Show the chosen place’s counts as reported, before repairs."
-    )
+    reported: bool = option(False, "As reported", "Show the chosen place’s counts as reported, before repairs.")
     lines: tuple[str, ...] = option((), "Lines", f"Up to {MOST_LINES} places whose paths are drawn.")
     zoom: str = option("", "Zoom", "The stretch of time in the movement charts: all, or DATE..DATE.")
     sort: str = option(
@@ -101,9 +96,7 @@ class _Reading:
         self.corrections |= dict.fromkeys(names, "")
 
     def options(self, start: Options) -> dict[str, Any]:
-        return {
-            name: self.take(name, item.parse, getattr(start, name)) for name, item in start.declared().items()
-        }
+        return {name: self.take(name, item.parse, getattr(start, name)) for name, item in start.declared().items()}
 
 
 @dataclass(frozen=True)
@@ -127,12 +120,9 @@ class Atlas:
             return row
 
         place, compare = (
-            reading.take(name, find, None) if getattr(display, name) else None
-            for name in ("place", "compare")
+            reading.take(name, find, None) if getattr(display, name) else None for name in ("place", "compare")
         )
-        lines = reading.take(
-            "lines", lambda _: list(dict.fromkeys(map(find, display.lines[:MOST_LINES]))), []
-        )
+        lines = reading.take("lines", lambda _: list(dict.fromkeys(map(find, display.lines[:MOST_LINES]))), [])
         preset, base, analysis = self._analyse(reading, entry, place)
         window = _window(reading, analysis)
         if place is not None:
@@ -158,25 +148,19 @@ class Atlas:
     def _analyse(self, reading: _Reading, entry: Entry, place: int | None) -> tuple[str, Settings, Analysis]:
         dataset = entry.dataset
         usual = (
-            ("standard", Settings())
-            if entry.name
-            else (self.preset, Settings.from_preset(self.preset, **self.changes))
+            ("standard", Settings()) if entry.name else (self.preset, Settings.from_preset(self.preset, **self.changes))
         )
         preset, base = reading.take("preset", lambda name: (name, Settings.from_preset(name)), usual)
         metric = reading.take("metric", dataset.metric, dataset.metric(base.metric))
         settings = Settings(**reading.options(base) | {"metric": metric})
         if settings.align != "calendar" and not settings.reference:
-            row = (
-                place if place is not None else int(np.nansum(dataset.counts[metric].values, axis=1).argmax())
-            )
+            row = place if place is not None else int(np.nansum(dataset.counts[metric].values, axis=1).argmax())
             reading.corrections["reference"] = dataset.places["id"].iat[row]
             settings = replace(settings, reference=reading.corrections["reference"])
         fallback = replace(usual[1], metric=metric)
         try:
             if _work(entry, settings) > max(_MOST_WORK, 2 * _work(entry, fallback)):
-                raise WaveAtlasError(
-                    "These settings would take too long. Use a shorter window or a longer step."
-                )
+                raise WaveAtlasError("These settings would take too long. Use a shorter window or a longer step.")
             return preset, base, self.results.get(dataset, settings, keep=not entry.stored)
         except WaveAtlasError as error:
             if settings == fallback:
@@ -188,12 +172,7 @@ class Atlas:
 def _work(entry: Entry, settings: Settings) -> float:
     dataset = entry.dataset
     windows = len(dataset.dates) / max(settings.step / dataset.period, 1)
-    return (
-        windows
-        * (len(settings.places) or len(dataset.places)) ** 2
-        / 2
-        * (settings.window / dataset.period) ** 2
-    )
+    return windows * (len(settings.places) or len(dataset.places)) ** 2 / 2 * (settings.window / dataset.period) ** 2
 
 
 def _date(text: str) -> np.datetime64:
@@ -215,9 +194,7 @@ def _window(reading: _Reading, analysis: Analysis) -> int:
     window = _window_at(date, analysis)
     reading.corrections["date"] = str(date)
     if not ends[0] <= date <= dates[-1]:
-        reading.notices.append(
-            f"No window covers {day(date)}. Showing the nearest, which ends on {day(ends[window])}."
-        )
+        reading.notices.append(f"No window covers {day(date)}. Showing the nearest, which ends on {day(ends[window])}.")
         reading.corrections["date"] = str(ends[window])
     return window
 

@@ -41,13 +41,7 @@ def number(value: float) -> str:
         return "–"
     size = abs(value)
     decimals = (
-        0
-        if size >= 9.95 or size == 0
-        else 1
-        if size >= 0.95
-        else 2
-        if size >= 0.01
-        else -math.floor(math.log10(size))
+        0 if size >= 9.95 or size == 0 else 1 if size >= 0.95 else 2 if size >= 0.01 else -math.floor(math.log10(size))
     )
     return f"{value:,.{decimals}f}".replace("-", "−")
 
@@ -98,9 +92,7 @@ class Wording:
         self.by_shape = settings.scale == "shape"
         self.aligned = settings.align != "calendar"
         self.measure = "level" if self.by_shape else "rate"
-        self.unit = (
-            f"% of its own peak of {self.metric}" if self.by_shape else f"{self.metric} per million a day"
-        )
+        self.unit = f"% of its own peak of {self.metric}" if self.by_shape else f"{self.metric} per million a day"
         self.tier_names = TIER_NAMES[settings.groups]
         days = self.curves.length * dataset.period
         self.duration = f"{days} days" if days % 7 or days == 7 else f"{days // 7} weeks"
@@ -144,9 +136,7 @@ class Wording:
 
     def stretches(self, place: int) -> list[tuple[int, int, str]]:
         """A place's path, as runs of windows (first, one past the last) with its group or why it has none."""
-        states = zip(
-            self.analysis.group[:, place].tolist(), self.analysis.status[:, place].tolist(), strict=True
-        )
+        states = zip(self.analysis.group[:, place].tolist(), self.analysis.status[:, place].tolist(), strict=True)
         names = [
             self.group_name(window, group) if group else WHY_GREY[status]
             for window, (group, status) in enumerate(states)
@@ -171,8 +161,13 @@ class Wording:
         marker = {"first-case": "first case", "first-death": "first death"}.get(
             settings.align, f"first reported {self.metric}"
         )
-        reference = self.the(self.curves.dataset.find(settings.reference) or 0)
-        return f"Curves are lined up on each {self.place}’s {marker}, so each has its own dates. The slider shows those of {reference}."
+        return (
+            f"Curves are lined up on each {self.place}’s {marker}, so each has its own dates. "
+            f"The slider shows those of {self._reference()}."
+        )
+
+    def _reference(self) -> str:
+        return self.the(self.curves.dataset.find(self.curves.settings.reference) or 0)
 
     def headline(self, window: int, place: int | None = None) -> str:
         analysis, when = self.analysis, self.when(window, place)
@@ -184,7 +179,7 @@ class Wording:
             name, level = self.group_name(window, group).lower(), self.amount(analysis.level[window, place])
             return f"In {when}, {self.the(place)} was in the {name} group, at {level}."
         if self.aligned:
-            when = f"window {window + 1} ({between(*self.span(window))} in {self.the(self.curves.dataset.find(self.curves.settings.reference) or 0)})"
+            when = f"window {window + 1} ({between(*self.span(window))} in {self._reference()})"
         members = analysis.members(window)
         if not len(members):
             return f"No {self.place} can be compared in {when}."
@@ -194,11 +189,7 @@ class Wording:
         if self.place == "country" and not self.curves.settings.places and len(members) > 1:
             everyone += " and territories"
         if analysis.group_count[window] == 1:
-            led = (
-                f", led by {leader}"
-                if analysis.level[window, highest] > analysis.level[window, top].min()
-                else ""
-            )
+            led = f", led by {leader}" if analysis.level[window, highest] > analysis.level[window, top].min() else ""
             return f"In {when}, {everyone} formed a single group for {self.metric}{led}."
         if len(top) == 1:
             return f"In {when}, {leader} was alone in the {name} group for {self.metric}, out of {everyone}."
@@ -219,9 +210,7 @@ class Wording:
 
     def pull(self, window: int, place: int) -> str:
         analysis = self.analysis
-        value, group, toward = (
-            array[window, place] for array in (analysis.pull, analysis.group, analysis.pull_toward)
-        )
+        value, group, toward = (array[window, place] for array in (analysis.pull, analysis.group, analysis.pull_toward))
         if math.isnan(value):
             return (
                 "It is alone in its group, so its pull is undefined."
@@ -251,8 +240,7 @@ class Wording:
     def heights(self, window: int, place: int) -> list[str]:
         """β, α and γ, with enough digits for the sum to be checked by hand."""
         values = [
-            float(array[window, place])
-            for array in (self.analysis.beta, self.analysis.alpha, self.analysis.gamma)
+            float(array[window, place]) for array in (self.analysis.beta, self.analysis.alpha, self.analysis.gamma)
         ]
         width = values[2] - values[0]
         decimals = min(max(3 - math.ceil(math.log10(width / 2)), 0), 8) if width > 0 else 2

@@ -34,11 +34,7 @@ SHORT_NAMES = {"COG": "Congo", "COD": "DR Congo", "NLD": "Netherlands", "PSE": "
 SHORT_NAMES |= {"CIV": "Côte d’Ivoire", "REU": "Réunion", "CUW": "Curaçao", "BES": "Caribbean Netherlands"}
 US_ATLAS = "us-atlas@3.0.1"  # on npm
 # Insets below the other states, as (scale of longitude, scale of latitude, where the centre goes).
-INSETS = {
-    "Alaska": (0.22, 0.42, (-116, 27.5)),
-    "Hawaii": (1, 1, (-106, 26)),
-    "Puerto Rico": (1.5, 1.5, (-88, 26)),
-}
+INSETS = {"Alaska": (0.22, 0.42, (-116, 27.5)), "Hawaii": (1, 1, (-106, 26)), "Puerto Rico": (1.5, 1.5, (-88, 26))}
 CHANNEL_ISLANDS = 830  # UN M49 code
 
 
@@ -142,9 +138,7 @@ def us_states(folder: Path) -> dict[str, Any]:
         if int(state["id"]) > 56 and name not in INSETS:
             continue
         polygons = state["arcs"] if state["type"] == "MultiPolygon" else [state["arcs"]]
-        rings = [
-            np.vstack([arcs[at] if at >= 0 else arcs[~at][::-1] for at in polygon[0]]) for polygon in polygons
-        ]
+        rings = [np.vstack([arcs[at] if at >= 0 else arcs[~at][::-1] for at in polygon[0]]) for polygon in polygons]
         rings = [ring for ring in rings if (ring[:, 0] < 0).all() and np.ptp(ring, axis=0).max() > 0.1]
         if name in INSETS:
             *scale, centre = INSETS[name]
@@ -152,9 +146,7 @@ def us_states(folder: Path) -> dict[str, Any]:
             rings = [(ring - middle) * scale + centre for ring in rings]
         geometry = {"type": "MultiPolygon", "coordinates": [[ring.round(3).tolist()] for ring in rings]}
         properties = {"name": name, "postal": subdivisions_named(name)["USA"].removeprefix("US-")}
-        features.append(
-            {"type": "Feature", "id": state["id"], "properties": properties, "geometry": geometry}
-        )
+        features.append({"type": "Feature", "id": state["id"], "properties": properties, "geometry": geometry})
     return {"type": "FeatureCollection", "features": features}
 
 

@@ -53,9 +53,7 @@ def clean(dataset: Dataset, metric: str) -> Cleaned:
     )
     values = counts.values * people[:, None]
     flags = np.zeros(values.shape, dtype=np.int8)
-    for series, marks, opening, ended in zip(
-        values, flags, counts.opening * people, counts.ended, strict=True
-    ):
+    for series, marks, opening, ended in zip(values, flags, counts.opening * people, counts.ended, strict=True):
         _clean_series(series[:ended], marks[:ended], opening, dataset.period)
         marks[ended:] = Flag.ENDED
 
@@ -145,15 +143,10 @@ def _read_gaps(reports: Integers, sizes: Floats, blank: Booleans, period: int) -
     # After blanks, a report of the usual size covers only itself: the blank periods are simply unknown.
     blanks = np.concatenate([[0], np.cumsum(blank)])
     all_blank = (blanks[reports[1:]] - blanks[reports[:-1] + 1]) == gap
-    regular = np.concatenate([[False], gap[:-1] == 0])[: len(gap)]
+    regular = np.concatenate([gap[:1] == 1, gap[:-1] == 0])
     batch &= ~(all_blank & regular & (sizes[1:] < level[:-1] * np.sqrt(gap + 1)))
     spans = np.concatenate([[1], np.where(batch, gap + 1, 1)])
-    if (
-        len(reports) > 2
-        and spans[1] == spans[2]
-        and reports[0] + 1 >= spans[1] > 1
-        and sizes[0] * 2 >= sizes[1]
-    ):
+    if len(reports) > 2 and spans[1] == spans[2] and reports[0] + 1 >= spans[1] > 1 and sizes[0] * 2 >= sizes[1]:
         spans[0] = spans[1]  # In batches from the very start.
 
     # An outbreak that dies out ends in small or steadily falling reports. Anything else is a silence.
@@ -163,9 +156,7 @@ def _read_gaps(reports: Integers, sizes: Floats, blank: Booleans, period: int) -
     silent = (after > 0) & ~np.append(batch, False) & sustained & ~(tapering & (sizes < 10 * period))
     # So is a long gap that ends in one lump.
     following = np.append(sizes[2:], 0)[: len(gap)]
-    silent[:-1] |= (
-        (gap * period > LONGEST_BATCH) & (sizes[1:] >= 100) & (sizes[1:] > BACKLOG_FACTOR * following)
-    )
+    silent[:-1] |= (gap * period > LONGEST_BATCH) & (sizes[1:] >= 100) & (sizes[1:] > BACKLOG_FACTOR * following)
     # A stray report in the middle of a silence does not end it.
     long = silent & (after * period > PATIENCE)
     for at in np.flatnonzero((after * period > LONGEST_BATCH) & ~silent):
@@ -179,9 +170,7 @@ def _backlogs(levels: Floats, spans: Integers) -> Booleans:
         return np.zeros(len(levels), dtype=bool)
     around = sliding_window_view(np.pad(levels, NEIGHBOURS), 2 * NEIGHBOURS + 1)
     # A report that is not well above one of the two next to it cannot qualify.
-    rows = np.flatnonzero(
-        levels > BACKLOG_FACTOR * np.minimum(around[:, NEIGHBOURS - 1], around[:, NEIGHBOURS + 1])
-    )
+    rows = np.flatnonzero(levels > BACKLOG_FACTOR * np.minimum(around[:, NEIGHBOURS - 1], around[:, NEIGHBOURS + 1]))
     ranked = np.sort(np.delete(around[rows], NEIGHBOURS, axis=1), axis=1)
     alone = levels[rows] > BACKLOG_FACTOR * ranked[:, -1]
     one_of_two = (levels[rows] > 10 * ranked[:, -2]) & (rows < len(levels) - 3)
@@ -191,13 +180,7 @@ def _backlogs(levels: Floats, spans: Integers) -> Booleans:
 
 
 def _mark_silences(
-    series: Floats,
-    flags: Integers,
-    reports: Integers,
-    levels: Floats,
-    spans: Integers,
-    silent: Booleans,
-    period: int,
+    series: Floats, flags: Integers, reports: Integers, levels: Floats, spans: Integers, silent: Booleans, period: int
 ) -> None:
     for at in np.flatnonzero(silent):
         last = at == len(reports) - 1

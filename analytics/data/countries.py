@@ -7,12 +7,10 @@ import unicodedata
 from collections import defaultdict
 from functools import cache
 
-
 import pandas as pd
 import pycountry
 
 from .sources import EMBEDDED
-
 
 # Codes in use that ISO 3166-1 does not list: the EU's for two members, and those for Kosovo.
 _OTHER_CODES = {"UK": "GBR", "EL": "GRC", "XKS": "XKX", "KOS": "XKX", "OWID_KOS": "XKX", "RKS": "XKX"}
@@ -58,11 +56,7 @@ def subdivisions_named(text: str) -> dict[str, str]:
 @cache
 def _codes() -> dict[str, str]:
     table = country_table()
-    return {
-        **dict(zip(table["iso2"], table.index, strict=True)),
-        **{c: c for c in table.index},
-        **_OTHER_CODES,
-    }
+    return {**dict(zip(table["iso2"], table.index, strict=True)), **{c: c for c in table.index}, **_OTHER_CODES}
 
 
 @cache

@@ -30,13 +30,9 @@ def shared_calendar(sheets: list[Sheet]) -> Calendar:
         raise WaveAtlasError(f"{daily.name} is daily but {weekly.name} is weekly. Load them one at a time.")
     days = np.concatenate([sheet.dates for sheet in sheets]).astype(np.int64)
     if np.ptp(days) > limits.MAX_DAYS:
-        raise WaveAtlasError(
-            f"Together the files span more than the limit of {limits.MAX_DAYS // 366} years."
-        )
+        raise WaveAtlasError(f"Together the files span more than the limit of {limits.MAX_DAYS // 366} years.")
     weekday = np.bincount(days % period).argmax()
-    first, last = (
-        (day - weekday + period // 2) // period * period + weekday for day in (days.min(), days.max())
-    )
+    first, last = ((day - weekday + period // 2) // period * period + weekday for day in (days.min(), days.max()))
     return Calendar(np.arange(first, last + 1, period).astype("datetime64[D]"), period)
 
 
@@ -52,9 +48,7 @@ def kind_from_values(values: Floats) -> str:
 
 def settle_kinds(sheet: Sheet) -> dict[Measure, str]:
     """Whether each measure is new or cumulative: by its header, else by how the unmarked ones move."""
-    guesses = {
-        measure: kind_from_values(values) for measure, values in sheet.values.items() if not measure.kind
-    }
+    guesses = {measure: kind_from_values(values) for measure, values in sheet.values.items() if not measure.kind}
     verdicts = [kind for measure, kind in guesses.items() if kind and np.nansum(sheet.values[measure]) > 0]
     kinds = {}
     for measure in sheet.values:
@@ -94,9 +88,7 @@ def add_sheet(
         unreported = np.isnan(stack).all(axis=0)
         total = np.nansum(carry_forward(stack) if kind == "cumulative" else stack, axis=0)
         wholes = [whole for whole in wholes if whole[0].id != place]
-        wholes.append(
-            (next(match for match in matches if match.id == place), np.where(unreported, np.nan, total))
-        )
+        wholes.append((next(match for match in matches if match.id == place), np.where(unreported, np.nan, total)))
     for match, row in wholes:
         known = ~np.isnan(row)
         target, at = into[rows[match.id]], columns[known]

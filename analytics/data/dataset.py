@@ -51,9 +51,7 @@ class Dataset:
     place_noun: str = "place"
     source: str = ""
     notes: tuple[Note, ...] = ()
-    facts: pd.DataFrame = field(
-        default_factory=lambda: pd.DataFrame(columns=["id", "indicator", "year", "value"])
-    )
+    facts: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["id", "indicator", "year", "value"]))
     embedded: bool = False
 
     @cached_property

@@ -57,9 +57,7 @@ def find_period(days: Days, rows: Integers, *, where: str) -> int:
             "Check for a mistyped year."
         )
     stride = 2 * limits.MAX_DAYS + 1
-    gaps = np.diff(
-        np.sort(rows.astype(np.int64) * stride + (days - days.min()).astype(np.int64), kind="stable")
-    )
+    gaps = np.diff(np.sort(rows.astype(np.int64) * stride + (days - days.min()).astype(np.int64), kind="stable"))
     gaps = gaps[(gaps > 0) & (gaps <= limits.MAX_DAYS)]
     if not len(gaps) or gaps.min() < 4:
         return 1
@@ -78,14 +76,12 @@ def _read(text: str, order: str, weeks: str, *, serials: bool) -> dt.date | None
         if match := _YEAR_LAST.fullmatch(text):
             first, second, year = map(int, match.groups())
             return _date(year, second, first) if order == "dmy" else _date(year, first, second)
-        if (match := _WEEK.fullmatch(text)) and (weeks or match[2]):
-            return _week_end(int(match[1]), int(match[3]), weeks)
         if serials and re.fullmatch(r"[2-6]\d{4}(\.0+)?", text):
             return _SPREADSHEET_EPOCH + dt.timedelta(days=int(text[:5]))
+        if (match := _WEEK.fullmatch(text)) and (weeks or match[2]):
+            return _week_end(int(match[1]), int(match[3]), weeks)
         if match := _WORDS.fullmatch(" ".join(re.findall(r"\w+", _NOISE.sub("", text.lower())))):
-            return _date(
-                int(match[5]), _MONTHS.index((match[1] or match[4])[:3]) + 1, int(match[2] or match[3])
-            )
+            return _date(int(match[5]), _MONTHS.index((match[1] or match[4])[:3]) + 1, int(match[2] or match[3]))
     return None
 
 

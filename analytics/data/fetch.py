@@ -48,25 +48,24 @@ def fetch(name: str, *, address: str = "", progress: Progress = lambda *_: None)
     return replace(dataset, source=source.publisher, notes=(*dataset.notes, *notes))
 
 
-def _download(session: requests.Session, url: str, file: Download, progress: Progress) -> bytes:
-    content = bytearray()
+def _download(session: requests.Session, url: str, file: Download, progress: Progress, tries: int = 3) -> bytes:
+    """`RETRY` covers the request; a body that breaks off is started again here."""
+    content, answered = bytearray(), False
     try:
         with session.get(url, stream=True, timeout=TIMEOUT) as response:
             response.raise_for_status()
-            length = response.headers.get("Content-Length", "")
+            answered, length = True, response.headers.get("Content-Length", "")
             for chunk in response.iter_content(1 << 16):
                 content += chunk
                 limits.check_bytes(file.name, len(content))
-                progress(
-                    file.name,
-                    response.raw.tell() or len(content),
-                    int(length) if length.isdecimal() else None,
-                )
+                progress(file.name, response.raw.tell() or len(content), int(length) if length.isdecimal() else None)
     except requests.HTTPError as error:
         raise WaveAtlasError(f"{url} answered {response.status_code} {response.reason}.") from error
     except requests.RequestException as error:
-        cause = "was cut off" if content else "gave no usable answer"
-        raise WaveAtlasError(f"The download from {url} {cause}. Check the connection.") from error
+        if answered and tries > 1:
+            return _download(session, url, file, progress, tries - 1)
+        cause = "was cut off" if answered else "got no usable answer"
+        raise WaveAtlasError(f"The download from {url} {cause}.") from error
     if file.sha256 and hashlib.sha256(content).hexdigest() != file.sha256:
         raise WaveAtlasError(f"{file.name} does not match its checksum.")
     return bytes(content)
@@ -82,19 +81,11 @@ def _indicator(session: requests.Session, url: str, file: Download, progress: Pr
             about, entries = json.loads(reply)
             page, pages = page + 1, int(about["pages"])
             rows += [
-                (
-                    row["country"]["value"],
-                    row["countryiso3code"],
-                    row["indicator"]["value"],
-                    row["date"],
-                    row["value"],
-                )
+                (row["country"]["value"], row["countryiso3code"], row["indicator"]["value"], row["date"], row["value"])
                 for row in entries
             ]
         except (ValueError, TypeError, KeyError) as error:
-            raise WaveAtlasError(
-                f"{url} answered with {quoted(reply.decode(errors='replace'))}, not data."
-            ) from error
+            raise WaveAtlasError(f"{url} answered with {quoted(reply.decode(errors='replace'))}, not data.") from error
     keys = ["Country Name", "Country Code", "Indicator Name"]
     table = pd.DataFrame(rows, columns=[*keys, "year", "value"])
     return table.pivot_table(index=keys, columns="year", values="value").to_csv().encode()

@@ -58,11 +58,18 @@ def place_table(
 
     table = pd.DataFrame(places.values()).reindex(columns=COLUMNS)
     table = with_country_details(table, origins)
-    return table, [
-        Note("understood", "Population", f"{count:,} from {origin}")
-        for origin, count in origins.items()
-        if count
-    ]
+    notes = [Note("understood", "Population", f"{count:,} from {origin}") for origin, count in origins.items() if count]
+    if chosen and (
+        absent := int(table["population"].notna().sum()) - sum(origins[name] for name in {each.name for each in chosen})
+    ):
+        notes.append(
+            Note(
+                "attention",
+                chosen[0].name,
+                f"It lacks {absent:,} of the places, so their populations come from elsewhere.",
+            )
+        )
+    return table, notes
 
 
 def with_country_details(table: pd.DataFrame, origins: Counter[str]) -> pd.DataFrame:
@@ -86,9 +93,7 @@ def with_country_details(table: pd.DataFrame, origins: Counter[str]) -> pd.DataF
 def _population(sizes: dict[int, float], matches: list[Match], reports: list[bool], whole: float) -> float:
     """The population that matches what was summed into one place."""
     national = [size for at, size in sizes.items() if not matches[at].part]
-    parts = [
-        size for at, size in sizes.items() if matches[at].part and size > 0 and (reports[at] or not national)
-    ]
+    parts = [size for at, size in sizes.items() if matches[at].part and size > 0 and (reports[at] or not national)]
     if national:
         return next((size for size in national if size > 0), np.nan) + sum(parts)
     # Rows such as "Unknown" have no population of their own, but most provinces must.

@@ -45,9 +45,7 @@ def column_named(table: Table, name: str) -> str:
     for header in (name, *table.columns):
         if header in table.columns and words(header).replace(" ", "") == words(name).replace(" ", ""):
             return header
-    raise NoLayoutError(
-        f"{table.name} has no column {quoted(name)}. Its columns are {listed(table.columns, most=14)}."
-    )
+    raise NoLayoutError(f"{table.name} has no column {quoted(name)}. Its columns are {listed(table.columns, most=14)}.")
 
 
 def find_layout(table: Table, options: ReadOptions) -> Layout:
@@ -64,14 +62,21 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
     whole_table = {"": _named(measure_of(table.name), table, options, hints=False)}
 
     if not any(role in roles for role in (*PLACE_ROLES, "code")):
-        texts = [header for header in free if share_of_numbers(table.columns[header][:_SAMPLE]) <= 0.5]
-        if len(texts) == 1:
-            roles["place"] = texts[0]
-            free.remove(texts[0])
-        elif date and not texts and not chosen and free and not any(map(_is_plain_measure, free)):
-            return Layout("places across", {}, date, tuple(free), whole_table)
-        else:
+        texts = _text_columns(table, free)
+        if (
+            date
+            and len(numeric) > 1
+            and not chosen
+            and not any(map(_is_plain_measure, free))
+            and _one_row_per_date(table, date)
+        ):
+            return Layout(
+                "places across", {}, date, tuple(name for name in free if name not in texts), whole_table, tuple(texts)
+            )
+        if len(texts) != 1:
             raise _ask(table, "names the places", "--place-column")
+        roles["place"] = texts[0]
+        free.remove(texts[0])
     if date:
         measures = _measures(table, chosen or free, chosen or numeric, options)
         return Layout("long", roles, date, (), measures, tuple(name for name in free if name not in measures))
@@ -93,12 +98,10 @@ def guess_columns(table: Table, options: ReadOptions) -> dict[str, str]:
         with suppress(WaveAtlasError):
             layout = replace(layout, roles=_roles(table, list(table.columns), options))
             layout = replace(layout, date=_date_columns(table, list(table.columns), options))
+            if len(texts := _text_columns(table, [name for name in table.columns if name not in layout.date])) == 1:
+                layout.roles.setdefault("place", texts[0])
     roles = {header: "place" if role in PLACE_ROLES else role for role, header in layout.roles.items()}
-    return (
-        roles
-        | dict.fromkeys(layout.date, "date")
-        | dict.fromkeys([*layout.measures, *layout.across], "value")
-    )
+    return roles | dict.fromkeys(layout.date, "date") | dict.fromkeys([*layout.measures, *layout.across], "value")
 
 
 def _ask(table: Table, what: str, flag: str) -> NoLayoutError:
@@ -106,6 +109,15 @@ def _ask(table: Table, what: str, flag: str) -> NoLayoutError:
         f"Cannot tell which column of {table.name} {what}. Name it with {flag}. "
         f"The columns are {listed(table.columns, most=14)}."
     )
+
+
+def _text_columns(table: Table, headers: list[str]) -> list[str]:
+    return [header for header in headers if share_of_numbers(table.columns[header][:_SAMPLE]) <= 0.5]
+
+
+def _one_row_per_date(table: Table, date: tuple[str, ...]) -> bool:
+    """Allowing for a stray repeat, which gets its own message later."""
+    return len(set(zip(*(table.text(header).to_pylist() for header in date), strict=True))) * 2 > len(table)
 
 
 def _is_row_number(header: str) -> bool:
@@ -128,21 +140,12 @@ def week_system(header: str) -> str:
 def _date_columns(table: Table, headers: list[str], options: ReadOptions) -> tuple[str, ...]:
     def holds_dates(header: str) -> bool:
         sample = pc.unique(table.text(header)[:_SAMPLE]).to_pylist()[:40]
-        return sum(is_date(text, weeks=week_system(header)) for text in sample) * 2 > len(sample) - (
-            "" in sample
-        )
+        return sum(is_date(text, weeks=week_system(header)) for text in sample) * 2 > len(sample) - ("" in sample)
 
-    named = (
-        [column_named(table, options.date_column)] if options.date_column else headers_for("date", headers)
-    )
+    named = [column_named(table, options.date_column)] if options.date_column else headers_for("date", headers)
     year = headers_for("year", headers)[:1]
     by_word = {words(header): header for header in headers}
-    if (
-        not options.date_column
-        and year
-        and {"month", "day"} <= by_word.keys()
-        and not any(map(holds_dates, named))
-    ):
+    if not options.date_column and year and {"month", "day"} <= by_word.keys() and not any(map(holds_dates, named)):
         return (*year, by_word["month"], by_word["day"])
     for header in named:
         if holds_dates(header):
@@ -166,9 +169,7 @@ def _roles(table: Table, headers: list[str], options: ReadOptions) -> dict[str, 
     wanted = PLACE_ROLES if not options.place_column else ("region",) if "district" in roles else ()
     for role in (*wanted, "code", "population", "lat", "lon"):
         fitting = [header for header in headers_for(role, headers) if header not in roles.values()]
-        if (
-            role == "code" and len(fitting) > 1
-        ):  # A table of counties repeats its country's code in every row.
+        if role == "code" and len(fitting) > 1:  # A table of counties repeats its country's code in every row.
             variety = {header: len(pc.unique(table.columns[header])) for header in fitting}
             fitting = [header for header in fitting if variety[header] * 2 > max(variety.values())]
         if fitting:
@@ -179,9 +180,7 @@ def _roles(table: Table, headers: list[str], options: ReadOptions) -> dict[str, 
     return roles
 
 
-def _measures(
-    table: Table, headers: list[str], numeric: list[str], options: ReadOptions
-) -> dict[str, Measure]:
+def _measures(table: Table, headers: list[str], numeric: list[str], options: ReadOptions) -> dict[str, Measure]:
     """One column for each metric: counts before rates, and new counts before running totals."""
     found = {header: measure for header in headers if (measure := measure_of(header)) and measure.plain}
     if not found and len(numeric) == 1:
@@ -196,19 +195,13 @@ def _measures(
     def rank(header: str) -> tuple[bool, bool, int]:
         measure = found[header]
         unwanted = options.counts in ("new", "cumulative") and measure.kind not in ("", options.counts)
-        return (
-            unwanted,
-            measure.rate != (options.counts == "rate"),
-            ("new", "", "cumulative").index(measure.kind),
-        )
+        return (unwanted, measure.rate != (options.counts == "rate"), ("new", "", "cumulative").index(measure.kind))
 
     chosen = {}
     for metric in (*METRICS, UNNAMED):
         rivals = sorted((header for header in found if found[header].metric == metric), key=rank)
         if len(rivals) > 1 and rank(rivals[0]) == rank(rivals[1]) and not found[rivals[0]].rate:
-            raise WaveAtlasError(
-                f"{table.name} has {metric} in {listed(rivals)}. Choose one with --value-column."
-            )
+            raise WaveAtlasError(f"{table.name} has {metric} in {listed(rivals)}. Choose one with --value-column.")
         if rivals:
             measure = found[rivals[0]]
             # Beside a column of running totals, an unmarked one holds the new counts.
@@ -223,9 +216,7 @@ def _named(measure: Measure | None, table: Table, options: ReadOptions, *, hints
     measure = measure or Measure(UNNAMED)
     if not hints:
         from_publisher = words(table.name).startswith("time series covid19")  # Johns Hopkins: running totals
-        measure = Measure(
-            measure.metric, "cumulative" if from_publisher or "cumulative" in words(table.name) else ""
-        )
+        measure = Measure(measure.metric, "cumulative" if from_publisher or "cumulative" in words(table.name) else "")
     metric = measure.metric
     if metric == UNNAMED:
         metric = options.label or (measure_of(table.name) or measure).metric

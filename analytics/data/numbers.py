@@ -13,9 +13,7 @@ _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$"
 _LARGEST = 1e18
 
 
-def parse_numbers(
-    cells: Cells, *, where: str, decimal: str = "", delimiter: str = "", whole: bool = True
-) -> Floats:
+def parse_numbers(cells: Cells, *, where: str, decimal: str = "", delimiter: str = "", whole: bool = True) -> Floats:
     """Floats, with NaN for a missing value.
 
     `whole` says that the values count something, which settles most doubts about 1,234. `where` names the
@@ -42,12 +40,10 @@ def share_of_numbers(cells: Cells) -> float:
 
 
 def _from_text(written: Cells, where: str, decimal: str, delimiter: str, whole: bool) -> Cells:
-    text = pc.replace_substring(pc.utf8_lower(pc.utf8_trim_whitespace(written)), "−", "-")
+    text = pc.replace_substring(pc.utf8_lower(pc.utf8_trim_whitespace(pc.utf8_normalize(written, "NFKC"))), "−", "-")
     text = pc.replace_substring_regex(text, r"^'|[\pZ'’](\d{3})", r"\1")
     text = pc.if_else(pc.is_in(text, _MISSING), None, text)
-    point, thousands = (
-        (",", ".") if (decimal or _decimal_mark(text, where, delimiter, whole)) == "comma" else ".,"
-    )
+    point, thousands = (",", ".") if (decimal or _decimal_mark(text, where, delimiter, whole)) == "comma" else ".,"
     grouped = pc.match_substring_regex(
         text, rf"^[+-]?\d{{1,3}}([{thousands}]\d{{2,3}})*[{thousands}]\d{{3}}([{point}]\d*)?$"
     )

@@ -1,6 +1,7 @@
 """Decide which place each row of a sheet belongs to, and which rows are not places at all."""
 
 import re
+import unicodedata
 from collections import Counter
 from dataclasses import dataclass
 
@@ -17,8 +18,8 @@ from .vocabulary import words
 _NOT_PLACES = {
     r".*\b(princess|zaandam|cruise|ship|vessel|conveyance)\b.*": "a ship",
     r".*\bolympic(s| games)\b.*": "a sporting event",
-    r"(the )?world( excl.*| total)?|global|(grand )?totals?|all( (areas|countries|regions|states))?|.* total": "a total",
-    r"national|nationwide|overall": "a total",
+    r"(the )?world( excl.*| total)?|global|(grand )?totals?|.* total": "a total",
+    r"national|nationwide|overall|all( (areas|countries|regions|states))?": "a total",
     r".*\bincome\b.*": "an income group",
 }
 _NOT_COUNTRIES = {
@@ -41,19 +42,13 @@ class Match:
     left_out: str = ""  # the reason
 
 
-def match_places(
-    labels: pd.DataFrame, layout: Layout, totals: Floats, kind: str = ""
-) -> tuple[list[Match], str]:
+def match_places(labels: pd.DataFrame, layout: Layout, totals: Floats, kind: str = "") -> tuple[list[Match], str]:
     """A match for each row of `labels`, and the noun for these places. `totals` is each row's overall count."""
     levels = [role for role in ("place", "region", "district") if labels[role].ne("").any()]
     countries = labels["country"]
     if countries.ne("").any():
-        finer = [
-            role for role in levels if len(labels.drop_duplicates(["country", role])) > countries.nunique()
-        ]
-        if words(layout.roles.get("region", "")) == "province state" and levels == [
-            "region"
-        ]:  # Johns Hopkins
+        finer = [role for role in levels if len(labels.drop_duplicates(["country", role])) > countries.nunique()]
+        if words(layout.roles.get("region", "")) == "province state" and levels == ["region"]:  # Johns Hopkins
             return _countries(labels, countries, labels["region"], totals, national_is_whole=False), "country"
         if kind != "regions" and (not finer or countries.nunique() > 1):
             parts = _join(labels, finer) if finer else pd.Series("", index=labels.index)
@@ -62,16 +57,10 @@ def match_places(
         levels = ["place"]
     names = _join(labels, levels or ["country"])
     names = names.where(names != "", countries.where(countries != "", labels["code"]))
-    if kind == "countries" or (
-        not kind and levels in ([], ["place"]) and _are_countries(names, labels["code"])
-    ):
-        return _countries(
-            labels, names, pd.Series("", index=labels.index), totals, national_is_whole=True
-        ), "country"
+    if kind == "countries" or (not kind and levels in ([], ["place"]) and _are_countries(names, labels["code"])):
+        return _countries(labels, names, pd.Series("", index=labels.index), totals, national_is_whole=True), "country"
     namesakes = (
-        names.duplicated(keep=False)
-        & labels["code"].ne("")
-        & labels["code"].ne("").groupby(names).transform("all")
+        names.duplicated(keep=False) & labels["code"].ne("") & labels["code"].ne("").groupby(names).transform("all")
     )
     names = names.mask(namesakes, names + " (" + labels["code"] + ")")
     return _regions(names, labels["population"].to_numpy(), totals), _noun(names, layout, levels)
@@ -85,9 +74,11 @@ def home_country(names: "pd.Series[str]") -> str:
 
 def _join(labels: pd.DataFrame, levels: list[str]) -> "pd.Series[str]":
     """Names such as "Autauga, Alabama"."""
-    return pd.Series(
-        [", ".join(filter(None, row)) for row in labels[levels[::-1]].to_numpy()], index=labels.index
-    )
+    return pd.Series([", ".join(filter(None, row)) for row in labels[levels[::-1]].to_numpy()], index=labels.index)
+
+
+def _tidy(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def _reason(name: str, *patterns: dict[str, str]) -> str:
@@ -103,17 +94,13 @@ def _code_for(name: str, code: str) -> str:
 
 def _are_countries(names: "pd.Series[str]", codes: "pd.Series[str]") -> bool:
     real = [
-        (name, code)
-        for name, code in zip(names, codes, strict=True)
-        if not _reason(name, _NOT_PLACES, _NOT_COUNTRIES)
+        (name, code) for name, code in zip(names, codes, strict=True) if not _reason(name, _NOT_PLACES, _NOT_COUNTRIES)
     ]
     as_countries = sum(bool(_code_for(name, code if len(code) > 2 else "")) for name, code in real)
     if as_countries * 4 < len(real) or not as_countries:
         return False
     as_regions = max(Counter(c for name, _ in real for c in subdivisions_named(name)).values(), default=0)
-    if as_countries == len(real) and all(
-        len(name) == 2 and "USA" in subdivisions_named(name) for name, _ in real
-    ):
+    if as_countries == len(real) and all(len(name) == 2 and "USA" in subdivisions_named(name) for name, _ in real):
         raise WaveAtlasError(
             f"{listed(names)} could be countries or US states. "
             "Say which with --place-kind countries or --place-kind regions."
@@ -122,12 +109,7 @@ def _are_countries(names: "pd.Series[str]", codes: "pd.Series[str]") -> bool:
 
 
 def _countries(
-    labels: pd.DataFrame,
-    names: "pd.Series[str]",
-    parts: "pd.Series[str]",
-    totals: Floats,
-    *,
-    national_is_whole: bool,
+    labels: pd.DataFrame, names: "pd.Series[str]", parts: "pd.Series[str]", totals: Floats, *, national_is_whole: bool
 ) -> list[Match]:
     known = country_table()["name"].to_dict()
     matches = []
@@ -142,7 +124,7 @@ def _countries(
         elif own:
             matches.append(Match(own, known[own], own))
         else:
-            plain = " ".join(name.replace("_", " ").split()) or given
+            plain = _tidy(name.replace("_", " ")) or given
             matches.append(Match(code or plain, known.get(code, plain), code, part=bool(part)))
 
     # A national row beside its regions already holds them, unless the publisher lists only outlying ones.
@@ -152,9 +134,7 @@ def _countries(
         summed[match.id] += total * match.part
     return [
         Match("", f"{part}, {match.name}", left_out="already in the national total")
-        if match.part
-        and match.id in national
-        and (national_is_whole or _near(national[match.id], summed[match.id]))
+        if match.part and match.id in national and (national_is_whole or _near(national[match.id], summed[match.id]))
         else match
         for match, part in zip(matches, parts, strict=True)
     ]
@@ -174,7 +154,7 @@ def _regions(names: "pd.Series[str]", populations: Floats, totals: Floats) -> li
             adds_up and kept.sum() > 3 and _near(population, all_people - population, 0.005)
         ):
             why = "the total of the other places"
-        name = spelling.setdefault(name.casefold(), name)
+        name = spelling.setdefault(_tidy(name).casefold(), _tidy(name))
         matches.append(Match("" if why else name, name, left_out=why))
     return matches
 
@@ -190,6 +170,4 @@ def _noun(names: "pd.Series[str]", layout: Layout, levels: list[str]) -> str:
     if home_country(names) == "USA":
         return "state"
     nouns = ("county", "district", "municipality", "city", "town", "province", "state", "canton", "region")
-    return next(
-        (noun for noun in nouns if noun in header.split()), "region" if home_country(names) else "place"
-    )
+    return next((noun for noun in nouns if noun in header.split()), "region" if home_country(names) else "place")

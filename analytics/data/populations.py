@@ -68,7 +68,7 @@ def read_populations(table: Table, layout: Layout, options: ReadOptions) -> Popu
 def read_facts(table: Table, layout: Layout, options: ReadOptions) -> pd.DataFrame:
     """World Bank indicators as `id, indicator, year, value`, for countries only."""
     table = without_padding(table, layout)
-    header = layout.roles.get("code") or layout.roles.get("country") or layout.roles["place"]
+    header = next(layout.roles[role] for role in ("code", *LABELS) if role in layout.roles)
     facts = pd.DataFrame(
         {
             "id": [country_code(text) for text in table.text(header).to_pylist()] * len(layout.across),
@@ -84,9 +84,7 @@ def populations_in(facts: pd.DataFrame, year: int) -> PopulationTable:
     """Each country's population in the year nearest to `year`."""
     rows = facts[facts["indicator"] == WORLD_BANK_POPULATION]
     nearest = rows.assign(gap=(rows["year"] - year).abs()).sort_values("gap").drop_duplicates("id")
-    return PopulationTable(
-        "the World Bank indicator", dict(zip(nearest["id"], nearest["value"], strict=True))
-    )
+    return PopulationTable("the World Bank indicator", dict(zip(nearest["id"], nearest["value"], strict=True)))
 
 
 def built_in() -> PopulationTable:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..errors import WaveAtlasError, listed, quoted
+from ..errors import WaveAtlasError, listed
 from ..settings import ReadOptions
 from . import limits
 from .countries import country_table
@@ -19,7 +19,8 @@ from .counts import Calendar, add_sheet, settle_kinds, shared_calendar, to_count
 from .dataset import Counts, Dataset, Note
 from .gazetteer import COLUMNS, place_table, with_country_details
 from .layout import Layout, NoLayoutError, column_named, find_layout
-from .places import Match, match_places
+from .notes import place_notes, sheet_notes
+from .places import match_places
 from .populations import PopulationTable, populations_in, read_facts, read_populations
 from .sheet import Sheet, read_sheet, select_rows
 from .sources import JOHNS_HOPKINS, default_files, embedded_files, publisher_of
@@ -72,9 +73,7 @@ def read_tables(tables: list[Table], options: ReadOptions, population: Iterable[
         else:
             sheets.append(read_sheet(table, layout, options))
     if not (sheets or found or yearly):
-        raise (
-            skipped[0][1] if skipped else WaveAtlasError("There is no data to read. Name a file with --data.")
-        )
+        raise (skipped[0][1] if skipped else WaveAtlasError("There is no data to read. Name a file with --data."))
 
     if sheets:
         calendar = shared_calendar(sheets)
@@ -117,9 +116,7 @@ def _population_table(table: Table, options: ReadOptions, year: int) -> Populati
     if not (columns.population_column or headers_for("population", list(table.columns))) and not present(
         "Indicator Name"
     ):
-        raise WaveAtlasError(
-            f"{table.name} needs a column called population. It has {listed(table.columns)}."
-        )
+        raise WaveAtlasError(f"{table.name} needs a column called population. It has {listed(table.columns)}.")
     layout = find_layout(table, columns)
     if layout.shape == "years across":
         return populations_in(read_facts(table, layout, options), year)
@@ -166,62 +163,10 @@ def _assemble(
     if not counts:
         raise WaveAtlasError(f"{sheets[0].name} holds no counts: every cell is empty.")
     names = [sheet.name for sheet in sheets]
-    source = (
-        JOHNS_HOPKINS if all(name.startswith("time_series_covid19") for name in names) else ", ".join(names)
-    )
-    described = [note for sheet, kind in zip(sheets, kinds, strict=True) for note in _describe(sheet, kind)]
-    notes = [
-        *described,
-        *notes,
-        *_place_notes(places, [m for _, matches in matched for m in matches], nouns[0]),
-    ]
+    source = JOHNS_HOPKINS if all(name.startswith("time_series_covid19") for name in names) else ", ".join(names)
+    described = [note for sheet, kind in zip(sheets, kinds, strict=True) for note in sheet_notes(sheet, kind)]
+    notes = [*described, *notes, *place_notes(places, [m for _, matches in matched for m in matches], nouns[0])]
     return Dataset(places, calendar.dates, calendar.period, counts, nouns[0], source, tuple(notes))
-
-
-def _describe(sheet: Sheet, kinds: dict[Measure, str]) -> Iterable[Note]:
-    layout = sheet.layout
-    roles = [
-        f"{role} in {quoted(header)}" for role, header in layout.roles.items() if role not in ("lat", "lon")
-    ]
-    roles += [f"date in {listed(layout.date)}"] if layout.date else ["a column per date"]
-    roles += ["a column per place"] * (layout.shape == "places across")
-    cadence = "Daily" if sheet.period == 1 else "Weekly"
-    yield Note(
-        "understood", sheet.name, f"{cadence}, {sheet.dates.min()} to {sheet.dates.max()}; {', '.join(roles)}"
-    )
-    headers = {measure.metric: header for header, measure in layout.measures.items()}
-    for measure, kind in kinds.items():
-        header = headers.get(measure.metric, next(iter(layout.measures)))
-        form = (
-            "running totals" if kind == "cumulative" else "new in each period"
-        ) + " (rates)" * measure.rate
-        why = "" if measure.kind else ", judging by how the numbers move"
-        yield Note(
-            "understood",
-            sheet.name,
-            f"{measure.metric.capitalize()}{f' in {quoted(header)}' * bool(header)}: {form}{why}",
-        )
-        if measure.rate and not measure.per:
-            yield Note(
-                "attention", sheet.name, "The rates are taken as per million people. If not, give --rate-per."
-            )
-    if layout.unused:
-        yield Note("understood", sheet.name, f"Columns not used: {listed(layout.unused, most=20)}")
-
-
-def _place_notes(places: pd.DataFrame, matches: list[Match], noun: str) -> Iterable[Note]:
-    for name, why in dict.fromkeys((match.name, match.left_out) for match in matches if match.left_out):
-        yield Note("left out", name, why)
-    for name in dict.fromkeys(match.name for match in matches if match.part):
-        yield Note("understood", name, "Provinces with no ISO code of their own are summed into the country")
-    if noun == "country" and len(unknown := places["name"][places["code"] == ""]):
-        yield Note(
-            "attention",
-            "Not recognised as countries",
-            f"Kept under their own names: {listed(unknown, most=50)}",
-        )
-    if len(unsized := places["name"][places["population"].isna()]):
-        yield Note("attention", "No population", listed(unsized))
 
 
 def _facts_only(found: list[PopulationTable], yearly: list[pd.DataFrame], tables: list[Table]) -> Dataset:
@@ -235,12 +180,10 @@ def _facts_only(found: list[PopulationTable], yearly: list[pd.DataFrame], tables
         for table in found
         for name, size in table.names.items()
     ]
+    if not rows:
+        raise WaveAtlasError(f"{tables[0].name} holds no counts by date, and no figure for any known place.")
     places = with_country_details(pd.DataFrame(rows).reindex(columns=COLUMNS), Counter())
-    indicators = [name for facts in yearly for name in facts["indicator"].unique()] + ["Population"] * bool(
-        found
-    )
+    indicators = [name for facts in yearly for name in facts["indicator"].unique()] + ["Population"] * bool(found)
     source = ", ".join(table.name for table in tables)
     note = Note("understood", source, f"Facts about places, with no counts: {listed(indicators)}")
-    return Dataset(
-        places, np.array([], dtype="datetime64[D]"), 1, {}, "place" if found else "country", source, (note,)
-    )
+    return Dataset(places, np.array([], dtype="datetime64[D]"), 1, {}, "place" if found else "country", source, (note,))

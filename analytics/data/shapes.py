@@ -24,9 +24,7 @@ class Shapes:
 def match_shapes(content: bytes, places: pd.DataFrame, *, name: str = "The GeoJSON") -> Shapes:
     """Match features to places by whichever of their properties, or their id, matches the most."""
     if len(content) > MAX_SHAPE_BYTES:
-        raise WaveAtlasError(
-            f"{name} is larger than the limit of {MAX_SHAPE_BYTES // 10**6} MB. Simplify the shapes."
-        )
+        raise WaveAtlasError(f"{name} is larger than the limit of {MAX_SHAPE_BYTES // 10**6} MB. Simplify the shapes.")
     try:
         features = [
             ({"": feature.get("id"), **(feature.get("properties") or {})}, polygons)
@@ -55,9 +53,7 @@ def match_shapes(content: bytes, places: pd.DataFrame, *, name: str = "The GeoJS
     shapes = Shapes({}, {})
     for (properties, polygons), owner in zip(features, owners, strict=True):
         label = str(properties.get("name") or properties.get(field) or "Unnamed shape")
-        (shapes.by_place.setdefault(owner, []) if owner else shapes.spare.setdefault(label, [])).extend(
-            polygons
-        )
+        (shapes.by_place.setdefault(owner, []) if owner else shapes.spare.setdefault(label, [])).extend(polygons)
     return shapes
 
 
@@ -72,11 +68,7 @@ def _polygons(geometry: dict[str, Any], name: str) -> Iterable[Polygon]:
         yield from _polygons(member, name)
     kind = geometry.get("type")
     for rings in (
-        geometry["coordinates"]
-        if kind == "MultiPolygon"
-        else [geometry["coordinates"]]
-        if kind == "Polygon"
-        else ()
+        geometry["coordinates"] if kind == "MultiPolygon" else [geometry["coordinates"]] if kind == "Polygon" else ()
     ):
         if rings and len(rings[0]) >= 3:
             yield [_wound(ring, name, clockwise=at == 0) for at, ring in enumerate(rings) if len(ring) >= 3]
@@ -84,13 +76,11 @@ def _polygons(geometry: dict[str, Any], name: str) -> Iterable[Polygon]:
 
 def _wound(ring: list[list[float]], name: str, *, clockwise: bool) -> list[list[float]]:
     """plotly fills the whole globe around a ring that winds the other way."""
-    points = np.array(
-        [point[:2] for point in (ring if ring[0] == ring[-1] else [*ring, ring[0]])], dtype=float
-    ).round(5)
+    points = np.array([point[:2] for point in (ring if ring[0] == ring[-1] else [*ring, ring[0]])], dtype=float).round(
+        5
+    )
     if not (np.abs(points) <= (360, 90)).all():
-        raise WaveAtlasError(
-            f"{name} is not in longitude and latitude. Export it again as WGS 84 (EPSG:4326)."
-        )
+        raise WaveAtlasError(f"{name} is not in longitude and latitude. Export it again as WGS 84 (EPSG:4326).")
     x, y = np.unwrap(points[:, 0], period=360), points[:, 1]
     is_clockwise = np.sum(np.diff(x) * (y[1:] + y[:-1])) > 0
     wound: list[list[float]] = (points if is_clockwise == clockwise else points[::-1]).tolist()

@@ -78,9 +78,7 @@ def read_sheet(table: Table, layout: Layout, options: ReadOptions) -> Sheet:
 
     values = {}
     for header, measure in layout.measures.items():
-        numbers = read_numbers(
-            table, [header] if header else list(layout.across), options, whole=not measure.rate
-        )
+        numbers = read_numbers(table, [header] if header else list(layout.across), options, whole=not measure.rate)
         for each, chosen in _by_indicator(table, layout, measure).items():
             _refuse_repeats(table, layout, np.where(chosen, rows * len(dates) + at, -1))
             matrix = np.full((len(labels), len(dates)), np.nan)
@@ -103,9 +101,7 @@ def read_numbers(table: Table, headers: list[str], options: ReadOptions, *, whol
         by_type.setdefault(table.columns[header].type, []).append(at)
     for chosen in by_type.values():
         cells = pa.concat_arrays([table.columns[headers[at]] for at in chosen])
-        numbers = parse_numbers(
-            cells, where=where, decimal=options.decimal, delimiter=table.delimiter, whole=whole
-        )
+        numbers = parse_numbers(cells, where=where, decimal=options.decimal, delimiter=table.delimiter, whole=whole)
         result[chosen] = numbers.reshape(len(chosen), -1)
     return result
 
@@ -115,6 +111,8 @@ def read_labels(table: Table, layout: Layout, options: ReadOptions) -> tuple[Int
     texts = {role: table.text(layout.roles[role]) for role in LABELS if role in layout.roles}
     rows, first = _distinct(list(texts.values()))
     labels = pd.DataFrame({role: text.take(first).to_pylist() for role, text in texts.items()})
+    if labels.eq("").all(axis=None):
+        raise WaveAtlasError(f"{table.name} names no place: {listed(layout.roles[role] for role in texts)} is empty.")
     if "population" in layout.roles:
         population = read_numbers(table, [layout.roles["population"]], options)[0]
         labels["population"] = pd.Series(population).groupby(rows).median()
@@ -130,12 +128,8 @@ def without_padding(table: Table, layout: Layout) -> Table:
     first = table.text(keys[0])
     padding = _mask(pc.is_in(pc.utf8_lower(first), pa.array([keys[0].lower(), "grand total"])))
     if layout.date:
-        totals = [
-            pc.is_in(pc.utf8_lower(table.text(key)), pa.array(["total", "totals", "sum"])) for key in keys
-        ]
-        padding |= _mask(totals[0]) | (
-            _mask(pc.equal(first, "")) & np.any([_mask(item) for item in totals], axis=0)
-        )
+        totals = [pc.is_in(pc.utf8_lower(table.text(key)), pa.array(["total", "totals", "sum"])) for key in keys]
+        padding |= _mask(totals[0]) | (_mask(pc.equal(first, "")) & np.any([_mask(item) for item in totals], axis=0))
     empty = np.ones(len(table), dtype=bool)
     for header in list(table.columns)[1:]:
         empty &= _mask(pc.equal(table.text(header), ""))
@@ -181,13 +175,9 @@ def _distinct_days(days: Days) -> tuple[Integers, Days]:
 def _row_dates(table: Table, layout: Layout, options: ReadOptions, where: str) -> Days:
     parts = [table.text(header) for header in layout.date]
     rows, example = _distinct(parts)
-    texts = [
-        "-".join(cells) for cells in zip(*(part.take(example).to_pylist() for part in parts), strict=True)
-    ]
+    texts = ["-".join(cells) for cells in zip(*(part.take(example).to_pylist() for part in parts), strict=True)]
     if "" in texts:
-        raise WaveAtlasError(
-            f"{where} is empty in a row that has other values. Fill it in or remove the row."
-        )
+        raise WaveAtlasError(f"{where} is empty in a row that has other values. Fill it in or remove the row.")
     dates = parse_dates(texts, where=where, order=options.date_order, weeks=week_system(layout.date[-1]))
     if re.search(r"week ?(start|begin|commenc)", words(layout.date[-1])):
         dates = dates + np.timedelta64(6, "D")
@@ -202,9 +192,7 @@ def _by_indicator(table: Table, layout: Layout, measure: Measure) -> dict[Measur
     chosen: dict[Measure, Booleans] = {}
     for name in pc.unique(text).to_pylist():
         said = measure_of(name) or measure
-        each = Measure(
-            said.metric, measure.kind or said.kind, measure.rate or said.rate, measure.per or said.per
-        )
+        each = Measure(said.metric, measure.kind or said.kind, measure.rate or said.rate, measure.per or said.per)
         chosen[each] = chosen.get(each, np.zeros(len(table), dtype=bool)) | _mask(pc.equal(text, name))
     return chosen
 

@@ -70,10 +70,7 @@ def read(path: Path) -> tuple[Dataset, Shapes | None]:
                 raise WaveAtlasError("This dataset was stored by a newer Wave Atlas. Upgrade to open it.")
             counts = {
                 metric["name"]: Counts(
-                    **{
-                        name: np.lib.format.read_array(archive.open(f"{number}/{name}.npy"))
-                        for name in _ARRAYS
-                    },
+                    **{name: np.lib.format.read_array(archive.open(f"{number}/{name}.npy")) for name in _ARRAYS},
                     per=metric["per"],
                 )
                 for number, metric in enumerate(manifest["metrics"])
@@ -107,7 +104,4 @@ def _digest(key: str) -> str:
 
 
 def _columns(table: pd.DataFrame) -> dict[str, list[object]]:
-    return {
-        str(name): [None if pd.isna(cell) else cell for cell in column.tolist()]
-        for name, column in table.items()
-    }
+    return {str(name): [None if pd.isna(cell) else cell for cell in column.tolist()] for name, column in table.items()}

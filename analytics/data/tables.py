@@ -27,7 +27,19 @@ Cells = Any  # a pyarrow array of text or of numbers
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 EXTENSIONS = (".csv", ".tsv", ".txt", ".parquet", ".gz", ".zip", *SPREADSHEETS)
 _SAMPLE_ROWS = 60
-_DAMAGED = (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, csv.Error, CalamineError)
+# What the unpackers and parsers raise on a damaged file.
+_DAMAGED = (
+    OSError,
+    EOFError,
+    ValueError,
+    LookupError,
+    RuntimeError,
+    zlib.error,
+    zipfile.BadZipFile,
+    csv.Error,
+    CalamineError,
+    pa.ArrowException,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +88,9 @@ def open_bytes(name: str, content: bytes, *, packed: bool = False) -> list[Table
         if suffix == ".parquet":
             return [_parquet(name, content)]
         return _workbook(name, content) if suffix in SPREADSHEETS else [_delimited(name, content)]
-    except (*_DAMAGED, pa.ArrowException) as error:
+    except WaveAtlasError:
+        raise
+    except _DAMAGED as error:
         raise WaveAtlasError(
             f"{name} is damaged, or is not the kind of file that its name says ({quoted(error)}). "
             "Save or download it again."
@@ -90,7 +104,11 @@ def from_frame(frame: pd.DataFrame, name: str = "the DataFrame") -> Table:
         pa.array(column if pd.api.types.is_numeric_dtype(column) else column.astype("str"), from_pandas=True)
         for _, column in frame.items()
     ]
-    return _table(name, list(frame.columns), columns)
+    return _table(
+        name,
+        list(frame.columns),
+        [column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column for column in columns],
+    )
 
 
 def _holds_data(name: str) -> bool:
@@ -156,17 +174,13 @@ def _cell_text(cell: object) -> str:
 
 
 def _delimited(name: str, content: bytes) -> Table:
-    decoded = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
+    decoded = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
     text = str(decoded or "")
     if not text.strip() or "\0" in text:
         problem = "is not a text file" if content.strip() else "is empty"
         raise WaveAtlasError(f"{name} {problem}. Supported: {', '.join(EXTENSIONS)}.")
     lines = list(itertools.islice(io.StringIO(text[:20_000_000], newline=""), _SAMPLE_ROWS))
-    delimiter, header, header_lines = max(
-        (_split_header(lines, delimiter) for delimiter in ",;\t|"), key=lambda found: len(found[1])
-    )
+    _, delimiter, header, header_lines = max(_split_header(lines, delimiter) for delimiter in ",;\t|")
     if len(header) < 2:
         raise WaveAtlasError(f"{name} has only one column. Separate columns with commas, semicolons or tabs.")
     body = text[sum(map(len, lines[:header_lines])) :]
@@ -175,14 +189,16 @@ def _delimited(name: str, content: bytes) -> Table:
     return _table(name, header, _parse_rows(name, body, delimiter, len(header)), delimiter=delimiter)
 
 
-def _split_header(lines: list[str], delimiter: str) -> tuple[str, list[str], int]:
-    """The header's cells under this delimiter, and how many lines there are up to its end."""
+def _split_header(lines: list[str], delimiter: str) -> tuple[tuple[int, int], str, list[str], int]:
+    """How well a delimiter fits, the delimiter, the header's cells, and the lines up to the header's end."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     try:
         rows = [(row, reader.line_num) for row in reader]
     except csv.Error:  # Under the wrong delimiter a wide row is one overlong cell.
-        return delimiter, [], 0
-    return delimiter, *rows[_header_row([row for row, _ in rows])]
+        return (0, 0), delimiter, [], 0
+    header, end = rows[_header_row([row for row, _ in rows])]
+    fitting = sum(len(row) >= len(header) > 1 for row, _ in rows)
+    return (fitting, len(header)), delimiter, header, end
 
 
 def _parse_rows(name: str, body: str, delimiter: str, width: int) -> list[Cells]:
@@ -223,9 +239,7 @@ def _header_row(rows: Sequence[Sequence[Any]]) -> int:
     typical = statistics.median_high([count for count in filled if count > 1] or [0])
     for at, (row, count) in enumerate(zip(rows, filled, strict=True)):
         unnamed_first = count > 1 and row[0] == ""
-        if count + unnamed_first >= typical and not (
-            row and _is_footnote(str(row[0])) and count < max(filled)
-        ):
+        if count + unnamed_first >= typical and not (row and _is_footnote(str(row[0])) and count < max(filled)):
             return at
     return 0
 

@@ -26,9 +26,7 @@ ROLES = {
         r"iso ?(code|3|a3|alpha ?3)( code)?|country ?territory code|country (iso ?3|code)|code|alpha ?3",
         r"geo ?id|iso ?2|iso|fips( code)?|(area|location|region|state|place) (code|id)|location|abbreviation|id",
     ),
-    "population": (
-        r"(total )?population( total| size| estimate)?( ?\d{4})?|pop ?(data)? ?(\d{4})?|inhabitants",
-    ),
+    "population": (r"(total )?population( total| size| estimate)?( ?\d{4})?|pop ?(data)? ?(\d{4})?|inhabitants",),
     "lat": (r"lat|latitude",),
     "lon": (r"lon|long|lng|longitude",),
     "indicator": (r"indicator|metric|measure|variable|series|type",),

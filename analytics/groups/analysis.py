@@ -21,9 +21,7 @@ Progress = Callable[[int, int], None]
 _DISTANCES_AT_ONCE = 200_000_000  # across all threads; 8 bytes each
 
 
-def analyze(
-    dataset: Dataset, settings: Settings | None = None, *, progress: Progress | None = None
-) -> Analysis:
+def analyze(dataset: Dataset, settings: Settings | None = None, *, progress: Progress | None = None) -> Analysis:
     """Distances, tree, groups, medoids, silhouettes, transition indices and pull, for every window.
 
     `progress` is called with the number of windows done and the total.
@@ -42,9 +40,7 @@ def analyze_curves(curves: Curves, *, progress: Progress | None = None) -> Analy
     windows = len(curves.starts)
     threads = max(min(os.cpu_count() or 1, 8, _DISTANCES_AT_ONCE // len(curves.counts) ** 2), 1)
     with ThreadPoolExecutor(threads) as pool:
-        for done, _ in enumerate(
-            pool.map(lambda index: _fill_window(result, index), range(windows)), start=1
-        ):
+        for done, _ in enumerate(pool.map(lambda index: _fill_window(result, index), range(windows)), start=1):
             if progress:
                 progress(done, windows)
     return result

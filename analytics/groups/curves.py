@@ -56,9 +56,7 @@ class Curves:
 
     def span(self, first_periods: Integers) -> tuple[Days, Days]:
         """The first and last day of the windows that begin at these periods."""
-        return self.dates(first_periods - 1) + np.timedelta64(1, "D"), self.dates(
-            first_periods + self.length - 1
-        )
+        return self.dates(first_periods - 1) + np.timedelta64(1, "D"), self.dates(first_periods + self.length - 1)
 
     def window(self, index: int) -> "Window":
         periods = (self.starts[index] + self.shifts)[:, None] + np.arange(self.length)
@@ -98,9 +96,7 @@ def build_curves(dataset: Dataset, settings: Settings) -> Curves:
         counts, flags = cleaned.values, cleaned.flags
     else:
         counts = reported.values
-        flags = np.where(np.arange(counts.shape[1]) >= reported.ended[:, None], Flag.ENDED, Flag.NONE).astype(
-            np.int8
-        )
+        flags = np.where(np.arange(counts.shape[1]) >= reported.ended[:, None], Flag.ENDED, Flag.NONE).astype(np.int8)
 
     def periods(days: int) -> int:
         return max(round(days / dataset.period), 1)

@@ -51,9 +51,7 @@ def distance_sums(distances: Floats, labels: Integers) -> Floats:
     return sums
 
 
-def adopt_outliers(
-    tree: Floats, undone: int, clades: Integers, distances: Floats
-) -> tuple[Integers, Booleans]:
+def adopt_outliers(tree: Floats, undone: int, clades: Integers, distances: Floats) -> tuple[Integers, Booleans]:
     """Give each small clade, whole, to the group with the least mean distance to it."""
     outliers = clades < 0
     if not outliers.any():

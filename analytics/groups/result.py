@@ -38,15 +38,10 @@ class Analysis:
     @staticmethod
     def blank(curves: Curves) -> "Analysis":
         shape = windows, places = len(curves.starts), len(curves.counts)
-        arrays: dict[str, NDArray[Any]] = {
-            "cut": np.full(windows, np.nan),
-            "trees": np.zeros((windows, places - 1, 4)),
-        }
+        arrays: dict[str, NDArray[Any]] = {"cut": np.full(windows, np.nan), "trees": np.zeros((windows, places - 1, 4))}
         arrays |= {name: np.zeros(shape, dtype=np.int8) for name in ("status", "group", "pull_toward")}
         arrays |= {name: np.zeros(shape, dtype=bool) for name in ("is_medoid", "is_outlier")}
-        arrays |= {
-            item.name: np.full(shape, np.nan) for item in fields(Analysis)[1:] if item.name not in arrays
-        }
+        arrays |= {item.name: np.full(shape, np.nan) for item in fields(Analysis)[1:] if item.name not in arrays}
         return Analysis(curves, **arrays)
 
     def arrays(self) -> dict[str, NDArray[Any]]:

@@ -21,7 +21,5 @@ def strength(silhouette: float) -> str:
     ('reasonable', '')
     """
     return (
-        ""
-        if math.isnan(silhouette)
-        else next(name for name, low in STRENGTHS.items() if round(silhouette, 2) >= low)
+        "" if math.isnan(silhouette) else next(name for name, low in STRENGTHS.items() if round(silhouette, 2) >= low)
     )

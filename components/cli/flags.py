@@ -41,9 +41,7 @@ def _together(*decorators: Decorator) -> Decorator:
 
 metric_flag = _flag(Settings.declared()["metric"])
 output_flag = click.option(
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write a .csv, .json, .xlsx or .parquet file.",
+    "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write a .csv, .json, .xlsx or .parquet file."
 )
 data_flags = _together(
     click.option(
@@ -52,16 +50,12 @@ data_flags = _together(
         metavar="PATH",
         help="A file, a folder, or the name of a fetched source; repeatable. [env: WAVEATLAS_DATA]",
     ),
-    click.option(
-        "--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Use nothing dated later."
-    ),
+    click.option("--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Use nothing dated later."),
     click.option("--population", metavar="FILE", help="A table with a place column and a population column."),
     *map(_flag, ReadOptions.declared().values()),
 )
 settings_flags = _together(
-    click.option(
-        "--preset", type=click.Choice(list(PRESETS)), default="standard", help="The settings to start from."
-    ),
+    click.option("--preset", type=click.Choice(list(PRESETS)), default="standard", help="The settings to start from."),
     *map(_flag, Settings.declared().values()),
 )
 

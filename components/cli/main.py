@@ -23,9 +23,7 @@ class _Commands(click.Group):
             raise click.ClickException(f"{error.filename}: {error.strerror}.") from error
 
 
-@click.group(
-    cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
-)
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="waveatlas")
 @click.pass_context
 def main(context: click.Context) -> None:
@@ -37,14 +35,10 @@ def main(context: click.Context) -> None:
 
 @main.command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option(
-    "--port", default=8050, show_default=True, type=click.IntRange(0, 65535), help="The port to listen on."
-)
+@click.option("--port", default=8050, show_default=True, type=click.IntRange(0, 65535), help="The port to listen on.")
 @click.option("--open", "open_browser", is_flag=True, help="Open the dashboard in a browser.")
 @click.option(
-    "--geojson",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="Map shapes for the places.",
+    "--geojson", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Map shapes for the places."
 )
 @data_flags
 @settings_flags
@@ -52,14 +46,7 @@ def serve(host: str, port: int, open_browser: bool, **flags: Any) -> None:
     """Serve the dashboard."""
     from ..server.run import run
 
-    run(
-        data_request(flags),
-        flags["preset"],
-        setting_changes(flags),
-        host=host,
-        port=port,
-        open_browser=open_browser,
-    )
+    run(data_request(flags), flags["preset"], setting_changes(flags), host=host, port=port, open_browser=open_browser)
 
 
 @main.command()
@@ -75,9 +62,7 @@ def analyze(output: Path | None, **flags: Any) -> None:
     settings = Settings.from_preset(flags["preset"], **setting_changes(flags))
     dataset = terminal.load(data_request(flags), output)
     with terminal.progress_bars() as report:
-        analysis = analytics.analyze(
-            dataset, settings, progress=lambda done, total: report("Windows", done, total)
-        )
+        analysis = analytics.analyze(dataset, settings, progress=lambda done, total: report("Windows", done, total))
     terminal.note_fewer_groups(analysis)
     terminal.deliver(analysis.to_frame(), output, lambda: terminal.show_analysis(analysis))
 
@@ -118,9 +103,7 @@ def check(output: Path | None, **flags: Any) -> None:
 
 @data.command()
 @click.argument("source", type=click.Choice(list(SOURCES)))
-@click.option(
-    "--from", "address", default="", metavar="URL", help="A mirror to use instead of the publisher."
-)
+@click.option("--from", "address", default="", metavar="URL", help="A mirror to use instead of the publisher.")
 def fetch(source: str, address: str) -> None:
     """Download a public source."""
     from waveatlas.analytics.data import fetch as fetching

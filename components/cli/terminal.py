@@ -62,9 +62,7 @@ def load(request: DataRequest, output: Path | None, *, quiet: bool = False) -> D
 
 def show_notes(dataset: Dataset) -> None:
     if dataset.embedded:
-        say(
-            f"Using the built-in data, {dataset.dates[0]} to {dataset.dates[-1]}. For the rest: waveatlas data fetch jhu"
-        )
+        say(f"Using the built-in data, {dataset.dates[0]} to {dataset.dates[-1]}. For more: waveatlas data fetch jhu")
     if left_out := [note.subject for note in dataset.notes if note.kind == "left out"]:
         say(f"Left out: {listed(left_out)}. For the reasons: waveatlas data check")
     for note in dataset.notes:
@@ -75,9 +73,7 @@ def show_notes(dataset: Dataset) -> None:
 def note_fewer_groups(analysis: "Analysis") -> None:
     wanted = analysis.curves.settings.groups
     if fewer := int((analysis.group_count < wanted).sum()):
-        say(
-            f"{fewer} of {len(analysis.ends)} windows have fewer than {wanted} groups: too few distinct curves."
-        )
+        say(f"{fewer} of {len(analysis.ends)} windows have fewer than {wanted} groups: too few distinct curves.")
 
 
 def deliver(table: pd.DataFrame, output: Path | None, show: Callable[[], None]) -> None:

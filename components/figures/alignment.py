@@ -14,9 +14,7 @@ def alignment(view: View, place: int, other: int) -> Figure:
     palette, curves = view.palette, view.analysis.curves
     window = curves.window(view.window)
     first, second = np.searchsorted(window.members, [place, other])
-    path = np.array(
-        warping_path(window.compared[first], window.compared[second], variant=curves.settings.dtw)
-    )
+    path = np.array(warping_path(window.compared[first], window.compared[second], variant=curves.settings.dtw))
     gap = np.full(len(path), np.nan)
     links = line(
         values(np.column_stack([path + 1, gap])),

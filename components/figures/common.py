@@ -39,31 +39,15 @@ def dates(days: Days) -> list[str]:
 
 
 def axis(palette: Palette, **changes: Any) -> dict[str, Any]:
-    plain = {
-        "gridcolor": palette.grid,
-        "zeroline": False,
-        "showline": False,
-        "fixedrange": True,
-        "automargin": True,
-    }
+    plain = {"gridcolor": palette.grid, "zeroline": False, "showline": False, "fixedrange": True, "automargin": True}
     return plain | {"ticklabelstandoff": 4} | changes
 
 
 def time_axis(palette: Palette, **changes: Any) -> dict[str, Any]:
-    formats = [
-        {"dtickrange": [None, 2e9], "value": "%-d %b<br>%Y"},
-        {"dtickrange": [2e9, None], "value": "%b<br>%Y"},
-    ]
-    line = {
-        "showline": True,
-        "linecolor": palette.grid,
-        "ticks": "outside",
-        "tickcolor": palette.grid,
-        "tickangle": 0,
-    }
+    formats = [{"dtickrange": [None, 2e9], "value": "%-d %b<br>%Y"}, {"dtickrange": [2e9, None], "value": "%b<br>%Y"}]
+    line = {"showline": True, "linecolor": palette.grid, "ticks": "outside", "tickcolor": palette.grid, "tickangle": 0}
     return (
-        axis(palette, type="date", showgrid=False, tickformatstops=formats, hoverformat="%-d %b %Y", **line)
-        | changes
+        axis(palette, type="date", showgrid=False, tickformatstops=formats, hoverformat="%-d %b %Y", **line) | changes
     )
 
 

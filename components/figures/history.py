@@ -43,18 +43,12 @@ def history(view: View, place: int) -> Figure:
     ]
     tips = [
         f"<b>To {day(end, short=True)}</b><br>{name}"
-        + (
-            f"<br>{text(words.amount(level))}<br>Transition index {percent(index)}"
-            if np.isfinite(level)
-            else ""
-        )
+        + (f"<br>{text(words.amount(level))}<br>Transition index {percent(index)}" if np.isfinite(level) else "")
         for end, name, level, index in zip(
             ends, names, analysis.level[:, place], analysis.transition_index[:, place], strict=True
         )
     ]
-    index = line(
-        dates(ends), values(analysis.transition_index[:, place]), palette.indices[3], 1.5, yaxis="y3"
-    )
+    index = line(dates(ends), values(analysis.transition_index[:, place]), palette.indices[3], 1.5, yaxis="y3")
     index |= {"mode": "lines+markers", "marker": dots(view)}
     traces = [
         *_curve(view, place),
@@ -62,13 +56,7 @@ def history(view: View, place: int) -> Figure:
         index,
         *(date_targets(view, dates(ends), 0, tips, yaxis=name) for name in ("y", "y2", "y3")),
     ]
-    heading = {
-        "xref": "paper",
-        "yref": "paper",
-        "xanchor": "left",
-        "yanchor": "bottom",
-        "font": {"color": palette.ink},
-    }
+    heading = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom", "font": {"color": palette.ink}}
     band = rule(str(first), palette.ink) | {
         "type": "rect",
         "x1": str(last),
@@ -78,9 +66,7 @@ def history(view: View, place: int) -> Figure:
     return figure(
         palette,
         traces,
-        xaxis=time_axis(
-            palette, anchor="y3", range=dates(curves.dates(np.array([-1, len(curves.dataset.dates) + 1])))
-        ),
+        xaxis=time_axis(palette, anchor="y3", range=dates(curves.dates(np.array([-1, len(curves.dataset.dates) + 1])))),
         yaxis=axis(palette, domain=[0.52, 1], rangemode="tozero", nticks=5, tickformat=",~r"),
         yaxis2=axis(palette, domain=[0.36, 0.42], visible=False, range=[0, 1]),
         yaxis3=axis(palette, domain=[0, 0.26], range=[-0.08, 1.08], tickvals=[0, 0.5, 1], tickformat=".0%"),
@@ -103,19 +89,12 @@ def _curve(view: View, place: int) -> list[Trace]:
     shown = (reported if view.display.reported else curves.counts[place]) * scale
     traces = [line(days, values(shown), faded(palette.muted, 0.55), 1)]
     traces.append(
-        line(
-            days, values(curves.smooth[place] if np.isfinite(curves.to_level[place]) else shown), palette.ink
-        )
+        line(days, values(curves.smooth[place] if np.isfinite(curves.to_level[place]) else shown), palette.ink)
     )
     for flag, symbol in MARKS.items():
         at = np.flatnonzero(curves.flags[place] == flag)
         tips = [f"{days[each]}: {reported[each]:,.10g} reported<br>{REPAIRS[flag]}" for each in at]
-        marker = {
-            "symbol": symbol,
-            "size": 10,
-            "color": palette.surface,
-            "line": {"color": palette.ink, "width": 1.5},
-        }
+        marker = {"symbol": symbol, "size": 10, "color": palette.surface, "line": {"color": palette.ink, "width": 1.5}}
         traces.append(
             {"type": "scatter", "mode": "markers", "x": [days[each] for each in at], "y": values(shown[at])}
             | {"marker": marker, "cliponaxis": False, "name": flag.label, **hover(tips)}
@@ -130,8 +109,6 @@ def _path(view: View, place: int, ends: list[str]) -> list[Trace]:
     edges = [str(np.datetime64(ends[0]) - step), *ends]
     outlines: dict[str, list[str | None]] = {}
     for start, stop, name in view.words.stretches(place):
-        colour = palette.groups.get(
-            name, palette.silent if name == WHY_GREY[min(WHY_GREY)] else palette.absent
-        )
+        colour = palette.groups.get(name, palette.silent if name == WHY_GREY[min(WHY_GREY)] else palette.absent)
         outlines.setdefault(colour, []).extend([edges[start], edges[stop], edges[stop], edges[start], None])
     return [area(x, [0, 0, 1, 1, None] * (len(x) // 5), colour, yaxis="y2") for colour, x in outlines.items()]

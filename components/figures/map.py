@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,7 @@ def timeline(entry: Entry, analysis: Analysis) -> dict[str, Any]:
         "names": [text(name) for name in words.names],
         "spare": [text(name) for name in geography.spare],
         "shaped": geography.shaped,
-        "markers": geography.markers,
+        "markers": list(geography.markers),
         "shifts": (analysis.curves.shifts * entry.dataset.period).tolist() if words.aligned else None,
         "unit": text(words.unit if words.by_shape else f" {words.unit}"),
         "levels": ["|".join(map(number, row)) for row in analysis.level.tolist()],
@@ -53,9 +54,7 @@ def timeline(entry: Entry, analysis: Analysis) -> dict[str, Any]:
         "ranges": ranges,
         "layers": {name: _with_greys(layer, analysis) for name, layer in layers.items()},
         "figures": {theme: _base(entry, palette) for theme, palette in PALETTES.items()},
-        "regions": {name: _region(*box) for name, box in REGIONS.items()}
-        if geography.kind == "world"
-        else {},
+        "regions": {name: _region(*box) for name, box in REGIONS.items()} if geography.kind == "world" else {},
     }
 
 
@@ -73,15 +72,9 @@ def _rates(words: Wording) -> _Layer:
     last = int(np.searchsorted(_ROUND_NUMBERS, top).clip(6, len(_ROUND_NUMBERS)))
     edges = np.array([2, 5, 10, 25, 50, 75]) if words.by_shape else _ROUND_NUMBERS[last - 6 : last]
     marks = [f"{edge:,.10g}" if edge >= 0.001 else number(edge) for edge in edges]
-    labels = [
-        f"Under {marks[0]}",
-        *(f"{low} to {high}" for low, high in zip(marks, marks[1:], strict=False)),
-        f"{marks[-1]} or more",
-    ]
+    labels = [f"Under {marks[0]}", *(f"{low} to {high}" for low, high in pairwise(marks)), f"{marks[-1]} or more"]
     colours = {theme: list(palette.rates) for theme, palette in PALETTES.items()}
-    return _Layer(
-        sentence(words.unit), labels, colours, np.searchsorted(edges, levels, side="right"), len(labels)
-    )
+    return _Layer(sentence(words.unit), labels, colours, np.searchsorted(edges, levels, side="right"), len(labels))
 
 
 def _indices(words: Wording) -> _Layer:
@@ -114,25 +107,22 @@ def _with_greys(layer: _Layer, analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def _region(lon: tuple[int, int], lat: tuple[int, int]) -> dict[str, Any]:
-    projection = {
-        "type": "natural earth" if lon[1] - lon[0] == 360 else "azimuthal equal area",
-        "rotation": {"lon": sum(lon) / 2},
-    }
-    if lon[1] - lon[0] < 360:
-        projection["rotation"] = {"lon": sum(lon) / 2, "lat": sum(lat) / 2}
-    return {
-        "projection": projection,
-        "lonaxis": {"range": lon},
-        "lataxis": {"range": lat},
-        "fitbounds": False,
-        "showframe": lon[1] - lon[0] < 360,
-    }
+def _region(lon: tuple[float, float], lat: tuple[float, float]) -> dict[str, Any]:
+    if lon[1] - lon[0] == 360:
+        return _framed(lon, lat, "natural earth")
+    region = _framed(lon, lat, "azimuthal equal area") | {"showframe": True}
+    region["projection"]["rotation"]["lat"] = sum(lat) / 2
+    return region
+
+
+def _framed(lon: tuple[float, float], lat: tuple[float, float], projection: str) -> dict[str, Any]:
+    centred = {"type": projection, "rotation": {"lon": sum(lon) / 2}}
+    return {"projection": centred, "lonaxis": {"range": lon}, "lataxis": {"range": lat}, "fitbounds": False}
 
 
 def _base(entry: Entry, palette: Palette) -> Figure:
     """The traces without their colours: shapes, the outline of the chosen one, markers and tile labels."""
-    geography, places = entry.geography, entry.dataset.places
+    geography = entry.geography
     shapes = {
         "type": "choropleth",
         "geojson": f"shapes/{entry.dataset.fingerprint[:16]}.json?data={entry.name}",
@@ -147,16 +137,11 @@ def _base(entry: Entry, palette: Palette) -> Figure:
             "marker": {"line": {"color": palette.surface, "width": border}},
             "hoverinfo": "text",
         },
-        shapes
-        | {
-            "colorscale": clear,
-            "marker": {"line": {"color": palette.ink, "width": 1.75}},
-            "hoverinfo": "skip",
-        },
+        shapes | {"colorscale": clear, "marker": {"line": {"color": palette.ink, "width": 1.75}}, "hoverinfo": "skip"},
         {
             "type": "scattergeo",
-            "lon": values(places["lon"].iloc[geography.markers]),
-            "lat": values(places["lat"].iloc[geography.markers]),
+            "lon": values([lon for lon, _ in geography.markers.values()]),
+            "lat": values([lat for _, lat in geography.markers.values()]),
             "hoverinfo": "text",
         },
         {
@@ -168,7 +153,10 @@ def _base(entry: Entry, palette: Palette) -> Figure:
             "hoverinfo": "skip",
         },
     ]
-    geo = dict.fromkeys(("showframe", "showcoastlines", "showlakes"), False) | {"framecolor": palette.grid}
-    geo |= {"bgcolor": "rgba(0,0,0,0)", "fitbounds": "geojson", "projection": {"type": "mercator"}}
+    geo: dict[str, Any] = dict.fromkeys(("showframe", "showcoastlines", "showlakes"), False) | {
+        "framecolor": palette.grid
+    }
+    lon, lat = ((low - (high - low) * 0.03, high + (high - low) * 0.03) for low, high in geography.box)
+    geo |= {"bgcolor": "rgba(0,0,0,0)"} | _framed(lon, (max(lat[0], -85), min(lat[1], 85)), "mercator")
     meta = {"ink": palette.ink, "surface": palette.surface}
-    return figure(palette, traces, geo=geo, margin=dict.fromkeys("lrtb", 0), meta=meta)
+    return figure(palette, traces, geo=geo, margin=dict.fromkeys("lrtb", 0), meta=meta, hoverdistance=2)

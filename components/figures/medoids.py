@@ -23,18 +23,11 @@ def medoids(view: View) -> Figure:
         bands.append(area(x + x[::-1], values([*low, *high[::-1]]), faded(colour, 0.2)))
         lines.append(
             place_line(
-                view,
-                group.medoid,
-                levels[group.medoid],
-                colour,
-                customdata=[view.link("place", group.medoid)] * len(x),
+                view, group.medoid, levels[group.medoid], colour, customdata=[view.link("place", group.medoid)] * len(x)
             )
         )
         names.append(
-            (
-                levels[group.medoid][-1],
-                f"<b>{group.name}</b><br>{text(_short(words.names[group.medoid], view))}",
-            )
+            (levels[group.medoid][-1], f"<b>{group.name}</b><br>{text(_short(words.names[group.medoid], view))}")
         )
         top = max(top, high.max(), levels[group.medoid].max())
     if view.place is not None and view.place in levels:
@@ -51,12 +44,8 @@ def medoids(view: View) -> Figure:
         palette,
         bands + lines,
         xaxis=day_axis(view) | {"range": [1, len(x)]},
-        yaxis=axis(
-            palette, range=[bottom, max(top, max(heights) + lift + top * 0.05)], nticks=6, tickformat=",~r"
-        ),
-        annotations=[
-            label(name, 1, height + lift, **side) for height, (_, name) in zip(heights, names, strict=True)
-        ],
+        yaxis=axis(palette, range=[bottom, max(top, max(heights) + lift + top * 0.05)], nticks=6, tickformat=",~r"),
+        annotations=[label(name, 1, height + lift, **side) for height, (_, name) in zip(heights, names, strict=True)],
         margin={"l": 8, "r": 92 if view.narrow else 140, "t": 8, "b": 8},
         hovermode="closest",
     )

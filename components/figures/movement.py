@@ -81,9 +81,7 @@ def ribbons(view: View) -> Figure:
             for colour, width in ((palette.surface, 5), (palette.ink, 2.25))
         ]
 
-    moves = [""] + [
-        f"<br>{np.triu(flow, 1).sum():.0f} moved up, {np.tril(flow, -1).sum():.0f} down" for flow in flows
-    ]
+    moves = [""] + [f"<br>{np.triu(flow, 1).sum():.0f} moved up, {np.tril(flow, -1).sum():.0f} down" for flow in flows]
     tips = [
         _heading(view, window)
         + "".join(f"<br>{names[tier]}: {size[tier]}" for tier in reversed(range(k)))
@@ -122,12 +120,8 @@ def paths(view: View) -> Figure:
         traces.append(line(values(x, 0), values(centre), colour, 1))
         if tiers[:, at].any():
             name = text(shortened(words.names[place], 13 if view.narrow else 18))
-            sides.append(
-                (centres[np.flatnonzero(tiers[:, at])[-1], at], f'<b style="color:{colour}">{name}</b>')
-            )
-    tips = [
-        _heading(view, window) + "".join(_own(view, window, place) for place in places) for window in windows
-    ]
+            sides.append((centres[np.flatnonzero(tiers[:, at])[-1], at], f'<b style="color:{colour}">{name}</b>'))
+    tips = [_heading(view, window) + "".join(_own(view, window, place) for place in places) for window in windows]
     chart = _over_time(view, windows, traces, tips, sides, len(words.tier_names))
     for tier, name in enumerate(words.tier_names):
         lane = {
@@ -139,12 +133,8 @@ def paths(view: View) -> Figure:
             "y1": tier + 0.98,
             "layer": "below",
         }
-        chart["layout"]["shapes"].append(
-            lane | {"fillcolor": faded(palette.groups[name], 0.16), "line": {"width": 0}}
-        )
-        chart["layout"]["annotations"].append(
-            label(name, 0, tier + 0.5, xref="paper", xanchor="right", textangle=-90)
-        )
+        chart["layout"]["shapes"].append(lane | {"fillcolor": faded(palette.groups[name], 0.16), "line": {"width": 0}})
+        chart["layout"]["annotations"].append(label(name, 0, tier + 0.5, xref="paper", xanchor="right", textangle=-90))
     return chart
 
 
@@ -162,9 +152,7 @@ def _ease(start: Floats, end: Floats) -> Floats:
 
 def _outline(x: Floats, low: Floats, high: Floats, colour: str) -> Trace:
     gap = np.full((len(x), 1), np.nan)
-    return area(
-        values(np.hstack([x, x[:, ::-1], gap]), 0), values(np.hstack([low, high[:, ::-1], gap]), 3), colour
-    )
+    return area(values(np.hstack([x, x[:, ::-1], gap]), 0), values(np.hstack([low, high[:, ::-1], gap]), 3), colour)
 
 
 def _heading(view: View, window: int) -> str:
@@ -194,13 +182,9 @@ def _over_time(
         palette,
         [*traces, date_targets(view, x.tolist(), top / 2, tips, windows.start)],
         xaxis=time_axis(palette, range=[x[0], x[-1]], fixedrange=False),
-        yaxis=axis(
-            palette, visible=False, range=[min(0, min(heights) - top * 0.02), max(top, *heights) * 1.02]
-        ),
+        yaxis=axis(palette, visible=False, range=[min(0, min(heights) - top * 0.02), max(top, *heights) * 1.02]),
         shapes=[rule(str(view.analysis.ends[view.window]), palette.ink)],
-        annotations=[
-            label(name, 1, height, **style) for height, (_, name) in zip(heights, sides, strict=True)
-        ],
+        annotations=[label(name, 1, height, **style) for height, (_, name) in zip(heights, sides, strict=True)],
         hovermode="x",
         hoverdistance=-1,
         dragmode=False if view.narrow else "zoom",

@@ -15,12 +15,10 @@ def silhouette(view: View) -> Figure:
     if np.isnan(means).all():
         return message(palette, "The silhouette is undefined: there are too few distinct curves.")
     tips = [
-        f"<b>To {day(end, short=True)}</b><br>Silhouette {mean:.2f}"
+        f"<b>To {day(end, short=True)}</b><br>Silhouette {mean:.2f}".replace("nan", "undefined")
         for end, mean in zip(analysis.ends, means, strict=True)
     ]
-    trace = line(
-        dates(analysis.ends), values(means), palette.ink, 1.75, customdata=view.date_links(), **hover(tips)
-    )
+    trace = line(dates(analysis.ends), values(means), palette.ink, 1.75, customdata=view.date_links(), **hover(tips))
     trace |= {"mode": "lines+markers", "marker": dots(view)}
     bottom = min(0, float(np.nanmin(means)))
     edges = [1.0, *(max(low, bottom) for low in STRENGTHS.values())]
@@ -31,8 +29,7 @@ def silhouette(view: View) -> Figure:
         xaxis=time_axis(palette),
         yaxis=axis(palette, range=[bottom - 0.02, 1.02], tickvals=edges),
         annotations=[
-            label(name.capitalize(), 1, (edges[at] + edges[at + 1]) / 2, **side)
-            for at, name in enumerate(STRENGTHS)
+            label(name.capitalize(), 1, (edges[at] + edges[at + 1]) / 2, **side) for at, name in enumerate(STRENGTHS)
         ],
         shapes=[rule(str(analysis.ends[view.window]), palette.muted)],
         hovermode="x",

@@ -44,27 +44,16 @@ def dendrogram(view: View) -> tuple[Figure, Figure, int]:
         np.argsort(order).astype(float).tolist(),
         np.sqrt(np.concatenate([np.zeros(n), tree[:, 2]])).tolist(),
     )
-    groups, cut = (
-        analysis.group[window, members].tolist(),
-        np.sqrt(np.nan_to_num(analysis.cut[window], nan=np.inf)),
-    )
+    groups, cut = (analysis.group[window, members].tolist(), np.sqrt(np.nan_to_num(analysis.cut[window], nan=np.inf)))
     strokes: dict[int, list[tuple[float, float]]] = {}
     for node, (left, right) in enumerate(tree[:, :2].astype(int).tolist(), start=n):
         rows.append((rows[left] + rows[right]) / 2)
         groups.append(groups[left] if groups[left] == groups[right] and heights[node] < cut else 0)
         for child in (left, right):
-            corners = [
-                (heights[child], rows[child]),
-                (heights[node], rows[child]),
-                (heights[node], rows[node]),
-            ]
+            corners = [(heights[child], rows[child]), (heights[node], rows[child]), (heights[node], rows[node])]
             strokes.setdefault(groups[child], []).extend([*corners, (np.nan, np.nan)])
-    colours = {0: palette.muted} | {
-        group.number: palette.groups[group.name] for group in words.groups(window)
-    }
-    traces = [
-        line(*map(values, np.transpose(points)), colours[group], 1.5) for group, points in strokes.items()
-    ]
+    colours = {0: palette.muted} | {group.number: palette.groups[group.name] for group in words.groups(window)}
+    traces = [line(*map(values, np.transpose(points)), colours[group], 1.5) for group, points in strokes.items()]
     traces.append(_leaves(view, members[order], colours))
 
     top = heights[-1] * 1.03 or 1
@@ -72,15 +61,7 @@ def dendrogram(view: View) -> tuple[Figure, Figure, int]:
     chosen = np.flatnonzero(members[order] == view.place).tolist()
     for row in chosen:
         marks.append(
-            {
-                "type": "rect",
-                "xref": "paper",
-                "x0": -1,
-                "x1": 1,
-                "y0": row - 0.5,
-                "y1": row + 0.5,
-                "layer": "below",
-            }
+            {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.5, "y1": row + 0.5, "layer": "below"}
             | {"fillcolor": faded(palette.ink, 0.1), "line": {"width": 0}}
         )
         for letter, array in zip(GREEK, (analysis.beta, analysis.alpha, analysis.gamma), strict=True):
@@ -90,12 +71,12 @@ def dendrogram(view: View) -> tuple[Figure, Figure, int]:
     ticks = sorted({float(f"{(top * share) ** 2:.1g}") for share in (0, 0.2, 0.45, 0.7, 0.9)})
     scale = axis(
         palette,
-        range=[-top * 0.02, top],
+        range=[-top * (0.75 if view.narrow else 0.33), top],
         tickvals=np.sqrt(ticks).tolist(),
         ticktext=[f"{tick:,.10g}" for tick in ticks],
         automargin=False,
     )
-    margin = {"l": 128 if view.narrow else 190, "r": 12, "t": 0, "b": 0}
+    margin = {"l": 0, "r": 12, "t": 0, "b": 0}  # The names are left of 0, inside the plot, where clicks count.
     chart = figure(
         palette,
         traces,
@@ -111,18 +92,7 @@ def dendrogram(view: View) -> tuple[Figure, Figure, int]:
         label(name, spot, 0.5, yref="paper", font={"color": palette.ink, "size": 13})
         for spot, (_, name) in zip(spots, names, strict=True)
     ]
-    notes.append(
-        label(
-            "Height (distance)",
-            0,
-            1,
-            xref="paper",
-            yref="paper",
-            xanchor="right",
-            yanchor="bottom",
-            xshift=-10,
-        )
-    )
+    notes.append(label("Height (distance)", 0, 1, yref="paper", xanchor="right", yanchor="bottom", xshift=-10))
     ruler = figure(
         palette,
         [line([0], [0], palette.grid)],
@@ -165,9 +135,7 @@ def _leaves(view: View, places: Integers, colours: dict[int, str]) -> dict[str, 
 def close_up(view: View, place: int) -> Figure:
     """The place, the branch that it joins at α, and the branch that they join at γ, to scale."""
     analysis, palette, window = view.analysis, view.palette, view.window
-    beta, alpha, gamma = (
-        float(array[window, place]) for array in (analysis.beta, analysis.alpha, analysis.gamma)
-    )
+    beta, alpha, gamma = (float(array[window, place]) for array in (analysis.beta, analysis.alpha, analysis.gamma))
     first, *second = analysis.next_branches(window, place)
     top = (gamma if second else alpha) or 1
     traces = [line([0, alpha, alpha], [0, 0, 0.5], palette.ink, 2.5)]
@@ -179,9 +147,7 @@ def close_up(view: View, place: int) -> Figure:
         names.append(text(view.words.branch(members, 20)))
     marked = [
         (letter, height, words)
-        for letter, height, words in zip(
-            GREEK, (beta, alpha, gamma), view.words.heights(window, place), strict=True
-        )
+        for letter, height, words in zip(GREEK, (beta, alpha, gamma), view.words.heights(window, place), strict=True)
         if np.isfinite(height)
     ]
     spots = spread_out([height for _, height, _ in marked], top * 0.2)
@@ -192,15 +158,7 @@ def close_up(view: View, place: int) -> Figure:
         for spot, (letter, _, words) in zip(spots, marked, strict=True)
     ]
     notes += [
-        label(
-            name,
-            0,
-            row - 0.12,
-            xanchor="left",
-            yanchor="bottom",
-            font=accent,
-            bgcolor=faded(palette.surface, 0.85),
-        )
+        label(name, 0, row - 0.12, xanchor="left", yanchor="bottom", font=accent, bgcolor=faded(palette.surface, 0.85))
         for row, name in enumerate(names)
     ]
     return figure(

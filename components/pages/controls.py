@@ -9,23 +9,15 @@ from dash import ALL, State, ctx
 from waveatlas.analytics.options import Option
 
 
-def control(
-    form: str, option: Option, value: Any, *, choices: Mapping[str, str] | None = None, blank: str = ""
-) -> Any:
+def control(form: str, option: Option, value: Any, *, choices: Mapping[str, str] | None = None, blank: str = "") -> Any:
     """`choices` come from the data where the declaration has none. `blank` says what no choice means."""
     shared: dict[str, Any] = {"label": option.label, "description": option.help}
     if isinstance(option.default, bool):
         return dmc.Switch(id={f"{form}-switch": option.name}, checked=value, **shared)
-    shared |= {
-        "id": {form: option.name},
-        "placeholder": blank,
-        "inputWrapperOrder": ["label", "input", "description"],
-    }
+    shared |= {"id": {form: option.name}, "placeholder": blank, "inputWrapperOrder": ["label", "input", "description"]}
     if option.bounds:
         low, high = option.bounds
-        return dmc.NumberInput(
-            value=value or ("" if blank else 0), min=low, max=high, allowDecimal=False, **shared
-        )
+        return dmc.NumberInput(value=value or ("" if blank else 0), min=low, max=high, allowDecimal=False, **shared)
     if (choices := choices or option.choices) is None:
         return dmc.TextInput(value=option.spell(value), **shared)
     data = [{"value": key, "label": name} for key, name in choices.items()]

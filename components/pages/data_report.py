@@ -29,11 +29,7 @@ def draw(view: View) -> Updates:
     notes = [(note.kind, note.subject, note.text) for note in dataset.notes]
     if geography.missing:
         notes.append(
-            (
-                "attention",
-                "Not on the map",
-                listed((view.words.names[row] for row in geography.missing), most=200),
-            )
+            ("attention", "Not on the map", listed((view.words.names[row] for row in geography.missing), most=200))
         )
     if geography.spare and geography.kind != "world":
         notes.append(("attention", "Shapes that match no place", listed(geography.spare, most=200)))
@@ -45,10 +41,7 @@ def draw(view: View) -> Updates:
         rows = [
             part
             for (text, _), names in lines.items()
-            for part in (
-                html.Dt(names[0] if len(names) == 1 else listed(names, most=12)),
-                html.Dd(sentence(text)),
-            )
+            for part in (html.Dt(names[0] if len(names) == 1 else listed(names, most=12)), html.Dd(sentence(text)))
         ]
         parts += [html.H3(title), html.Dl(rows)] if rows else []
     repairs = [

@@ -19,10 +19,7 @@ def draw(view: View) -> Updates:
     rows = []
     for name, option in Settings.declared().items():
         if spelled := option.spell(getattr(view.analysis.curves.settings, name)):
-            rows += [
-                html.Dt(option.label),
-                html.Dd((option.choices or {}).get(spelled, spelled.replace(",", ", "))),
-            ]
+            rows += [html.Dt(option.label), html.Dd((option.choices or {}).get(spelled, spelled.replace(",", ", ")))]
     return {"in-use.children": [*heading("Settings in use"), html.Dl(rows)]}
 
 

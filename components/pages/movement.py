@@ -57,9 +57,7 @@ def _zoom_buttons(view: View) -> Component:
         if length < ends[-1] - ends[0]:
             start = min(max(middle - length // 2, ends[0]), ends[-1] - length)
             in_use = abs(ends[shown[-1]] - ends[shown[0]] - length) <= np.timedelta64(7, "D")
-            buttons.append(
-                action(name, f"zoom={start}..{start + length}", style="segment", pressed=bool(in_use))
-            )
+            buttons.append(action(name, f"zoom={start}..{start + length}", style="segment", pressed=bool(in_use)))
     buttons.append(action("All", "zoom=all", style="segment", pressed=len(shown) == len(ends)))
     return html.Div(buttons, className="segments", role="group", **attributes(aria_label="Zoom"))
 

@@ -34,9 +34,7 @@ def layout() -> list[Component]:
             role="group",
         ),
         html.Select(
-            [html.Option(name, value=name) for name in REGIONS],
-            id="region",
-            **attributes(aria_label="Zoom the map to"),
+            [html.Option(name, value=name) for name in REGIONS], id="region", **attributes(aria_label="Zoom the map to")
         ),
     ]
     return [
@@ -77,9 +75,7 @@ def _leaning(view: View) -> list[Component]:
     upward = analysis.pull_toward[window] > analysis.group[window]
     for title, chosen in (("Leaning up", upward), ("Leaning down", ~upward)):
         places = [
-            place
-            for place in np.argsort(-pull, kind="stable").tolist()
-            if chosen[place] and pull[place] >= LEANING
+            place for place in np.argsort(-pull, kind="stable").tolist() if chosen[place] and pull[place] >= LEANING
         ]
         rows = [
             action(
@@ -101,24 +97,15 @@ def _leaning(view: View) -> list[Component]:
             for place in places[:5]
         ]
         parts += [html.H3(title), *rows] if rows else []
-    explanation = f"Their curves are nearest to another group’s. Choose any {words.place} here, on the map or in the search box."
-    return [
-        *heading("Closest to changing group", explanation),
-        *(parts or [html.P("None is close in this window.")]),
-    ]
+    explanation = f"Their curves are nearest to another group’s. Choose any {words.place} to see why."
+    return [*heading("Closest to changing group", explanation), *(parts or [html.P("None is close in this window.")])]
 
 
 PAGE = Page(
     "",
     "Map",
     layout,
-    (
-        *place_panel.OUTPUTS,
-        "map-note.children",
-        "leaning.children",
-        "medoids-heading.children",
-        "medoids.figure",
-    ),
+    (*place_panel.OUTPUTS, "map-note.children", "leaning.children", "medoids-heading.children", "medoids.figure"),
     draw,
     clickable=("map", "history", "medoids"),
 )

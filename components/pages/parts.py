@@ -37,9 +37,7 @@ class Page:
 def in_browser(app: Dash, function: str, *inputs: str) -> None:
     """Call a function of `assets/*.js` whenever one of the "id.property" inputs changes."""
     sources = (Input(*name.split(".")) for name in inputs)
-    app.clientside_callback(
-        f"(...a) => {{ WaveAtlas.{function}(...a); }}", *sources, prevent_initial_call=True
-    )
+    app.clientside_callback(f"(...a) => {{ WaveAtlas.{function}(...a); }}", *sources, prevent_initial_call=True)
 
 
 def on_mount(app: Dash, function: str, element: str) -> None:
@@ -52,12 +50,7 @@ def chart(name: str) -> Component:
     """A plotly chart, sized by the stylesheet."""
     hidden = {"visible": False}
     blank = {
-        "layout": {
-            "xaxis": hidden,
-            "yaxis": hidden,
-            "paper_bgcolor": "rgba(0,0,0,0)",
-            "plot_bgcolor": "rgba(0,0,0,0)",
-        }
+        "layout": {"xaxis": hidden, "yaxis": hidden, "paper_bgcolor": "rgba(0,0,0,0)", "plot_bgcolor": "rgba(0,0,0,0)"}
     }
     graph = dcc.Graph(id=name, figure=blank, config=_CHART_CONFIG, responsive=True, style={"height": "100%"})
     return html.Div(graph, className=f"chart chart-{name}")

@@ -1,5 +1,7 @@
 """The chosen place on the first page: where it stands and why, its past, and the places most like it."""
 
+from itertools import pairwise
+
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
@@ -17,10 +19,7 @@ from .parts import Updates, action, card, chart, group_of, heading, index_explai
 _SECTIONS = ("standing", "why", "past", "alike")
 OUTPUTS = (
     *(f"{name}.hidden" for name in _SECTIONS),
-    *(
-        f"{name}.children"
-        for name in ("standing", "why-text", "past-heading", "changes", "nearest", "alignment-key")
-    ),
+    *(f"{name}.children" for name in ("standing", "why-text", "past-heading", "changes", "nearest", "alignment-key")),
     *(f"{name}.figure" for name in ("close-up", "history", "alignment")),
 )
 _EXCUSES = {
@@ -79,8 +78,7 @@ def draw(view: View) -> Updates:
         other = view.compare if view.compare is not None and view.compare in distances else nearest[0][0]
         shown = dict(nearest[:5]) | {other: distances[other]}
         note = html.P(
-            ["It describes the tree and is not a forecast. ", page_link("See the whole tree", "tree")],
-            className="fine",
+            ["It describes the tree and is not a forecast. ", page_link("See the whole tree", "tree")], className="fine"
         )
         updates |= {
             "why.hidden": False,
@@ -114,17 +112,12 @@ def _standing(view: View, place: int) -> list[Component]:
     group = words.groups(view.window)[analysis.group[at] - 1]
     parts += [
         html.P(
-            [
-                swatch(group.name),
-                html.Strong(f"{group.name} group"),
-                f" · {words.amount(analysis.level[at])}",
-            ],
+            [swatch(group.name), html.Strong(f"{group.name} group"), f" · {words.amount(analysis.level[at])}"],
             className="group",
         ),
         html.P(
             f"The group has {words.count(len(group.members))}, at {group.range}."
-            + " This one is an outlier: its own branch is too small to be a group."
-            * bool(analysis.is_outlier[at])
+            + " This one is an outlier: its own branch is too small to be a group." * bool(analysis.is_outlier[at])
             + " Its latest counts are not in yet and are estimated." * _estimated(view, place),
             className="explain",
         ),
@@ -141,8 +134,7 @@ def _standing(view: View, place: int) -> list[Component]:
 def _estimated(view: View, place: int) -> bool:
     curves = view.analysis.curves
     return bool(
-        curves.flags[place, curves.starts[view.window] + curves.shifts[place] + curves.length - 1]
-        == Flag.ESTIMATED
+        curves.flags[place, curves.starts[view.window] + curves.shifts[place] + curves.length - 1] == Flag.ESTIMATED
     )
 
 
@@ -151,8 +143,10 @@ def _past_heading(view: View, place: int) -> list[Component]:
     repaired = curves.settings.clean and not reported
     marked = np.isin(curves.flags[place], (Flag.BACKLOG, Flag.NEGATIVE)).any()
     explanation = (
-        f"The thin line is the counts {'after repairs' if repaired else 'as reported'}, and the bold line the curve that is compared."
-        + " Triangles mark a backlog (up) or a negative correction (down)." * bool(marked)
+        f"The thin line is the counts {'after repairs' if repaired else 'as reported'}, "
+        "and the bold line the curve that is compared."
+        + " Triangles mark a backlog (up) or a negative correction (down)."
+        * bool(marked)
     )
     switch = action("As reported", f"reported={'' if reported else 'yes'}", style="switch", pressed=reported)
     title, text = heading(f"{sentence(view.words.the(place))} over time", explanation)
@@ -161,19 +155,12 @@ def _past_heading(view: View, place: int) -> list[Component]:
 
 def _changes(view: View, place: int) -> list[Component]:
     stretches, links = view.words.stretches(place), view.date_links()
-    changes = [
-        (start, before, after)
-        for (_, _, before), (start, _, after) in zip(stretches, stretches[1:], strict=False)
-    ]
+    changes = [(start, before, after) for (_, _, before), (start, _, after) in pairwise(stretches)]
     if not changes:
         return [html.P("Its group never changed.", className="fine")]
     stop = max(sum(start <= view.window for start, _, _ in changes) + 1, _CHANGES_SHOWN)
     shown = changes[:stop][-_CHANGES_SHOWN:]
-    title = (
-        "Change points"
-        if len(shown) == len(changes)
-        else f"Change points near this date, of {len(changes)} in all"
-    )
+    title = "Change points" if len(shown) == len(changes) else f"Change points near this date, of {len(changes)} in all"
     chips = [
         action(
             [
@@ -204,9 +191,7 @@ def _nearest(view: View, place: int, distances: dict[int, float], other: int) ->
         for each, distance in distances.items()
     ]
     return [
-        *heading(
-            f"Most like {view.words.the(place)}", "The nearest curves in this window. Choose one to compare."
-        ),
+        *heading(f"Most like {view.words.the(place)}", "The nearest curves in this window. Choose one to compare."),
         *rows,
     ]
 

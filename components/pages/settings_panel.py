@@ -14,10 +14,7 @@ from .parts import action, attributes
 
 _PRESETS = {
     "standard": ("Standard", "Every place, on the calendar, with repaired counts."),
-    "rios2021": (
-        "The paper’s recipe",
-        "Rios et al. 2021: up to 17 countries, raw counts, lined up on Brazil.",
-    ),
+    "rios2021": ("The paper’s recipe", "Rios et al. 2021: up to 17 countries, raw counts, lined up on Brazil."),
 }
 _BLANKS = {"reference": "The chosen place", "continent": "All", "places": "All"}
 
@@ -38,19 +35,12 @@ def form(view: View) -> list[Component]:
     dataset, settings = view.entry.dataset, view.analysis.curves.settings
     ids = dataset.places["id"].tolist()
     places = dict(zip(ids, view.words.names, strict=True))
-    choices = {
-        "metric": {name: name.capitalize() for name in dataset.counts},
-        "reference": places,
-        "places": places,
-    }
+    choices = {"metric": {name: name.capitalize() for name in dataset.counts}, "reference": places, "places": places}
 
     def known(texts: tuple[str, ...]) -> list[str]:
         return [ids[row] for row in map(dataset.find, filter(None, texts)) if row is not None]
 
-    values = vars(settings) | {
-        "places": known(settings.places),
-        "reference": "".join(known((settings.reference,))),
-    }
+    values = vars(settings) | {"places": known(settings.places), "reference": "".join(known((settings.reference,)))}
     presets = [
         action(
             [html.Strong(title), html.Small(text)],

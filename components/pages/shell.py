@@ -23,21 +23,9 @@ from . import data_report, method, movement, overview, settings_panel, table, tr
 from .parts import Page, action, attributes, in_browser, on_mount, page_link
 
 PAGES = {
-    page.path: page
-    for page in (overview.PAGE, movement.PAGE, tree.PAGE, table.PAGE, data_report.PAGE, method.PAGE)
+    page.path: page for page in (overview.PAGE, movement.PAGE, tree.PAGE, table.PAGE, data_report.PAGE, method.PAGE)
 }
-_BLUES = [
-    "#eef5fb",
-    "#d9e7f4",
-    "#b0cde8",
-    "#8fc0ea",
-    "#6aa3d4",
-    "#4a89b5",
-    "#1d4f7c",
-    "#1a466e",
-    "#3b7cb0",
-    "#12314d",
-]
+_BLUES = ["#eef5fb", "#d9e7f4", "#b0cde8", "#8fc0ea", "#6aa3d4", "#4a89b5", "#1d4f7c", "#1a466e", "#3b7cb0", "#12314d"]
 _THEME = {"fontFamily": FONT, "primaryColor": "atlas", "colors": {"atlas": _BLUES}, "defaultRadius": 8}
 
 
@@ -82,11 +70,7 @@ def layout() -> Any:
         **attributes(aria_label="Find a place"),
     )
     when = html.Div(
-        [
-            _icon_button("play", "Play", "play"),
-            html.Div(id="slider-slot"),
-            html.Output(id="date", htmlFor="slider"),
-        ],
+        [_icon_button("play", "Play", "play"), html.Div(id="slider-slot"), html.Output(id="date", htmlFor="slider")],
         className="when",
     )
     return dmc.MantineProvider(
@@ -119,9 +103,7 @@ def layout() -> Any:
 def _switchers(atlas: Atlas, view: View) -> list[Component]:
     dataset = view.entry.dataset
     titles = atlas.catalog.public() | ({view.entry.name: dataset.source} if view.entry.stored else {})
-    options = [
-        html.Option(title, value=name, selected=name == view.entry.name) for name, title in titles.items()
-    ]
+    options = [html.Option(title, value=name, selected=name == view.entry.name) for name, title in titles.items()]
     metrics = [
         action(sentence(name), f"metric={name}", style="segment", pressed=name == view.words.metric)
         for name in dataset.counts
@@ -131,19 +113,14 @@ def _switchers(atlas: Atlas, view: View) -> list[Component]:
         if len(options) > 1
         else html.Span(titles[""], className="eyebrow"),
         html.Div(
-            metrics if len(metrics) > 1 else [],
-            className="segments",
-            role="group",
-            **attributes(aria_label="Metric"),
+            metrics if len(metrics) > 1 else [], className="segments", role="group", **attributes(aria_label="Metric")
         ),
     ]
 
 
 def _standfirst(view: View) -> list[Any]:
     dataset, words = view.entry.dataset, view.words
-    text: list[Any] = [
-        f"{sentence(words.places)} are grouped by how alike their curves are. {words.alignment()} "
-    ]
+    text: list[Any] = [f"{sentence(words.places)} are grouped by how alike their curves are. {words.alignment()} "]
     if dataset.embedded:
         text += [
             f"The built-in data covers {between(dataset.dates[0], dataset.dates[-1])}; for the rest, run ",
@@ -210,10 +187,7 @@ def register(app: Dash, atlas: Atlas) -> None:
             reply,
             _notices(view),
             timeline(view.entry, view.analysis),
-            [
-                {"value": place, "label": name}
-                for place, name in zip(dataset.places["id"], words.names, strict=True)
-            ],
+            [{"value": place, "label": name} for place, name in zip(dataset.places["id"], words.names, strict=True)],
             f"Find a {words.place}",
             _switchers(atlas, view),
             _standfirst(view),

@@ -18,7 +18,8 @@ _NAME = Markup(
     '<tr aria-current="{}"><th scope="row"><button class="link" data-set="{}">{}</button><small>{}</small></th>'
 )
 _GROUPED = Markup(
-    '<td><span class="swatch" style="background:{}"></span>{}</td><td class="number">{}</td><td class="number">{}</td><td class="number">{}</td></tr>'
+    '<td><span class="swatch" style="background:{}"></span>{}</td>'
+    '<td class="number">{}</td><td class="number">{}</td><td class="number">{}</td></tr>'
 )
 _GREY = Markup(
     '<td colspan="4" class="aside"><span class="swatch" style="background:var(--silent)"></span>{}</td></tr>'
@@ -26,9 +27,7 @@ _GREY = Markup(
 
 
 def layout() -> list[Component]:
-    return [
-        card(html.Div(id="table-heading"), dcc.Store(id="table-html"), html.Div(id="table"), className="wide")
-    ]
+    return [card(html.Div(id="table-heading"), dcc.Store(id="table-html"), html.Div(id="table"), className="wide")]
 
 
 def draw(view: View) -> Updates:
@@ -52,11 +51,11 @@ def draw(view: View) -> Updates:
     table = Markup("<table><thead><tr>{}</tr></thead><tbody>{}</tbody></table>").format(
         Markup().join(headers), Markup().join(_row(view, place) for place in _order(view))
     )
-    explanation = f"{sentence(words.measure)}s are in {words.unit}. An arrow marks a lean to a higher or lower group; above 0.5, that group is nearer than its own."
-    return {
-        "table-heading.children": heading(f"Every {words.place}", explanation),
-        "table-html.data": str(table),
-    }
+    explanation = (
+        f"{sentence(words.measure)}s are in {words.unit}. An arrow marks a lean to a higher or lower group; "
+        "above 0.5, that group is nearer than its own."
+    )
+    return {"table-heading.children": heading(f"Every {words.place}", explanation), "table-html.data": str(table)}
 
 
 def _order(view: View) -> list[int]:
@@ -75,14 +74,10 @@ def _order(view: View) -> list[int]:
 def _row(view: View, place: int) -> Markup:
     analysis, words, at = view.analysis, view.words, (view.window, place)
     own_dates = between(*words.span(*at)) if words.aligned and analysis.group[at] else ""
-    name = _NAME.format(
-        str(place == view.place).lower(), view.link("place", place), words.names[place], own_dates
-    )
+    name = _NAME.format(str(place == view.place).lower(), view.link("place", place), words.names[place], own_dates)
     if not analysis.group[at]:
         return name + _GREY.format(WHY_GREY[Status(analysis.status[at])])
-    arrow = ("↑ " if analysis.pull_toward[at] > analysis.group[at] else "↓ ") * bool(
-        analysis.pull[at] >= LEANING
-    )
+    arrow = ("↑ " if analysis.pull_toward[at] > analysis.group[at] else "↓ ") * bool(analysis.pull[at] >= LEANING)
     pull = "–" if np.isnan(analysis.pull[at]) else f"{arrow}{analysis.pull[at]:.2f}"
     group = group_of(view, place)
     return name + _GROUPED.format(

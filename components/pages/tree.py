@@ -11,9 +11,7 @@ from .parts import Page, Updates, card, chart, heading, index_explained
 
 
 def layout() -> list[Component]:
-    viewer = html.Div(
-        [chart("ruler"), html.Div(chart("dendrogram"), id="tree-height")], id="tree-viewer", tabIndex=0
-    )
+    viewer = html.Div([chart("ruler"), html.Div(chart("dendrogram"), id="tree-height")], id="tree-viewer", tabIndex=0)
     return [
         card(html.Div(id="tree-heading"), viewer, className="main-card"),
         card(
@@ -29,8 +27,10 @@ def draw(view: View) -> Updates:
     analysis, words, window, place = view.analysis, view.words, view.window, view.place
     tree, ruler, height = dendrogram(view)
     explanation = (
-        f"The more alike two curves are, the further left they join. The dashed cut makes the groups. Heights are on a square-root scale."
-        + " * is an outlier, added to the nearest group." * bool(analysis.is_outlier[window].any())
+        "The more alike two curves are, the further left they join. The dashed cut makes the groups. "
+        "Heights are on a square-root scale."
+        + " * is an outlier, added to the nearest group."
+        * bool(analysis.is_outlier[window].any())
     )
     updates: Updates = {
         "tree-heading.children": heading("The tree behind the groups", explanation),
@@ -48,7 +48,10 @@ def draw(view: View) -> Updates:
         "silhouette.figure": silhouette(view),
     }
     if place is not None and analysis.group[window, place] and len(analysis.members(window)) > 1:
-        note = "Near 0%, it sits firmly in its branch; near 100%, it is almost as far from it as the next branch is. It is not a forecast."
+        note = (
+            "Near 0%, it sits firmly in its branch; near 100%, it is almost as far from it as the next branch is. "
+            "It is not a forecast."
+        )
         updates |= {
             "working-heading.children": heading(
                 f"{words.names[place]}: transition index {percent(analysis.transition_index[window, place])}",
@@ -66,10 +69,7 @@ PAGE = Page(
     "Tree",
     layout,
     (
-        *(
-            f"{name}.children"
-            for name in ("tree-heading", "working-heading", "working-text", "silhouette-heading")
-        ),
+        *(f"{name}.children" for name in ("tree-heading", "working-heading", "working-text", "silhouette-heading")),
         *(f"{name}.figure" for name in ("dendrogram", "ruler", "working", "silhouette")),
         "tree-height.style",
         "working-detail.hidden",

@@ -44,9 +44,7 @@ def layout() -> Component:
             "Daily or weekly counts of any disease, for any set of places. Only people with its link can see it.",
         ),
         html.P(
-            "This server is read-only. Run Wave Atlas on your own computer to load a file.",
-            id="read-only",
-            hidden=True,
+            "This server is read-only. Run Wave Atlas on your own computer to load a file.", id="read-only", hidden=True
         ),
         html.Div(
             dmc.PasswordInput(id="token", label="Upload token", description="From whoever runs this server."),
@@ -55,18 +53,12 @@ def layout() -> Component:
         ),
         html.Div(drop, id="drop", hidden=True),
         html.Div(
-            [
-                html.Div(id="preview"),
-                html.Div(id="verdict", role="status"),
-                html.Div(extras, className="actions"),
-            ],
+            [html.Div(id="preview"), html.Div(id="verdict", role="status"), html.Div(extras, className="actions")],
             id="draft-form",
             hidden=True,
         ),
         html.Div(
-            [html.Progress(id="upload-bar", max="1"), html.Span(id="upload-step")],
-            id="upload-progress",
-            hidden=True,
+            [html.Progress(id="upload-bar", max="1"), html.Span(id="upload-step")], id="upload-progress", hidden=True
         ),
         html.P(id="upload-error", className="notice problem", role="alert"),
         html.Div(id="mine"),
@@ -83,9 +75,7 @@ def _preview(table: Table) -> list[Component]:
     cells = [table.text(header)[:_ROWS].to_pylist() for header in headers]
     grid = html.Table(
         [
-            html.Thead(
-                html.Tr([html.Th(header, className="guessed" * (header in roles)) for header in headers])
-            ),
+            html.Thead(html.Tr([html.Th(header, className="guessed" * (header in roles)) for header in headers])),
             html.Tbody([html.Tr([html.Td(cell[:40]) for cell in row]) for row in zip(*cells, strict=True)]),
         ]
     )
@@ -99,9 +89,7 @@ def _preview(table: Table) -> list[Component]:
             if name.endswith("_column")
             else "Work it out"
         )
-        columns = (
-            {header: header for header in list(table.columns)[:2000]} if name.endswith("_column") else None
-        )
+        columns = {header: header for header in list(table.columns)[:2000]} if name.endswith("_column") else None
         fields[name] = control(
             "read", option, option.default, choices=columns, blank="" if name in ("where", "label") else blank
         )
@@ -114,9 +102,7 @@ def _preview(table: Table) -> list[Component]:
         html.Details(
             [
                 html.Summary("More options"),
-                html.Div(
-                    [field for name, field in fields.items() if name not in _MAIN], className="fields across"
-                ),
+                html.Div([field for name, field in fields.items() if name not in _MAIN], className="fields across"),
             ],
             id="more-options",
         ),
@@ -141,15 +127,11 @@ def in_page_words(message: str) -> str:
 def _verdict(draft: Draft) -> list[Component]:
     dataset, shapes = draft.read(_options())
     geography, names = geography_of(dataset, shapes), dataset.places["name"]
-    lines = [
-        f"{note.subject}: {in_page_words(note.text)}" for note in dataset.notes if note.kind == "attention"
-    ]
+    lines = [f"{note.subject}: {in_page_words(note.text)}" for note in dataset.notes if note.kind == "attention"]
     if dataset.places["population"].isna().all():
-        lines = [
-            "There are no populations. Add them to compare rates; without them you can compare only shapes."
-        ]
-    if left_out := [f"{note.subject} ({note.text})" for note in dataset.notes if note.kind == "left out"]:
-        lines.append(f"Left out: {listed(left_out, most=4)}")
+        lines = ["There are no populations. Add them to compare rates; without them you can compare only shapes."]
+    if left_out := [note.subject for note in dataset.notes if note.kind == "left out"]:
+        lines.append(f"Left out: {listed(left_out, most=5)}. The report gives the reasons.")
     if geography.kind == "tiles":
         lines.append("These places will be drawn as tiles. Add map shapes to get a map.")
     elif geography.missing:
@@ -161,8 +143,7 @@ def _verdict(draft: Draft) -> list[Component]:
         )
     return [
         html.Div(
-            [html.Strong(f"Ready: {summary(dataset)}."), html.Ul([html.Li(line) for line in lines])],
-            className="notice",
+            [html.Strong(f"Ready: {summary(dataset)}."), html.Ul([html.Li(line) for line in lines])], className="notice"
         )
     ]
 
@@ -192,9 +173,7 @@ def register(app: Dash, atlas: Atlas) -> None:
         try:
             return (_verdict(Draft(name)), False) if name else ([], True)
         except WaveAtlasError as error:
-            if any(
-                item.flag in str(error) for key, item in ReadOptions.declared().items() if key not in _MAIN
-            ):
+            if any(item.flag in str(error) for key, item in ReadOptions.declared().items() if key not in _MAIN):
                 set_props("more-options", {"open": True})
             return html.P(in_page_words(str(error)), className="notice problem"), True
 

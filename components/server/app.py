@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import quote
 
 import dash
 from flask import Flask, Request, Response, abort, jsonify, request
@@ -34,16 +35,13 @@ def create_app(
     atlas.view({})
 
     dash._dash_renderer._set_react_version("19.2.4")  # type: ignore[no-untyped-call]  # Mantine 3 needs it.
-    colours = "".join(
-        f':root[data-theme="{theme}"]{{{palette.css_variables()}}}' for theme, palette in PALETTES.items()
-    )
     app = dash.Dash(
         __name__,
         server=server,
         title="Wave Atlas",
         update_title="",
         assets_folder=str(ASSETS),
-        index_string=(ASSETS / "index.html").read_text(encoding="utf-8").replace("/* palette */", colours),
+        index_string=_index(),
         suppress_callback_exceptions=True,
     )
     app.layout = shell.layout()
@@ -54,15 +52,20 @@ def create_app(
     return app
 
 
+def _index() -> str:
+    """The icon is inline because browsers fetch it again whenever the URL changes, which is every slider step."""
+    page, logo = ((ASSETS / name).read_text(encoding="utf-8") for name in ("index.html", "logo.svg"))
+    colours = "".join(
+        f':root[data-theme="{theme}"]{{{palette.css_variables()}}}' for theme, palette in PALETTES.items()
+    )
+    return page.replace("/* palette */", colours).replace("LOGO", quote(logo))
+
+
 def _add_routes(server: Flask, atlas: Atlas) -> None:
     @server.before_request
     def only_known_pages() -> None:
         """Dash would answer any path with the app."""
-        if (
-            request.url_rule
-            and request.url_rule.rule == "/<path:path>"
-            and request.path[1:] not in shell.PAGES
-        ):
+        if request.url_rule and request.url_rule.rule == "/<path:path>" and request.path[1:] not in shell.PAGES:
             abort(404)
 
     @server.get("/healthz")

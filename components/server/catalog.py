@@ -35,9 +35,7 @@ class Catalog:
 
     def public(self) -> dict[str, str]:
         """Titles by name. Stored datasets are never listed."""
-        fetched = [
-            name for name, source in SOURCES.items() if not source.paged and fetched_file(name).is_file()
-        ]
+        fetched = [name for name, source in SOURCES.items() if not source.paged and fetched_file(name).is_file()]
         own = next((name for name in fetched if self._main.files() == [fetched_file(name)]), None)
         dataset = self.get("").dataset
         titles = {source.publisher: source.title for source in SOURCES.values()}
@@ -47,11 +45,7 @@ class Catalog:
     def get(self, name: str) -> Entry:
         """A name only ever selects among known files, so no URL can name a path."""
         stored = store.stored_file(name)
-        if (
-            name
-            and not stored
-            and not (name in SOURCES and not SOURCES[name].paged and fetched_file(name).is_file())
-        ):
+        if name and not stored and not (name in SOURCES and not SOURCES[name].paged and fetched_file(name).is_file()):
             self._loaded.pop(name, None)
             raise WaveAtlasError("The dataset in this link is not on this server. It may have been deleted.")
         request = DataRequest((stored or fetched_file(name),)) if name else self._main
@@ -77,9 +71,7 @@ class Catalog:
 def _read(name: str, request: DataRequest) -> Entry:
     dataset = request.load()
     dataset.metric()  # A table of facts alone cannot be shown.
-    shapes = request.geojson and match_shapes(
-        request.geojson.read_bytes(), dataset.places, name=request.geojson.name
-    )
+    shapes = request.geojson and match_shapes(request.geojson.read_bytes(), dataset.places, name=request.geojson.name)
     return Entry(name, dataset, geography_of(dataset, shapes))
 
 
@@ -90,6 +82,4 @@ def _read_stored(name: str, path: Path) -> Entry:
 
 def _stamp(paths: list[Path]) -> Stamp:
     files = [file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
-    return tuple(
-        (file, (about := file.stat()).st_mtime_ns, about.st_size) for file in files if file.is_file()
-    )
+    return tuple((file, (about := file.stat()).st_mtime_ns, about.st_size) for file in files if file.is_file())

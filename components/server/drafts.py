@@ -63,9 +63,7 @@ class Draft:
         dataset = read_tables(self.tables("counts"), options, self.tables("population"))
         if not dataset.counts:
             raise WaveAtlasError("This file holds facts about places, but no counts by date.")
-        shapes = (
-            match_shapes(file.read_bytes(), dataset.places, name=name) for name, file in self._files("shapes")
-        )
+        shapes = (match_shapes(file.read_bytes(), dataset.places, name=name) for name, file in self._files("shapes"))
         return dataset, next(shapes, None)
 
     def report(self, step: str, share: float) -> None:

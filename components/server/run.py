@@ -23,9 +23,7 @@ def run(
 ) -> None:
     shown = f"[{host}]" if ":" in host else host
     try:
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         raise WaveAtlasError(
             f"Cannot listen on {shown}:{port}: {error.strerror}. Try another --port or --host."

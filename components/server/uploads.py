@@ -71,9 +71,7 @@ def add_upload_routes(server: Flask, local: LocalKey | None) -> None:
     def upload() -> tuple[dict[str, str], int]:
         given = request.headers.get("X-Upload-Key", "").encode()
         if not any(secrets.compare_digest(given, key) for key in keys):
-            return {
-                "error": "The upload token is missing or wrong." if token else "This server is read-only."
-            }, 403
+            return {"error": "The upload token is missing or wrong." if token else "This server is read-only."}, 403
         role, name = request.args.get("role", "counts"), request.args.get("name", "")
         try:
             if role not in ROLES:

@@ -1,0 +1,142 @@
+"""Views, pages and figures as plain data, with no browser."""
+
+import json
+import re
+from urllib.parse import parse_qsl
+
+import plotly.graph_objects as go
+import pytest
+from flask import Flask
+from made_up import tidy
+from plotly.io.json import to_json_plotly
+
+from waveatlas.components.data_request import DataRequest
+from waveatlas.components.figures.map import timeline
+from waveatlas.components.pages import settings_panel
+from waveatlas.components.pages.shell import PAGES
+from waveatlas.components.server.catalog import Catalog
+from waveatlas.components.server.results import Results
+from waveatlas.components.view import Atlas
+
+LINK = '<a href="x">y</a>'
+
+
+def atlas_of(*paths):
+    return Atlas(Catalog(DataRequest(paths)), Results(Flask(__name__)))
+
+
+@pytest.fixture(scope="module")
+def atlas():
+    return atlas_of()
+
+
+def view_of(atlas, query, **context):
+    return atlas.view({"params": dict(parse_qsl(query, keep_blank_values=True)), **context})
+
+
+def draw_everything(view):
+    """Every page's updates. Each figure must be valid for plotly."""
+    updates = {"settings": settings_panel.form(view), "timeline": timeline(view.entry, view.analysis)}
+    updates["headline"] = view.words.headline(view.window, view.place)
+    for page in PAGES.values():
+        drawn = page.draw(view)
+        assert drawn.keys() <= set(page.outputs)
+        updates |= drawn
+    figures = [value for name, value in updates.items() if name.endswith(".figure")]
+    for figure in [*figures, updates["timeline"]["figures"]["light"]]:
+        go.Figure(figure)
+    return json.loads(to_json_plotly(updates))
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "",
+        "place=ESP&date=2020-07-15&metric=deaths&compare=BRA&reported=yes&zoom=all&sort=pull",
+        "place=TZA&lines=TZA",
+        "place=CHN&date=2020-02-24&groups=6&dtw=dtaidistance&linkage=single",
+        "place=ESP&preset=rios2021",
+        "place=MEX&preset=rios2021&zoom=2020-04-01..2020-04-01",
+        "place=SGP&align=first-death&scale=shape",
+        "place=ESP&places=ESP",
+        "place=ESP&places=ESP,FRA&window=180&step=100",
+        "place=CAN&metric=recoveries&continent=North America&clean=no",
+    ],
+)
+def test_every_page_draws(atlas, query):
+    view = view_of(atlas, query, narrow="ESP" in query, theme="dark" if "rios" in query else "light")
+    assert view.notices == []
+    assert re.findall(r".{30}\bnan\b", json.dumps(draw_everything(view))) == []
+
+
+def test_the_panel_works_out_the_index(atlas):
+    view = view_of(atlas, "place=Spain&date=2020-07-15")
+    row = view.analysis.to_frame().set_index(["code", "end"]).sort_index().loc["ESP", "2020-07-13"].squeeze()
+    beta, alpha, gamma = map(float, view.words.heights(view.window, view.place))
+    assert (alpha - beta) / (gamma - beta) == pytest.approx(row["transition_index"], abs=0.005)
+    assert f"{row['transition_index']:.1%}" in json.dumps(draw_everything(view)["why-text.children"])
+    assert [height for _, height in view.analysis.next_branches(view.window, view.place)][:1] == [row["beta"]]
+
+
+def test_aligned_views_give_a_places_own_dates(atlas):
+    view = view_of(atlas, "place=ESP&preset=rios2021&date=2020-07-26")
+    drawn = draw_everything(view)
+    assert "1 July 2020" in drawn["headline"]
+    for name in (
+        "standing.children",
+        "table-html.data",
+        "dendrogram.figure",
+        "alignment-key.children",
+        "medoids.figure",
+        "paths.figure",
+    ):
+        assert "1 Jul 2020" in json.dumps(drawn[name]), name
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "place=Narnia",
+        "date=yesterday",
+        "date=1999-01-01",
+        "metric=mumps",
+        "groups=99",
+        "window=²",
+        "window=366",
+        "preset=x",
+        "layer=x",
+        "zoom=1..2",
+        "lines=ESP,Narnia",
+        "places=Narnia",
+        "align=first-case&reference=Narnia",
+        "data=../../etc/passwd",
+        "data=/etc/passwd",
+        "data=who",
+    ],
+)
+def test_a_bad_parameter_gives_a_notice_and_a_working_view(atlas, query):
+    view = view_of(atlas, query)
+    assert len(view.notices) == 1
+    assert query.rpartition("&")[2].partition("=")[0] in view.corrections
+    assert view.analysis is view_of(atlas, "").analysis
+
+
+def test_a_link_cannot_ask_for_hours_of_work(public):
+    assert "too long" in view_of(atlas_of(public / "jhu"), "window=366&step=1").notices[0]
+
+
+def test_labels_come_from_the_data_and_names_stay_text(tmp_path):
+    series = {LINK: [500] * 30, "![](x)": [50] * 30, "=1+1": [5] * 30, "Plain": [6] * 30}
+    tidy(series, column="new_admissions").rename(columns={"place": "district"}).to_csv(tmp_path / "a.csv", index=False)
+    drawn = draw_everything(atlas_of(tmp_path / "a.csv").view({"params": {"place": LINK}}))
+    marked_up = {name: value for name, value in drawn.items() if name.endswith((".figure", "html.data"))}
+    assert "<a href" not in json.dumps([marked_up, drawn["timeline"]["names"]]).replace("place=<a href", "")
+    del drawn["settings"]
+    assert not any(word in json.dumps(drawn).lower() for word in ("cases", "countr"))
+
+
+def test_counts_without_a_population_still_show(tmp_path):
+    tidy({"A": [5] * 30, "B": [9] * 30}, population=None).to_csv(tmp_path / "a.csv", index=False)
+    drawn = draw_everything(view_of(atlas_of(tmp_path / "a.csv"), "place=B"))
+    assert "no population" in drawn["headline"]
+    assert drawn["history.figure"]["data"][0]["y"] == [9] * 30

@@ -1,0 +1,121 @@
+"""Routes, the cache, refreshed data and who may upload."""
+
+import contextlib
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import requests
+from flask import Flask
+from made_up import tidy, totals
+
+from waveatlas.analytics import Settings, WaveAtlasError, load
+from waveatlas.analytics.data import limits, store
+from waveatlas.analytics.data.sources import fetched_file
+from waveatlas.components.data_request import DataRequest
+from waveatlas.components.server import results
+from waveatlas.components.server.app import create_app
+from waveatlas.components.server.catalog import Catalog
+from waveatlas.components.server.drafts import Draft
+from waveatlas.components.server.uploads import LocalKey
+
+pytestmark = pytest.mark.usefixtures("home")
+TABLE = tidy({"A": [1] * 30, "B": [50] * 30, "C": [900] * 30})
+
+
+@pytest.fixture
+def computed(monkeypatch):
+    """One entry for each analysis that is really computed."""
+    calls, real = [], results.analyze_curves
+    monkeypatch.setattr(results, "analyze_curves", lambda curves, **how: calls.append(curves) or real(curves, **how))
+    return calls
+
+
+def fresh_results():
+    return results.Results(Flask(__name__))
+
+
+def test_routes():
+    client = create_app().server.test_client()
+    assert client.get("/healthz").text == "OK"
+    assert [client.get(path).status_code for path in ("/", "/tree?place=ESP", "/nope", "/shapes/x.json?data=..")] == [
+        200,
+        200,
+        404,
+        404,
+    ]
+
+
+def test_results_are_computed_once_across_threads_and_restarts(computed):
+    dataset, cache = load(TABLE), fresh_results()
+    with ThreadPoolExecutor(8) as pool:
+        first, *_ = pool.map(lambda _: cache.get(dataset, Settings()), range(8))
+    assert fresh_results().get(load(TABLE), Settings()).to_frame().equals(first.to_frame())
+    assert len(computed) == 1
+
+
+def test_the_cache_key_follows_content_settings_and_code(computed, monkeypatch):
+    cache, altered = fresh_results(), TABLE.copy()
+    altered.loc[45, "new_cases"] += 1
+    for table, settings in ((TABLE, Settings()), (altered, Settings()), (TABLE, Settings(groups=2))):
+        cache.get(load(table), settings)
+    monkeypatch.setattr(results, "code_version", lambda: "next")
+    cache.get(load(TABLE), Settings())
+    assert len(computed) == 4
+
+
+def test_a_cache_file_cut_short_is_computed_again(home):
+    expected = fresh_results().get(load(TABLE), Settings()).to_frame()
+    for file in (home / "cache").iterdir():
+        file.write_bytes(file.read_bytes()[:200])
+    assert fresh_results().get(load(TABLE), Settings()).to_frame().equals(expected)
+
+
+def test_refreshed_data_is_picked_up_and_a_broken_refresh_is_not(tmp_path):
+    TABLE.to_csv(tmp_path / "a.csv", index=False)
+    catalog = Catalog(DataRequest((tmp_path / "a.csv",)))
+    assert totals(catalog.get("").dataset)["A"] == 30
+    tidy({"A": [2] * 31}).to_csv(tmp_path / "a.csv", index=False)
+    assert totals(catalog.get("").dataset)["A"] == 62
+    (tmp_path / "a.csv").write_text("broken")
+    assert totals(catalog.get("").dataset)["A"] == 62
+
+
+def test_fetched_sources_are_listed_and_uploads_are_not():
+    catalog, receipt = Catalog(DataRequest()), store.save(load(TABLE))
+    fetched_file("who").parent.mkdir()
+    TABLE.to_csv(fetched_file("who"), compression={"method": "zip", "archive_name": "who.csv"}, index=False)
+    assert list(catalog.public()) == ["", "who"]
+    assert catalog.get("who").dataset.source == "World Health Organization"
+    assert totals(catalog.get(receipt.id).dataset) == totals(load(TABLE))
+    store.delete(receipt)
+    with pytest.raises(WaveAtlasError, match="deleted"):
+        catalog.get(receipt.id)
+
+
+def upload(client, key, name="a.csv"):
+    headers = {"X-Upload-Key": key, "Host": "127.0.0.1:8050", "Origin": "http://127.0.0.1:8050"}
+    return client.post("/upload", query_string={"name": name}, data=TABLE.to_csv(index=False), headers=headers)
+
+
+def test_a_hosted_server_is_read_only_without_the_token(monkeypatch, home):
+    assert upload(create_app().server.test_client(), "").status_code == 403
+    monkeypatch.setenv("WAVEATLAS_UPLOAD_TOKEN", "secret")
+    client = create_app().server.test_client()
+    assert [upload(client, key).status_code for key in ("", "wrong")] == [403, 403]
+    assert not (home / "drafts").exists()
+    draft = Draft(upload(client, "secret", "../../a.csv").json["draft"])
+    assert [table.name for table in draft.tables("counts")] == ["a.csv"]
+    monkeypatch.setattr(limits, "MAX_BYTES", 100)
+    assert "larger than the limit" in upload(client, "secret").json["error"]
+
+
+def test_looking_local_is_not_enough_and_other_sites_get_no_key():
+    with contextlib.closing(LocalKey(8050)) as local:
+        client = create_app(local=local).server.test_client()
+        assert upload(client, "").status_code == 403  # All that a visitor through a proxy can send.
+        assert client.get("/upload", headers={"Host": "atlas.example"}).json["keyAddress"] is None
+        for origin in ("https://atlas.example", "http://127.0.0.1:9999", None):
+            assert requests.get(local.address, headers={"Origin": origin}, timeout=5).status_code == 403
+        key = requests.get(local.address, headers={"Origin": "http://localhost:8050"}, timeout=5).text
+        assert upload(client, key).status_code == 200
+        assert "Access-Control-Allow-Origin" not in client.options("/upload").headers
