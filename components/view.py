@@ -122,7 +122,9 @@ class Atlas:
         place, compare = (
             reading.take(name, find, None) if getattr(display, name) else None for name in ("place", "compare")
         )
-        lines = reading.take("lines", lambda _: list(dict.fromkeys(map(find, display.lines[:MOST_LINES]))), [])
+        lines: list[int] = reading.take(
+            "lines", lambda _: list(dict.fromkeys(map(find, display.lines[:MOST_LINES]))), []
+        )
         preset, base, analysis = self._analyse(reading, entry, place)
         window = _window(reading, analysis)
         if place is not None:
@@ -152,7 +154,7 @@ class Atlas:
         )
         preset, base = reading.take("preset", lambda name: (name, Settings.from_preset(name)), usual)
         metric = reading.take("metric", dataset.metric, dataset.metric(base.metric))
-        settings = Settings(**reading.options(base) | {"metric": metric})
+        settings = replace(Settings(**reading.options(base)), metric=metric)
         if settings.align != "calendar" and not settings.reference:
             row = place if place is not None else int(np.nansum(dataset.counts[metric].values, axis=1).argmax())
             reading.corrections["reference"] = dataset.places["id"].iat[row]

@@ -102,7 +102,9 @@ def write_counts(wheel: zipfile.ZipFile, table: pd.DataFrame, un: pd.DataFrame) 
         wide = long.pivot_table(index=place, columns="Date", values=column, aggfunc="sum").astype("Int64")
         if column == "Recovered":  # The package has zeros where the source has no rows.
             wide = wide.drop("Canada", level="Country/Region")
-        wide.insert(0, "Population", pd.array([populations.get(row) for row in wide.index], dtype="Int64"))
+        wide.insert(
+            0, "Population", pd.Series([populations.get(row) for row in wide.index], index=wide.index, dtype="Int64")
+        )
         write_gzip(EMBEDDED / f"jhu_2020_{column.lower()}_cumulative.csv.gz", wide.to_csv())
 
 

@@ -229,7 +229,8 @@ def test_bad_input_names_its_cause(read, rows, message):
 
 
 def test_ecdcs_weekly_indicators_become_metrics(read):
-    header = "country,country_code,continent,population,indicator,weekly_count,year_week,rate_14_day,cumulative_count,source\n"
+    header = "country,country_code,continent,population,indicator,"
+ "weekly_count,year_week,rate_14_day,cumulative_count,source\n"
     rows = [
         f"{place},Europe,8901064,{name},{count},2020-{week},1.5,99,TESSy\n"
         for place in ("Austria,AUT", "EU/EEA (total),")

@@ -81,7 +81,7 @@ def _clean_series(series: Floats, flags: Integers, opening: float, period: int) 
     negative = np.flatnonzero(series < 0)
     reported = series.copy()
     series[negative] = 0
-    for at in negative:
+    for at in negative.tolist():
         _settle_correction(series, at, -reported[at], opening, period)
     blank = np.isnan(reported)
     blank[negative] = True

@@ -20,7 +20,8 @@ class Calendar:
 
     def columns(self, dates: Days) -> Integers:
         """The nearest period for each date: a weekly report may come a day early or late."""
-        return ((dates - self.dates[0]).astype(np.int64) + self.period // 2) // self.period
+        days: Integers = (dates - self.dates[0]).astype(np.int64)
+        return (days + self.period // 2) // self.period
 
 
 def shared_calendar(sheets: list[Sheet]) -> Calendar:

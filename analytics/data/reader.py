@@ -43,7 +43,7 @@ def load(
     given = default_files() if source is None else source
     dataset = read_tables(_open(given), ReadOptions(**options), sizes)
     if publisher := publisher_of(given):
-        return replace(dataset, source=publisher, embedded=given == embedded_files())
+        return replace(dataset, source=publisher, embedded=bool(given == embedded_files()))
     return dataset
 
 

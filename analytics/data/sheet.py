@@ -55,9 +55,11 @@ def select_rows(table: Table, conditions: tuple[str, ...]) -> Table:
 
 def read_sheet(table: Table, layout: Layout, options: ReadOptions) -> Sheet:
     table = without_padding(table, layout)
+    # Each table row's place and date. A layout with one of them across the columns leaves that one at 0.
+    rows: Integers = np.zeros(len(table), dtype=np.int64)
+    at = rows
     if layout.shape == "places across":
         labels = _complete(pd.DataFrame({"place": layout.across}))
-        rows = np.zeros(len(table), dtype=np.int64)
     else:
         rows, labels = read_labels(table, layout, options)
     limits.check_size(len(labels), 1)
@@ -67,7 +69,6 @@ def read_sheet(table: Table, layout: Layout, options: ReadOptions) -> Sheet:
         dates = parse_dates(layout.across, where=where, order=options.date_order)
         if len(set(dates)) < len(dates):
             raise WaveAtlasError(f"{where} has the same date twice. Remove one of the columns.")
-        at = np.zeros(len(table), dtype=np.int64)
         period = find_period(dates, np.zeros(len(dates), dtype=np.int64), where=where)
     else:
         where = f"Column {quoted(layout.date[-1])} of {table.name}"

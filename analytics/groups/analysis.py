@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any, cast
 
 import numpy as np
 from scipy.cluster.hierarchy import linkage
@@ -58,7 +59,7 @@ def _fill_window(result: Analysis, index: int) -> None:
         return
 
     distances = dtw_matrix(window.compared, variant=settings.dtw)
-    tree = result.trees[index, : n - 1] = linkage(distances, settings.linkage)
+    tree = result.trees[index, : n - 1] = linkage(distances, cast(Any, settings.linkage))
     clades, undone = cut_tree(tree, settings.groups, settings.min_share / 100)
     labels, result.is_outlier[at] = adopt_outliers(tree, undone, clades, distances)
     level = window.mean_count * curves.to_level[members]

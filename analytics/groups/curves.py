@@ -161,7 +161,7 @@ def _scaled(levels: Floats, scale: str) -> Floats:
     # The floor keeps the noise of a few cases from looking like a large difference. Taking it from the
     # window makes the groups the same for a rare disease as for a common one.
     levels = np.maximum(levels, 0)
-    return np.log1p(levels / (FLOOR_SHARE * levels.mean()))
+    return np.log1p(levels / (FLOOR_SHARE * float(levels.mean())))
 
 
 def _selected(dataset: Dataset, settings: Settings) -> Booleans:

@@ -38,9 +38,10 @@ def cut_tree(tree: Floats, groups: int, min_share: float) -> tuple[Integers, int
 def distance_sums(distances: Floats, labels: Integers) -> Floats:
     """(n, labels): each place's summed distance to the places with each label. -1 is no label."""
     n = len(labels)
-    member = (labels[:, None] == np.arange(labels.max() + 1)).astype(np.float64)
+    member: Floats = (labels[:, None] == np.arange(labels.max() + 1)).astype(np.float64)
     if n <= _SQUARE_UP_TO:
-        return squareform(distances) @ member
+        square: Floats = squareform(distances)
+        return square @ member
     sums, start = np.zeros_like(member), 0
     for row in range(n - 1):  # Row by row, so that the square matrix is never held.
         later = distances[start : start + n - 1 - row]

@@ -1,8 +1,9 @@
 """Dynamic time warping (DTW) distances between curves of equal length."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
@@ -19,7 +20,12 @@ from ..settings import Settings
 LANES = 32
 ROWS = 4
 _FAR = 1e300
-_COMPILE: dict[str, Any] = {"nogil": True, "fastmath": {"nnan", "ninf", "nsz"}, "error_model": "numpy"}
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _compiled(**options: Any) -> Callable[[Function], Function]:
+    compiler = njit(nogil=True, fastmath={"nnan", "ninf", "nsz"}, error_model="numpy", **options)
+    return cast(Callable[[Function], Function], compiler)
 
 
 def dtw_matrix(series: ArrayLike, *, variant: str = "paper") -> Floats:
@@ -79,7 +85,7 @@ def _distances(curves: Floats, pairs: int, variant: str) -> Floats:
     return result
 
 
-@njit(inline="always", **_COMPILE)
+@_compiled(inline="always")
 def _cell(gap: float, up: float, left: float, diagonal: float, squared: bool) -> float:
     if squared:
         return gap * gap + min(min(left, diagonal), up)
@@ -87,7 +93,7 @@ def _cell(gap: float, up: float, left: float, diagonal: float, squared: bool) ->
     return cost + min(min(left, diagonal + cost), up)
 
 
-@njit(inline="always", **_COMPILE)
+@_compiled(inline="always")
 def _advance(x: Floats, y: Floats, row: Floats, edge: Floats, first: Any, count: int, squared: bool) -> None:
     """Move `row` down `count` table rows from row `first`. `edge` holds the column to the left."""
     lanes = uint64(LANES)
@@ -106,7 +112,7 @@ def _advance(x: Floats, y: Floats, row: Floats, edge: Floats, first: Any, count:
             row[at + lane] = up
 
 
-@njit(inline="always", **_COMPILE)
+@_compiled(inline="always")
 def _fill(by_time: Floats, n: int, result: Floats, squared: bool) -> None:
     length = len(by_time) // n if n else 0
     lanes = uint64(LANES)
@@ -146,12 +152,12 @@ def _fill(by_time: Floats, n: int, result: Floats, squared: bool) -> None:
 
 
 # Serial kernels that release the GIL: numba's own threading gives wrong results after a server forks.
-@njit(**_COMPILE)
+@_compiled()
 def _paper(by_time: Floats, n: int, result: Floats) -> None:
     _fill(by_time, n, result, False)
 
 
-@njit(**_COMPILE)
+@_compiled()
 def _squared(by_time: Floats, n: int, result: Floats) -> None:
     _fill(by_time, n, result, True)
 

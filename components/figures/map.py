@@ -14,7 +14,7 @@ from ..geography import REGIONS
 from ..palette import PALETTES, Palette
 from ..server.catalog import Entry
 from ..wording import WHY_GREY, Wording, between, day, number, percent, sentence
-from .common import Figure, figure, text, values
+from .common import Figure, Trace, figure, text, values
 
 _ROUND_NUMBERS = np.outer(10.0 ** np.arange(-6, 8), (1, 3)).ravel()
 _FIRST_CODE = 48  # A class is sent as one character, from "0" on.
@@ -110,7 +110,7 @@ def _with_greys(layer: _Layer, analysis: Analysis) -> dict[str, Any]:
 def _region(lon: tuple[float, float], lat: tuple[float, float]) -> dict[str, Any]:
     if lon[1] - lon[0] == 360:
         return _framed(lon, lat, "natural earth")
-    region = _framed(lon, lat, "azimuthal equal area") | {"showframe": True}
+    region: dict[str, Any] = _framed(lon, lat, "azimuthal equal area") | {"showframe": True}
     region["projection"]["rotation"]["lat"] = sum(lat) / 2
     return region
 
@@ -130,7 +130,7 @@ def _base(entry: Entry, palette: Palette) -> Figure:
     }
     border = 0.5 if len(geography.shaped) < 500 else 0.1
     clear = [[0, "rgba(0,0,0,0)"], [1, "rgba(0,0,0,0)"]]
-    traces = [
+    traces: list[Trace] = [
         shapes
         | {
             "locations": [feature["id"] for feature in geography.geojson["features"]],

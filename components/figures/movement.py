@@ -69,8 +69,8 @@ def ribbons(view: View) -> Figure:
         traces.append(_outline(posts, low, low + sizes[:, tier, None], palette.groups[name]))
     if view.place is not None:
         own, steps = tiers[:, view.place], np.arange(len(x) - 1)
-        at = steps, own[:-1], own[1:]
-        path = _ease(leaving[at] + flows[at] / 2, arriving[at] + flows[at] / 2)
+        taken = steps, own[:-1], own[1:]
+        path = _ease(leaving[taken] + flows[taken] / 2, arriving[taken] + flows[taken] / 2)
         path[(own[:-1] < 0) | (own[1:] < 0)] = np.nan
         # Meet at each window, half-way between the ribbon that arrives and the one that leaves.
         meeting = np.nan_to_num(path[1:, 0] - path[:-1, -1]) / 2
@@ -139,7 +139,8 @@ def paths(view: View) -> Figure:
 
 
 def _times(view: View, windows: range) -> Floats:
-    return view.analysis.ends[windows].astype(np.int64).astype(float) * _DAY
+    days: Floats = view.analysis.ends[windows].astype(np.int64).astype(float)
+    return days * _DAY
 
 
 def _between(x: Floats) -> Floats:
@@ -147,7 +148,8 @@ def _between(x: Floats) -> Floats:
 
 
 def _ease(start: Floats, end: Floats) -> Floats:
-    return start[:, None] + np.outer(end - start, _EASED)
+    eased: Floats = start[:, None] + np.outer(end - start, _EASED)
+    return eased
 
 
 def _outline(x: Floats, low: Floats, high: Floats, colour: str) -> Trace:

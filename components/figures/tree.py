@@ -53,7 +53,10 @@ def dendrogram(view: View) -> tuple[Figure, Figure, int]:
             corners = [(heights[child], rows[child]), (heights[node], rows[child]), (heights[node], rows[node])]
             strokes.setdefault(groups[child], []).extend([*corners, (np.nan, np.nan)])
     colours = {0: palette.muted} | {group.number: palette.groups[group.name] for group in words.groups(window)}
-    traces = [line(*map(values, np.transpose(points)), colours[group], 1.5) for group, points in strokes.items()]
+    traces = [
+        line(values(np.array(points)[:, 0]), values(np.array(points)[:, 1]), colours[group], 1.5)
+        for group, points in strokes.items()
+    ]
     traces.append(_leaves(view, members[order], colours))
 
     top = heights[-1] * 1.03 or 1

@@ -34,9 +34,18 @@ class Page:
     timed: bool = True  # whether the chosen place and date apply
 
 
+def _parts(name: str) -> tuple[str, str]:
+    element, _, prop = name.partition(".")
+    return element, prop
+
+
+def outputs(names: tuple[str, ...]) -> list[Output]:
+    return [Output(*_parts(name)) for name in names]
+
+
 def in_browser(app: Dash, function: str, *inputs: str) -> None:
     """Call a function of `assets/*.js` whenever one of the "id.property" inputs changes."""
-    sources = (Input(*name.split(".")) for name in inputs)
+    sources = (Input(*_parts(name)) for name in inputs)
     app.clientside_callback(f"(...a) => {{ WaveAtlas.{function}(...a); }}", *sources, prevent_initial_call=True)
 
 
@@ -56,8 +65,8 @@ def chart(name: str) -> Component:
     return html.Div(graph, className=f"chart chart-{name}")
 
 
-def card(*children: Any, **more: Any) -> Component:
-    return html.Section(list(children), **more | {"className": f"card {more.get('className', '')}".strip()})
+def card(*children: Any, className: str, **more: Any) -> Component:
+    return html.Section(list(children), className=f"card {className}", **more)
 
 
 def heading(title: str, explanation: Any = None) -> list[Component]:

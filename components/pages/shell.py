@@ -20,7 +20,7 @@ from ..server.results import result_key
 from ..view import Atlas, View
 from ..wording import between, sentence
 from . import data_report, method, movement, overview, settings_panel, table, tree, upload_form
-from .parts import Page, action, attributes, in_browser, on_mount, page_link
+from .parts import Page, action, attributes, in_browser, on_mount, outputs, page_link
 
 PAGES = {
     page.path: page for page in (overview.PAGE, movement.PAGE, tree.PAGE, table.PAGE, data_report.PAGE, method.PAGE)
@@ -144,7 +144,7 @@ def _notices(view: View) -> list[Component]:
 
 
 def register(app: Dash, atlas: Atlas) -> None:
-    outputs = (
+    filled = (
         "reply.data",
         "notices.children",
         "timeline.data",
@@ -155,7 +155,7 @@ def register(app: Dash, atlas: Atlas) -> None:
         "source.children",
     )
 
-    @app.callback(_outputs(outputs), Input("request", "data"), prevent_initial_call=True)
+    @app.callback(outputs(filled), Input("request", "data"), prevent_initial_call=True)
     def resolve(request: dict[str, Any]) -> list[Any]:
         try:
             view = atlas.view(request)
@@ -216,12 +216,8 @@ def register(app: Dash, atlas: Atlas) -> None:
     upload_form.register(app, atlas)
 
 
-def _outputs(names: tuple[str, ...]) -> list[Output]:
-    return [Output(*name.split(".")) for name in names]
-
-
 def _register_page(app: Dash, atlas: Atlas, page: Page) -> None:
-    @app.callback(_outputs(page.outputs), Input("view", "data"))
+    @app.callback(outputs(page.outputs), Input("view", "data"))
     def draw(state: dict[str, Any] | None) -> list[Any]:
         try:
             updates = page.draw(atlas.view(state)) if state else {}

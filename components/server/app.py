@@ -34,10 +34,10 @@ def create_app(
     atlas = Atlas(Catalog(data or DataRequest()), Results(server), preset, changes or {})
     atlas.view({})
 
-    dash._dash_renderer._set_react_version("19.2.4")  # type: ignore[no-untyped-call]  # Mantine 3 needs it.
+    dash._dash_renderer._set_react_version("19.2.4")  # Mantine 3 needs it.
     app = dash.Dash(
         __name__,
-        server=server,
+        server=server,  # type: ignore[arg-type]
         title="Wave Atlas",
         update_title="",
         assets_folder=str(ASSETS),

@@ -71,7 +71,8 @@ class Catalog:
 def _read(name: str, request: DataRequest) -> Entry:
     dataset = request.load()
     dataset.metric()  # A table of facts alone cannot be shown.
-    shapes = request.geojson and match_shapes(request.geojson.read_bytes(), dataset.places, name=request.geojson.name)
+    file = request.geojson
+    shapes = match_shapes(file.read_bytes(), dataset.places, name=file.name) if file else None
     return Entry(name, dataset, geography_of(dataset, shapes))
 
 
