@@ -97,7 +97,7 @@ window.WaveAtlas = window.WaveAtlas || {};
       } else buttons[target?.id]?.();
     });
     document.addEventListener("change", ({ target }) => {
-      if (target.id === "region") follow(`region=${target.value === "World" ? "" : target.value}`);
+      if (target.id === "region") follow(`region=${target.value === atlas.state.timeline.region ? "" : target.value}`);
       if (target.id === "dataset") follow(`data=${target.value}`);
     });
   };
@@ -116,12 +116,14 @@ window.WaveAtlas = window.WaveAtlas || {};
     const { params, path, reply, timeline } = atlas.state;
     if (!timeline) return;
     const { ends } = timeline;
-    const window = params.date ? Math.max(ends.findLastIndex((end) => end <= params.date), 0) : ends.length - 1;
+    const window = params.date ? Math.max(ends.findLastIndex((end) => end <= params.date), 0) : timeline.latest;
     atlas.state.window = window;
     Object.assign(slider, { max: ends.length - 1, ariaValueText: timeline.spans[window] });
     slider.value = window;
     slider.style.setProperty("--done", `${(100 * window) / (ends.length - 1 || 1)}%`);
     $("date").textContent = timeline.dates[window];
+    $("date").dataset.whose = timeline.whose;
+    if (player && reply.untimed.includes(path)) play(false);
     $("headline").textContent = reply.headlines[window];
     document.body.classList.toggle("untimed", reply.untimed.includes(path));
     for (const link of document.querySelectorAll("nav a")) {
@@ -159,9 +161,15 @@ window.WaveAtlas = window.WaveAtlas || {};
     if (change) follow(change);
   };
 
+  // The date comes along, since the charts always keep it in sight.
   atlas.zoom = (layout) => {
     const edges = [0, 1].map((edge) => layout?.[`xaxis.range[${edge}]`]);
-    if (edges.every(Boolean)) follow(`zoom=${edges.map((edge) => String(edge).slice(0, 10)).join("..")}`);
+    if (!edges.every(Boolean)) return;
+    const [first, last] = edges.map((edge) => String(edge).slice(0, 10));
+    const { timeline, window } = atlas.state;
+    const shown = timeline.ends[window];
+    const inside = timeline.ends.findLast((end) => end <= last) ?? timeline.ends[0];
+    atlas.go({ zoom: `${first}..${last}`, date: shown < first || shown > last ? inside : shown });
   };
 
   // The server has escaped every value in this HTML.

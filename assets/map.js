@@ -6,9 +6,10 @@ window.WaveAtlas = window.WaveAtlas || {};
   const classOf = (layer, window, place) => layer.classes[window].charCodeAt(place) - FIRST_CODE;
   const dateFormat = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
 
+  const regionOf = (timeline, { region }) => (Object.hasOwn(timeline.regions, region) ? region : timeline.region);
   const isDark = (colour) => [1, 3, 5].reduce((sum, at, i) => sum + parseInt(colour.substr(at, 2), 16) * [0.3, 0.59, 0.11][i], 0) < 135;
 
-  const hovers = (timeline, window) => {
+  const hovers = (timeline, window, withIndex) => {
     const levels = timeline.levels[window].split("|");
     const indices = timeline.indices[window].split("|");
     const groups = timeline.layers.group;
@@ -18,7 +19,8 @@ window.WaveAtlas = window.WaveAtlas || {};
       const own = timeline.shifts && Date.parse(timeline.ends[window]) + timeline.shifts[place] * 864e5;
       return (
         `<b>${name}</b><br>${groups.labels[group]} group<br>${levels[place]}${timeline.unit}` +
-        `<br>Transition index ${indices[place]}${own ? `<br>Its window ends ${dateFormat.format(own)}` : ""}`
+        (withIndex ? `<br>Transition index ${indices[place]}` : "") +
+        (own ? `<br>Its window ends ${dateFormat.format(own)}` : "")
       );
     });
   };
@@ -28,11 +30,11 @@ window.WaveAtlas = window.WaveAtlas || {};
     const { shaped, markers, spare } = timeline;
     const colours = layer.colours[theme];
     const chosen = timeline.ids.indexOf(params.place);
-    const tips = hovers(timeline, window);
+    const tips = hovers(timeline, window, layer === timeline.layers.index);
     const link = (place) => `place=${timeline.ids[place]}`;
     const colourOf = (place) => colours[classOf(layer, window, place)];
     const outlined = shaped.includes(chosen) ? [String(shaped.indexOf(chosen))] : [];
-    const size = (innerWidth < 700 ? 5 : 7) + (params.region ? 3 : 0);
+    const size = (innerWidth < 700 ? 5 : 7) + (regionOf(timeline, params) === "World" ? 0 : 3);
     const data = [
       {
         ...shapes,
@@ -60,7 +62,7 @@ window.WaveAtlas = window.WaveAtlas || {};
       },
       { ...names, textfont: { size: innerWidth < 700 ? 10 : 13, color: names.text.map((_, at) => (isDark(colourOf(shaped[at])) ? "#fff" : "#111")) } },
     ];
-    const geo = structuredClone({ ...layout.geo, ...(timeline.regions[params.region] ?? timeline.regions.World) });
+    const geo = structuredClone({ ...layout.geo, ...timeline.regions[regionOf(timeline, params)] });
     return { data, layout: { ...layout, geo } };
   };
 
@@ -92,12 +94,13 @@ window.WaveAtlas = window.WaveAtlas || {};
     const name = Object.hasOwn(timeline.layers, params.layer) ? params.layer : "group";
     const layer = timeline.layers[name];
     globalThis.dash_clientside.set_props("map", { figure: figure(timeline, layer, window, theme, params) });
+    $("map").querySelector(".hoverlayer")?.replaceChildren(); // After a tap, a label would stay and go stale.
     $("legend").replaceChildren(...legend(timeline, layer, window, theme));
     for (const button of document.querySelectorAll("[data-set^='layer=']")) {
       button.ariaPressed = button.dataset.set === `layer=${name}`;
     }
     $("region").hidden = !timeline.regions.World;
-    $("region").value = params.region ?? "World";
-    $("map").parentElement.dataset.shape = timeline.regions.World && !params.region ? "world" : "other";
+    $("region").value = regionOf(timeline, params);
+    $("map").parentElement.dataset.shape = timeline.regions.World && regionOf(timeline, params) === "World" ? "world" : "other";
   };
 })(window.WaveAtlas);

@@ -2,8 +2,9 @@
 window.WaveAtlas = window.WaveAtlas || {};
 ((atlas) => {
   const SETTLE_MS = 220; // The other charts follow the slider once it rests.
-  const REDRAW_ONLY = ["date", "layer", "region", "compare", "reported", "lines", "zoom", "sort"];
+  const REDRAW_ONLY = ["date", "layer", "region", "compare", "reported", "lines", "sort"];
   const narrow = matchMedia("(max-width: 700px)");
+  const $ = (id) => document.getElementById(id);
   const set = (id, props) => window.dash_clientside.set_props(id, props);
   const state = (atlas.state = { params: {}, path: null, reply: null, timeline: null, serial: 0, window: 0 });
   let settling, writing;
@@ -32,11 +33,13 @@ window.WaveAtlas = window.WaveAtlas || {};
 
   atlas.redraw = () => {
     clearTimeout(settling);
+    document.body.classList.remove("behind");
     set("view", { data: context() });
   };
 
   const ask = () => {
     document.body.classList.add("busy");
+    delete $("notices").dataset.read;
     set("request", { data: { ...context(), serial: ++state.serial, key: state.reply?.key } });
   };
 
@@ -63,8 +66,10 @@ window.WaveAtlas = window.WaveAtlas || {};
     else writeSoon();
     if (moved) scrollTo(0, 0);
     if (major) ask();
+    else $("notices").dataset.read = "";
     if (changed.join() === "date") {
       clearTimeout(settling);
+      document.body.classList.add("behind");
       settling = setTimeout(atlas.redraw, SETTLE_MS);
     } else if (changed.length) atlas.redraw();
     showPath(path);
@@ -87,6 +92,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     addEventListener("resize", atlas.fitHeadline);
     narrow.addEventListener("change", atlas.redraw);
     readAddress();
+    document.body.classList.toggle("sent-a-place", "place" in state.params);
   };
 
   // The server's answer to `ask`: the headlines, what to correct in the URL and, if it changed, the timeline.

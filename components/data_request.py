@@ -2,13 +2,14 @@
 
 import datetime as dt
 import os
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from waveatlas import analytics
 from waveatlas.analytics import ReadOptions, WaveAtlasError
 from waveatlas.analytics.data.sources import SOURCES, default_files, fetched_file, named_or_path
+from waveatlas.analytics.data.vocabulary import UNNAMED
 
 if TYPE_CHECKING:
     from waveatlas.analytics import Dataset
@@ -25,6 +26,7 @@ class DataRequest:
     population: Path | None = None
     as_of: dt.date | None = None
     geojson: Path | None = None
+    metric: str = ""  # names the counts if nothing else does
 
     def files(self) -> list[Path]:
         return list(self.paths) or default_files()
@@ -34,4 +36,6 @@ class DataRequest:
             if fetched_file(name) in (*self.paths, self.population) and not fetched_file(name).exists():
                 raise WaveAtlasError(f"{name} has not been fetched yet. Run: waveatlas data fetch {name}")
         dataset = analytics.load(self.files(), population=self.population, **asdict(self.options))
+        if self.metric and list(dataset.counts) == [UNNAMED]:
+            dataset = replace(dataset, counts={self.metric: dataset.counts[UNNAMED]})
         return dataset.as_of(self.as_of) if self.as_of and dataset.counts else dataset

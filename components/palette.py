@@ -2,6 +2,12 @@
 
 from dataclasses import dataclass
 
+from .wording import WHY_GREY
+
+# Each reason to be grey has its own shade, from `absent` (0) to `silent` (1).
+_GREYS = dict(zip(WHY_GREY.values(), (1.0, 0.72, 0.48, 0.28, 0.62, 0.38, 0.16), strict=True))
+_GREYS |= {"Index undefined": 0.2, "Not in the data": 0.0}
+
 
 @dataclass(frozen=True)
 class Palette:
@@ -17,6 +23,13 @@ class Palette:
     rates: tuple[str, ...]
     indices: tuple[str, ...]
     lines: tuple[str, ...]  # tell places apart within one chart
+
+    def colour(self, name: str) -> str:
+        """The colour of a group, or of a reason to have none."""
+        if name in self.groups:
+            return self.groups[name]
+        ends = zip(bytes.fromhex(self.absent[1:]), bytes.fromhex(self.silent[1:]), strict=True)
+        return "#" + bytes(round(pale + (dark - pale) * _GREYS[name]) for pale, dark in ends).hex()
 
     def css_variables(self) -> str:
         colours = {name: value for name, value in vars(self).items() if isinstance(value, str)}
@@ -61,8 +74,10 @@ PALETTES = {
 }
 
 
-def group_variable(name: str) -> str:
-    """A group's colour in CSS, which follows the theme by itself."""
+def css_colour(name: str) -> str:
+    """`Palette.colour` in CSS, which follows the theme by itself."""
+    if name in _GREYS:
+        return f"color-mix(in srgb, var(--silent) {_GREYS[name]:.0%}, var(--absent))"
     return f"var(--{name.lower().replace(' ', '-')})"
 
 

@@ -3,12 +3,13 @@
 import datetime as dt
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from waveatlas.analytics import Settings, WaveAtlasError
 from waveatlas.analytics.errors import quoted
+from waveatlas.analytics.groups.analysis import Progress
 from waveatlas.analytics.groups.result import Analysis
 from waveatlas.analytics.options import Options, option
 
@@ -21,6 +22,7 @@ from .wording import Wording, day
 T = TypeVar("T")
 SORTS = ("place", "group", "rate", "index", "pull")
 MOST_LINES = 8
+_TRACKING = ("utm_", "fbclid", "gclid")  # what mail and social sites add to links
 _MOST_WORK = 2e11  # DTW cells that a link may ask for: about half a minute on two cores
 
 
@@ -53,7 +55,6 @@ class Display(Options):
 @dataclass(frozen=True, eq=False)
 class View:
     entry: Entry
-    preset: str
     base: Settings  # what the URL's settings go on top of
     analysis: Analysis
     words: Wording
@@ -108,7 +109,7 @@ class Atlas:
     preset: str = "standard"
     changes: Mapping[str, Any] = field(default_factory=dict)  # the host's own, for the host's own data
 
-    def view(self, state: Mapping[str, Any]) -> View:
+    def view(self, state: Mapping[str, Any], progress: Progress | None = None) -> View:
         """`state` is what the browser sends: `params`, `theme` and `narrow`."""
         reading = _Reading({str(name): str(value) for name, value in (state.get("params") or {}).items()})
         display = Display(**reading.options(Display()))
@@ -125,13 +126,16 @@ class Atlas:
         lines: list[int] = reading.take(
             "lines", lambda _: list(dict.fromkeys(map(find, display.lines[:MOST_LINES]))), []
         )
-        preset, base, analysis = self._analyse(reading, entry, place)
+        base, analysis = self._analyse(reading, entry, place, progress)
+        for name in sorted(reading.params.keys() - Display.declared().keys() - Settings.declared().keys()):
+            reading.corrections[name] = ""
+            if not name.startswith(_TRACKING):
+                reading.notices.append(f"The link has a parameter {quoted(name)}, which the atlas does not know.")
         window = _window(reading, analysis)
         if place is not None:
             reading.corrections["place"] = entry.dataset.places["id"].iat[place]
         return View(
             entry,
-            preset,
             base,
             analysis,
             Wording(analysis),
@@ -147,28 +151,47 @@ class Atlas:
             reading.corrections,
         )
 
-    def _analyse(self, reading: _Reading, entry: Entry, place: int | None) -> tuple[str, Settings, Analysis]:
+    def _analyse(
+        self, reading: _Reading, entry: Entry, place: int | None, progress: Progress | None
+    ) -> tuple[Settings, Analysis]:
+        """Try the URL's settings, then without each one of them in turn, then with none."""
+        given = [name for name in ("preset", *Settings.declared()) if name in reading.params and name != "metric"]
+        first_error = None
+        for dropped in ([], *([name] for name in reversed(given)), given):
+            trial = _Reading({name: text for name, text in reading.params.items() if name not in dropped})
+            try:
+                base, settings = self._settings(trial, entry, place)
+                analysis = self.results.get(entry.dataset, settings, keep=not entry.stored, progress=progress)
+            except WaveAtlasError as error:
+                first_error = first_error or error
+                continue
+            if first_error:
+                reading.refuse(first_error, *dropped)
+            reading.notices += trial.notices
+            reading.corrections |= trial.corrections
+            return base, analysis
+        raise cast(WaveAtlasError, first_error)
+
+    def _settings(self, reading: _Reading, entry: Entry, place: int | None) -> tuple[Settings, Settings]:
+        """What the URL's settings go on top of, and the result."""
         dataset = entry.dataset
-        usual = (
-            ("standard", Settings()) if entry.name else (self.preset, Settings.from_preset(self.preset, **self.changes))
+        usual = Settings() if entry.name else Settings.from_preset(self.preset, **self.changes)
+        # A new outbreak may have less data than one window.
+        usual = replace(usual, window=max(min(usual.window, len(dataset.dates) * dataset.period), 3))
+        base = reading.take("preset", Settings.from_preset, usual)
+        base = replace(base, metric=dataset.metric(base.metric))
+        settings = replace(
+            Settings(**reading.options(base)), metric=reading.take("metric", dataset.metric, base.metric)
         )
-        preset, base = reading.take("preset", lambda name: (name, Settings.from_preset(name)), usual)
-        metric = reading.take("metric", dataset.metric, dataset.metric(base.metric))
-        settings = replace(Settings(**reading.options(base)), metric=metric)
         if settings.align != "calendar" and not settings.reference:
-            row = place if place is not None else int(np.nansum(dataset.counts[metric].values, axis=1).argmax())
+            row = (
+                place if place is not None else int(np.nansum(dataset.counts[settings.metric].values, axis=1).argmax())
+            )
             reading.corrections["reference"] = dataset.places["id"].iat[row]
             settings = replace(settings, reference=reading.corrections["reference"])
-        fallback = replace(usual[1], metric=metric)
-        try:
-            if _work(entry, settings) > max(_MOST_WORK, 2 * _work(entry, fallback)):
-                raise WaveAtlasError("These settings would take too long. Use a shorter window or a longer step.")
-            return preset, base, self.results.get(dataset, settings, keep=not entry.stored)
-        except WaveAtlasError as error:
-            if settings == fallback:
-                raise
-            reading.refuse(error, "preset", *(Settings.declared().keys() - {"metric"}))
-            return *usual, self.results.get(dataset, fallback, keep=not entry.stored)
+        if _work(entry, settings) > max(_MOST_WORK, 2 * _work(entry, usual)):
+            raise WaveAtlasError("These settings would take too long. Use a shorter window or a longer step.")
+        return base, settings
 
 
 def _work(entry: Entry, settings: Settings) -> float:
@@ -192,11 +215,13 @@ def _window(reading: _Reading, analysis: Analysis) -> int:
     ends, dates = analysis.ends, analysis.curves.dataset.dates
     date = reading.take("date", _date, None)
     if date is None:
-        return len(ends) - 1
+        return analysis.latest
     window = _window_at(date, analysis)
     reading.corrections["date"] = str(date)
     if not ends[0] <= date <= dates[-1]:
-        reading.notices.append(f"No window covers {day(date)}. Showing the nearest, which ends on {day(ends[window])}.")
+        reading.notices.append(
+            f"Windows end from {day(ends[0])} to {day(ends[-1])}. Showing the nearest to {day(date)}."
+        )
         reading.corrections["date"] = str(ends[window])
     return window
 

@@ -93,6 +93,7 @@ class Wording:
         self.aligned = settings.align != "calendar"
         self.measure = "level" if self.by_shape else "rate"
         self.unit = f"% of its own peak of {self.metric}" if self.by_shape else f"{self.metric} per million a day"
+        self.scope = f" in {settings.continent}" if settings.continent else ""
         self.tier_names = TIER_NAMES[settings.groups]
         days = self.curves.length * dataset.period
         self.duration = f"{days} days" if days % 7 or days == 7 else f"{days // 7} weeks"
@@ -163,10 +164,10 @@ class Wording:
         )
         return (
             f"Curves are lined up on each {self.place}’s {marker}, so each has its own dates. "
-            f"The slider shows those of {self._reference()}."
+            f"The slider shows those of {self.reference()}."
         )
 
-    def _reference(self) -> str:
+    def reference(self) -> str:
         return self.the(self.curves.dataset.find(self.curves.settings.reference) or 0)
 
     def headline(self, window: int, place: int | None = None) -> str:
@@ -177,9 +178,11 @@ class Wording:
                 why = WHY_GREY[Status(analysis.status[window, place])].lower()
                 return f"{sentence(self.the(place))} has no group in {when}: {why}."
             name, level = self.group_name(window, group).lower(), self.amount(analysis.level[window, place])
-            return f"In {when}, {self.the(place)} was in the {name} group, at {level}."
+            if analysis.group_count[window] == 1:
+                return f"In {when}, {self.the(place)} was at {level}. There were no distinct groups."
+            return f"In {when}, {self.the(place)} was in the {name} group{self.scope}, at {level}."
         if self.aligned:
-            when = f"window {window + 1} ({between(*self.span(window))} in {self._reference()})"
+            when = f"window {window + 1} ({between(*self.span(window))} in {self.reference()})"
         members = analysis.members(window)
         if not len(members):
             return f"No {self.place} can be compared in {when}."
@@ -188,14 +191,18 @@ class Wording:
         leader, name, everyone = self.the(highest), self.tier_names[-1].lower(), self.count(len(members))
         if self.place == "country" and not self.curves.settings.places and len(members) > 1:
             everyone += " and territories"
+        everyone += self.scope
+        silent = int((analysis.status[window] == Status.NOT_REPORTING).sum())
+        caveat = f" Another {silent:,} were not reporting." if silent * 10 > len(members) and silent > 1 else ""
+        if not analysis.level[window, members].any():
+            return f"In {when}, no {self.metric} were recorded in {everyone}.{caveat}"
         if analysis.group_count[window] == 1:
-            led = f", led by {leader}" if analysis.level[window, highest] > analysis.level[window, top].min() else ""
-            return f"In {when}, {everyone} formed a single group for {self.metric}{led}."
+            return f"In {when}, {everyone} formed no distinct groups for {self.metric}; {leader} was highest."
         if len(top) == 1:
-            return f"In {when}, {leader} was alone in the {name} group for {self.metric}, out of {everyone}."
+            return f"In {when}, {leader} was alone in the {name} group for {self.metric}, out of {everyone}.{caveat}"
         largest = " and ".join(map(self.the, self.most_populous(top)[:2]))
         examples = f", among them {largest}" if len(top) > 2 else f": {largest}"
-        return f"In {when}, {len(top):,} of {everyone} were in the {name} group for {self.metric}{examples}."
+        return f"In {when}, {len(top):,} of {everyone} were in the {name} group for {self.metric}{examples}.{caveat}"
 
     def separation(self, window: int) -> str:
         """How many groups there are, if fewer than asked, and how far to trust them."""

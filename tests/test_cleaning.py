@@ -138,3 +138,19 @@ def test_the_archives_known_faults(archive):
     assert np.isnan(
         archive.counts["recoveries"].values[archive.find("IND"), archive.dates >= np.datetime64("2021-08-05")]
     ).all()
+
+
+@pytest.mark.parametrize(
+    "weeks", [[30, 30, 35, 100, 277, 5025], [20, 20, 20, 20, 20, 200], [10, 10, 12, 160, 35, 8, 10]]
+)
+def test_a_weekly_outbreak_is_no_backlog_even_in_the_newest_week(weeks):
+    assert shown(among_others(weeks, period=7))["cleaned"].tolist() == weeks
+
+
+def test_a_total_that_starts_again_each_season_keeps_the_season_before():
+    table = shown(among_others(np.tile(np.arange(1, 31) * 100, 2), cumulative=True, period=7))
+    assert set(table["cleaned"][1:]) == {100}
+
+
+def test_many_zeros_with_no_catching_up_are_a_gap_and_not_a_drop():
+    assert set(shown(among_others(changed(STEADY, slice(60, 73), 0)))["cleaned"]) == {100}

@@ -145,3 +145,9 @@ def test_as_of_hides_everything_later():
 def test_settings_are_checked(change):
     with pytest.raises(WaveAtlasError, match=f"The setting {next(iter(change))} must be"):
         Settings(**change)
+
+
+def test_one_case_in_a_tiny_place_does_not_turn_the_groups_over():
+    table = analyze(load()).to_frame()
+    for summary in ("mean", "median"):
+        assert table.groupby(["window", "group"])["rate"].agg(summary).groupby("window").is_monotonic_increasing.all()

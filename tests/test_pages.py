@@ -112,13 +112,14 @@ def test_aligned_views_give_a_places_own_dates(atlas):
         "data=../../etc/passwd",
         "data=/etc/passwd",
         "data=who",
+        "country=ESP",
     ],
 )
 def test_a_bad_parameter_gives_a_notice_and_a_working_view(atlas, query):
     view = view_of(atlas, query)
     assert len(view.notices) == 1
     assert query.rpartition("&")[2].partition("=")[0] in view.corrections
-    assert view.analysis is view_of(atlas, "").analysis
+    assert (view.analysis.group == view_of(atlas, "").analysis.group).all()
 
 
 def test_a_link_cannot_ask_for_hours_of_work(public):
@@ -140,3 +141,19 @@ def test_counts_without_a_population_still_show(tmp_path):
     drawn = draw_everything(view_of(atlas_of(tmp_path / "a.csv"), "place=B"))
     assert "no population" in drawn["headline"]
     assert drawn["history.figure"]["data"][0]["y"] == [9] * 30
+
+
+def test_a_bad_setting_leaves_the_good_ones_and_the_page_states_them(atlas):
+    view = view_of(atlas, "continent=Europe&groups=4&window=300")
+    assert (view.corrections, view.analysis.group_count.max()) == ({"window": ""}, 4)
+    assert "in Europe" in view.words.headline(view.window)
+
+
+def test_a_new_outbreak_gets_a_window_that_fits(tmp_path):
+    tidy({"A": [5] * 10, "B": [90] * 10}).to_csv(tmp_path / "a.csv", index=False)
+    assert "the 10 days to 10 January 2021" in draw_everything(view_of(atlas_of(tmp_path / "a.csv"), ""))["headline"]
+
+
+def test_an_ended_series_opens_on_its_last_groups(public):
+    view = view_of(atlas_of(public / "jhu"), "metric=recoveries")
+    assert str(view.analysis.ends[view.window]) == "2021-08-05"

@@ -126,3 +126,29 @@ def test_a_given_population_beats_the_files_which_beats_the_built_in_one():
 def test_serbias_population_leaves_out_kosovo(archive):
     for dataset in (archive, load()):
         assert dataset.places["population"][dataset.find("SRB")] == pytest.approx(6.9e6, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "places"),
+    [
+        ("nation", ["England", "Wales"], {"England", "Wales"}),
+        ("country,province", ["Canada,Ontario"], {"Ontario"}),
+        ("country,city", ["Austria,Vienna", "Chile,Santiago"], {"Vienna, Austria", "Santiago, Chile"}),
+        ("country,province_state", ["US,Georgia", "US,Ohio", "Canada,Quebec"], {"USA", "CAN"}),
+        ("place,code", ["Bern,BRN", "Cologne,COL", "Paris,PAR"], {"Bern", "Cologne", "Paris"}),
+        ("place", ["Lebanon", "Akron", "Princess Anne"], {"Lebanon", "Akron", "Princess Anne"}),
+    ],
+)
+def test_a_part_of_a_country_never_gets_the_countrys_population(read, header, rows, places):
+    dataset = read(f"{header},date,new_cases\n" + "".join(f"{row},2021-01-01,1\n" for row in rows))
+    assert set(dataset.places["id"]) == places
+    assert dataset.places["population"].isna().all()
+
+
+def test_a_row_number_or_a_changed_code_does_not_split_a_place():
+    table = tidy({"North": [1, 1, 1], "South": [2, 2, 2]})
+    assert (
+        totals(load(table.assign(id=range(6))))
+        == totals(load(table.assign(code=list("aabccc"))))
+        == {"North": 3, "South": 6}
+    )

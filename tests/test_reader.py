@@ -200,6 +200,8 @@ def test_weeks_are_recognised_and_windows_count_in_weeks(read, header, weeks, la
             2,
         ),
         ("place,onset,seen,new_cases\nA,2021-01-01,2021-01-02,4", "--date-column", {"date_column": "seen"}, 4),
+        ("place,date,incidence\nA,2021-01-01,2.5\nA,2021-01-02,1.5", "--counts rate", {"counts": "rate"}, 4),
+        ("place,date,weekly_cases\nA,2021-01-01,7\nA,2021-01-02,8", "overlap", {"counts": "new"}, 15),
         ("place,date,a,b\nA,2021-01-01,1,2", "--value-column", {"value_column": "b"}, 2),
     ],
 )
@@ -213,6 +215,8 @@ def test_a_doubt_stops_with_the_option_that_settles_it(read, rows, message, opti
     ("rows", "message"),
     [
         ("", "is empty"),
+        ('place,date,cases\nA,2021-01-01,1\n"B,2021-01-01,1\nC,2021-01-01,1\n', "never closed"),
+        ("place,date,cases,population\nA,2021-01-01,120,9.1", "not in thousands or millions"),
         ("place,date,cases\n", "no rows"),
         ("place,date,cases\nA,2021-01-01,<5", "“<5”, which is not a number"),
         ("place,date,cases\nA,2021-01-01,1\nA,2021-02-30,1", "“2021-02-30”, which is not a date"),
@@ -230,7 +234,7 @@ def test_bad_input_names_its_cause(read, rows, message):
 
 def test_ecdcs_weekly_indicators_become_metrics(read):
     header = "country,country_code,continent,population,indicator,"
- "weekly_count,year_week,rate_14_day,cumulative_count,source\n"
+    header += "weekly_count,year_week,rate_14_day,cumulative_count,source\n"
     rows = [
         f"{place},Europe,8901064,{name},{count},2020-{week},1.5,99,TESSy\n"
         for place in ("Austria,AUT", "EU/EEA (total),")
@@ -272,3 +276,26 @@ def test_limits_count_the_unpacked_size(read, monkeypatch):
 def test_too_many_places_are_refused():
     with pytest.raises(WaveAtlasError, match="the limit is 25,000"):
         load(pd.DataFrame({"place": [f"P{at}" for at in range(25_001)], "date": "2021-01-01", "new_cases": 1}))
+
+
+def test_a_total_that_keeps_falling_is_not_taken_as_cumulative():
+    with pytest.raises(WaveAtlasError, match="--counts new"):
+        load(tidy({"A": [50, 80] * 15}, column="Total admissions"))
+
+
+def test_a_copy_of_the_running_total_is_not_taken_as_new():
+    table = tidy({"A": [0, 10, 25]}, column="deaths")
+    assert totals(load(table.assign(deaths_cumulative=table["deaths"]))) == {"A": 25}
+
+
+def test_blank_deaths_are_zero_only_while_cases_are_reported():
+    table = tidy({"A": [5, 5, np.nan]}).assign(new_deaths=[2, np.nan, np.nan], cumulative_deaths=2)
+    np.testing.assert_array_equal(load(table).counts["deaths"].values, [[2, 0, np.nan]])
+
+
+def test_merged_cells_and_dataframes_of_any_type(read):
+    book = io.BytesIO()
+    TABLE.set_index(["place", "date"]).to_excel(book, engine="openpyxl")
+    assert_same(read(book.getvalue(), "a.xlsx"), load(TABLE))
+    odd = TABLE.astype({"place": "category", "new_cases": "Sparse[int]", "population": "Int64"}).assign(other=1j)
+    assert_same(load(odd.set_index("date")), load(TABLE))

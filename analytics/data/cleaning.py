@@ -90,7 +90,7 @@ def _clean_series(series: Floats, flags: Integers, opening: float, period: int) 
         sizes = series[reports]
         spans, silent = _read_gaps(reports, sizes, blank, period)
         levels = sizes / spans
-        backlog = _backlogs(levels, spans)
+        backlog = _backlogs(levels, spans, period)
         if backlog.any():
             levels[backlog] = np.interp(reports[backlog], reports[~backlog], levels[~backlog])
             # A backlog just before true zeros must not make them look like a silence.
@@ -122,7 +122,7 @@ def _settle_correction(series: Floats, at: int, deficit: float, opening: float, 
             series[largest] -= min(excess, deficit)
             deficit -= min(excess, deficit)
     earlier = np.nansum(series[:at]) + opening
-    if 0 < deficit <= earlier:  # A larger one corrects counts from before the data begins.
+    if 0 < deficit <= earlier / 2:  # A larger one is a reset, such as a new season's, or reaches back before the data.
         series[:at] *= 1 - deficit / earlier
 
 
@@ -140,40 +140,51 @@ def _read_gaps(reports: Integers, sizes: Floats, blank: Booleans, period: int) -
     gap, expected = after[:-1], (level * (after + 1))[:-1]
     batch = (gap > 0) & ((gap + 1) * period <= LONGEST_BATCH) & (expected >= FEW)
     batch &= (gap * period <= PATIENCE) | (sizes[1:] >= expected / 4)
-    # After blanks, a report of the usual size covers only itself: the blank periods are simply unknown.
+    # After blanks or many zeros, a report of the usual size covers only itself: the gap is simply unknown.
     blanks = np.concatenate([[0], np.cumsum(blank)])
     all_blank = (blanks[reports[1:]] - blanks[reports[:-1] + 1]) == gap
     regular = np.concatenate([gap[:1] == 1, gap[:-1] == 0])
-    batch &= ~(all_blank & regular & (sizes[1:] < level[:-1] * np.sqrt(gap + 1)))
+    skipped = (all_blank | ((gap >= 4) & (level[:-1] >= 4 * FEW))) & regular
+    batch &= ~(skipped & (sizes[1:] < level[:-1] * np.sqrt(gap + 1)))
     spans = np.concatenate([[1], np.where(batch, gap + 1, 1)])
     if len(reports) > 2 and spans[1] == spans[2] and reports[0] + 1 >= spans[1] > 1 and sizes[0] * 2 >= sizes[1]:
         spans[0] = spans[1]  # In batches from the very start.
 
-    # An outbreak that dies out ends in small or steadily falling reports. Anything else is a silence.
-    padded = np.concatenate([np.full(3, np.nan), sizes])
-    tapering = (np.diff(sliding_window_view(padded, 4), axis=1) < 0).all(axis=1) & (sizes * 3 <= padded[:-3])
-    sustained = (index >= 2) & (level / period >= 2) & ((sizes >= 10) | (level / period >= 20))
-    silent = (after > 0) & ~np.append(batch, False) & sustained & ~(tapering & (sizes < 10 * period))
+    # An outbreak that dies out is brief, or ends in small, steadily falling or much reduced reports.
+    recent = sliding_window_view(np.pad(sizes, (9, 0)), 10)
+    daily = level / period
+    tapering = (np.diff(recent[:, -4:]) < 0).all(axis=1) & (sizes * 3 <= recent[:, -4]) & (sizes < 10 * period)
+    faded = (tapering | (sizes * 20 < recent.max(axis=1))) & (daily < 30)
+    brief = ((reports - reports[0]) * period < 28) & (daily < 30)
+    sustained = (index >= 2) & (daily >= 2) & ((sizes >= 10) | (daily >= 10))
+    # Any other stop is a silence.
+    silent = (after > 0) & ~np.append(batch, False) & sustained & ~faded & ~brief
     # So is a long gap that ends in one lump.
-    following = np.append(sizes[2:], 0)[: len(gap)]
-    silent[:-1] |= (gap * period > LONGEST_BATCH) & (sizes[1:] >= 100) & (sizes[1:] > BACKLOG_FACTOR * following)
+    following = np.append(sizes[2:], np.inf)[: len(gap)]
+    lump = (sizes[1:] >= 100) & (sizes[1:] > BACKLOG_FACTOR * following) & (running[1:-1] >= 100)
+    silent[:-1] |= (gap * period > LONGEST_BATCH) & lump
     # A stray report in the middle of a silence does not end it.
     long = silent & (after * period > PATIENCE)
-    for at in np.flatnonzero((after * period > LONGEST_BATCH) & ~silent):
+    for at in np.flatnonzero((after * period > PATIENCE) & ~silent & ~np.append(batch, False)):
         long[at] = silent[at] = long[max(at - 2, 0) : at].any()
     return spans, silent
 
 
-def _backlogs(levels: Floats, spans: Integers) -> Booleans:
+def _backlogs(levels: Floats, spans: Integers, period: int) -> Booleans:
     """Reports far above those on both sides. A surge that lasts has high neighbours, and is left alone."""
     if len(levels) < 5:
         return np.zeros(len(levels), dtype=bool)
+    # An outbreak can multiply in a week as it cannot in a day. And nothing yet shows whether the newest
+    # report will last, so it must stand out much more, and more still if the counts were already rising.
+    days = spans * period
+    factor = np.where(days >= 7, 2.0, 1.0) * BACKLOG_FACTOR
+    factor[-1] = (20 if days[-1] >= 7 else 10) * max(levels[-2] / levels[-5:-2].max(), 1)
     around = sliding_window_view(np.pad(levels, NEIGHBOURS), 2 * NEIGHBOURS + 1)
     # A report that is not well above one of the two next to it cannot qualify.
     rows = np.flatnonzero(levels > BACKLOG_FACTOR * np.minimum(around[:, NEIGHBOURS - 1], around[:, NEIGHBOURS + 1]))
     ranked = np.sort(np.delete(around[rows], NEIGHBOURS, axis=1), axis=1)
-    alone = levels[rows] > BACKLOG_FACTOR * ranked[:, -1]
-    one_of_two = (levels[rows] > 10 * ranked[:, -2]) & (rows < len(levels) - 3)
+    alone = levels[rows] > factor[rows] * ranked[:, -1]
+    one_of_two = (levels[rows] > 10 * ranked[:, -2]) & (rows < len(levels) - 3) & (days[rows] < 7)
     found = np.zeros(len(levels), dtype=bool)
     found[rows] = (alone | one_of_two) & (levels[rows] * spans[rows] >= 4 * FEW)
     return found
@@ -191,6 +202,8 @@ def _mark_silences(
         elif last:  # The next report is merely due: assume that the last week's level holds.
             week = series[max(start - max(7 // period, 1), 0) : start]
             series[start:], flags[start:] = np.nanmean(np.append(week, levels[at])), Flag.ESTIMATED
+        else:
+            series[start:stop] = np.nan
 
 
 def _bridge_blanks(series: Floats, flags: Integers, period: int) -> None:

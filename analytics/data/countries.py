@@ -44,6 +44,18 @@ def country_code(text: str) -> str:
     return _codes().get(text.strip().rstrip("*").upper()) or _names().get(name_key(text), "")
 
 
+def other_names(code: str) -> list[str]:
+    """A country's codes and its other common names.
+
+    >>> {"UK", "GB", "GBR"} <= set(other_names("GBR"))
+    True
+    """
+    also = country_table()["also"].get(code)
+    return [text for text, known in _codes().items() if known == code] + (
+        also.split("|") if isinstance(also, str) else []
+    )
+
+
 def subdivisions_named(text: str) -> dict[str, str]:
     """The ISO 3166-2 subdivisions that a name or code could mean, as {country: subdivision code}.
 
@@ -51,6 +63,24 @@ def subdivisions_named(text: str) -> dict[str, str]:
     {'USA': 'US-GA'}
     """
     return _subdivisions().get(name_key(text), {})
+
+
+def territory_code(name: str, country: str) -> str:
+    """The code of a part of `country` that has one of its own. The state of Georgia has not.
+
+    >>> territory_code("Hong Kong", "CHN"), territory_code("Reunion", "FRA"), territory_code("Georgia", "USA")
+    ('HKG', 'REU', '')
+    """
+    code, subdivision = country_code(name) if len(name) > 3 else "", subdivisions_named(name).get(country, "")
+    # ISO 3166-2 lists a territory under its own two letters or, in France, under a number.
+    is_namesake = subdivision and country != "FRA" and _codes().get(subdivision[3:]) != code
+    return "" if is_namesake or code == country else code
+
+
+def is_covered(country: str, provinces: int) -> bool:
+    """Whether this many provinces are enough to stand for the whole country."""
+    listed_parts = pycountry.subdivisions.get(country_code=country_table()["iso2"].get(country, "")) or ()
+    return provinces >= 0.75 * sum(part.parent_code is None for part in listed_parts)
 
 
 @cache

@@ -1,5 +1,6 @@
 """Put sheets on one calendar, and turn running totals into new counts."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,7 @@ from . import limits
 from .dataset import MILLION, Counts
 from .places import Match
 from .sheet import Sheet
-from .vocabulary import Measure
+from .vocabulary import Measure, words
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,27 +38,49 @@ def shared_calendar(sheets: list[Sheet]) -> Calendar:
     return Calendar(np.arange(first, last + 1, period).astype("datetime64[D]"), period)
 
 
-def kind_from_values(values: Floats) -> str:
-    """ "new" or "cumulative" if the way the numbers move leaves no doubt, and otherwise ""."""
+def _moves(values: Floats) -> tuple[int, int, int]:
+    """How often the numbers rise, fall, and stay level above zero."""
     steps = np.diff(carry_forward(values), axis=1)
-    rises, falls = int((steps > 0).sum()), int((steps < 0).sum())
-    level = int(((steps == 0) & (values[:, 1:] > 0)).sum())
+    return int((steps > 0).sum()), int((steps < 0).sum()), int(((steps == 0) & (values[:, 1:] > 0)).sum())
+
+
+def kind_from_values(values: Floats) -> str:
+    """Gives "new" or "cumulative" if the way the numbers move leaves no doubt, and otherwise ""."""
+    rises, falls, level = _moves(values)
     if rises == 0 or (falls * 4 >= rises and (falls >= 3 or level >= 10 * (rises + falls))):
         return "new"
-    return "cumulative" if rises >= 100 and falls * 50 <= rises else ""
+    return "cumulative" if rises >= 100 and falls * 50 <= rises and values.shape[1] >= 30 else ""
 
 
-def settle_kinds(sheet: Sheet) -> dict[Measure, str]:
-    """Whether each measure is new or cumulative: by its header, else by how the unmarked ones move."""
-    guesses = {measure: kind_from_values(values) for measure, values in sheet.values.items() if not measure.kind}
-    verdicts = [kind for measure, kind in guesses.items() if kind and np.nansum(sheet.values[measure]) > 0]
-    kinds = {}
-    for measure in sheet.values:
-        kinds[measure] = measure.kind or guesses[measure] or next(iter(verdicts), "")
-        if not kinds[measure]:
+def settle_kinds(sheet: Sheet, *, told: bool) -> dict[Measure, str]:
+    """Whether each measure is new or cumulative. Unless the user has `told`, any doubt is an error."""
+    kinds: dict[Measure, str] = {}
+    headers = {measure.metric: header for header, measure in sheet.layout.measures.items()}
+    for measure, values in sheet.values.items():
+        kinds[measure] = measure.kind or kind_from_values(values)
+        if told:
+            continue
+        rises, falls, _ = _moves(values)
+        subject, header = f"the {measure.metric} in {sheet.name}", words(headers.get(measure.metric, ""))
+        # Deaths that are too few to tell by themselves follow the cases, if they can.
+        first = next(iter(kinds.values()))
+        if not kinds[measure] and (falls > 0 if first == "new" else falls * 10 <= rises):
+            kinds[measure] = first
+        if not kinds[measure] or (kinds[measure] == "cumulative" and falls >= 10 and falls * 3 >= rises):
             raise WaveAtlasError(
-                f"Cannot tell whether the {measure.metric} in {sheet.name} are new counts or running totals. "
+                f"Cannot tell whether {subject} are new counts or running totals. "
                 "Say which with --counts new or --counts cumulative."
+            )
+        vague = not measure.rate and not measure.kind and re.fullmatch(r"values?|.*incidence.*", header)
+        if vague and np.count_nonzero(values % 1 > 0) * 2 > np.count_nonzero(values > 0):
+            raise WaveAtlasError(
+                f"Cannot tell whether {subject} are counts or rates: they are not whole numbers. "
+                "Say which with --counts new or --counts rate."
+            )
+        if "weekly" in header.split() and sheet.period == 1 and np.mean(values > 0) > 0.5:
+            raise WaveAtlasError(
+                f"There is a weekly figure for every day for {subject}, so they overlap. "
+                "Choose daily counts with --value-column or, if these are daily, say --counts new."
             )
     return kinds
 
@@ -114,7 +137,9 @@ def to_counts(values: Floats, measure: Measure, kind: str) -> Counts:
     after_last = periods - positive[:, ::-1].argmax(axis=1)
     zeroed = (np.arange(periods) >= after_last[:, None]) & (values == 0)
     ended = np.where(zeroed.any(axis=1), zeroed.argmax(axis=1), periods)
-    totals = np.where(zeroed, np.nan, values)
+    # When it has ended for nine places in ten, the publisher has ended it, whatever the rest still show.
+    ended = np.minimum(ended, np.quantile(ended, 0.9, method="higher"))
+    totals = np.where(np.arange(periods) >= ended[:, None], np.nan, values)
     new = np.empty_like(totals)
     new[:, 0] = np.nan
     new[:, 1:] = totals[:, 1:] - carry_forward(totals)[:, :-1]

@@ -12,6 +12,7 @@ from ..errors import WaveAtlasError, quoted
 from . import limits
 
 _TIME = re.compile(r"([ T]+|,\s*)\d{1,2}:\d\d.*$", re.IGNORECASE)
+_RANGE_START = re.compile(r"^\d{4}-\d\d-\d\d/(?=\d{4}-)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ](\d\d?)[-/. ](\d\d?)|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)")
 _WEEK = re.compile(r"(\d{4})[-/_ ]?(w|wk|week)?[ ]?(\d\d?)", re.IGNORECASE)
@@ -69,7 +70,7 @@ def find_period(days: Days, rows: Integers, *, where: str) -> int:
 
 
 def _read(text: str, order: str, weeks: str, *, serials: bool) -> dt.date | None:
-    text = _TIME.sub("", text).strip().lstrip("'")
+    text = _TIME.sub("", _RANGE_START.sub("", text)).strip().lstrip("'")
     with suppress(ValueError, OverflowError):
         if match := _YEAR_FIRST.fullmatch(text):
             return _date(*(int(part) for part in match.groups() if part))
@@ -87,7 +88,7 @@ def _read(text: str, order: str, weeks: str, *, serials: bool) -> dt.date | None
 
 def _date(year: int, month: int, day: int) -> dt.date | None:
     if year < 100:
-        year += 2000 if year < 70 else 1900
+        year += 2000 if year <= 49 else 1900
     return dt.date(year, month, day) if 1600 <= year <= 2200 else None
 
 

@@ -1,13 +1,14 @@
 """Build the table of places from the matched rows of every sheet."""
 
 from collections import Counter
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
 from ..errors import WaveAtlasError, listed
-from .countries import country_table
-from .dataset import Note
+from .countries import country_table, is_covered
+from .dataset import Counts, Note
 from .places import Match
 from .populations import SERBIA_WITH_KOSOVO, PopulationTable, built_in
 from .sheet import LABELS, Sheet
@@ -21,6 +22,7 @@ def place_table(
     """Places by name. A population comes from `chosen`, the sheet, `found` or the built-in table, in that order."""
     places: dict[str, dict[str, object]] = {}
     origins: Counter[str] = Counter()
+    unsized: set[str] = set()
     for sheet, matches in sheets:
         labels = [tuple(row) for row in sheet.labels[LABELS].to_numpy()]
         positions = sheet.labels[["lat", "lon"]].to_numpy()
@@ -45,19 +47,23 @@ def place_table(
                     "key": labels[rows[0]][-1],
                 },
             )
+            # A few provinces must not be divided by the whole country's population.
+            partial = all(matches[at].part for at in rows) and not is_covered(match.code, len(rows))
             for source in () if "population" in entry else (*chosen, None, *found):
                 sizes = {at: source.lookup(labels[at], matches[at]) if source else own[at] for at in rows}
-                whole = source.by_country.get(match.code, np.nan) if source else np.nan
+                whole = source.by_country.get(match.code, np.nan) if source and not partial else np.nan
                 if (population := _population(sizes, matches, reports.tolist(), whole)) > 0:
                     entry["population"] = population
                     origins[source.name if source else sheet.name] += 1
                     break
+            if partial and "population" not in entry:
+                unsized.add(place)
     if not places:
         reasons = {f"{match.name}: {match.left_out}" for _, matches in sheets for match in matches}
         raise WaveAtlasError(f"No row names a place that can be compared: {listed(sorted(reasons))}.")
 
     table = pd.DataFrame(places.values()).reindex(columns=COLUMNS)
-    table = with_country_details(table, origins)
+    table = with_country_details(table, origins, unsized)
     notes = [Note("understood", "Population", f"{count:,} from {origin}") for origin, count in origins.items() if count]
     if chosen and (
         absent := int(table["population"].notna().sum()) - sum(origins[name] for name in {each.name for each in chosen})
@@ -72,9 +78,10 @@ def place_table(
     return table, notes
 
 
-def with_country_details(table: pd.DataFrame, origins: Counter[str]) -> pd.DataFrame:
-    """Add continents and marker positions, and the built-in population where there is none."""
+def with_country_details(table: pd.DataFrame, origins: Counter[str], unsized: Collection[str] = ()) -> pd.DataFrame:
+    """Add continents and marker positions, and the built-in population where there is none, except for `unsized`."""
     details = country_table().reindex(table["code"]).reset_index(drop=True)
+    details["population"] = details["population"].mask(table["id"].isin(unsized))
     population = table["population"].astype(float)
     if table["code"].eq("XKX").any():
         population = population.mask(table["code"].eq("SRB") & (population - SERBIA_WITH_KOSOVO).abs().le(1))
@@ -88,6 +95,17 @@ def with_country_details(table: pd.DataFrame, origins: Counter[str]) -> pd.DataF
     )
     by_name = table["name"].str.normalize("NFKD").str.casefold()
     return table.iloc[np.argsort(by_name.to_numpy(), kind="stable")].reset_index(drop=True)
+
+
+def check_populations(places: pd.DataFrame, counts: Counts) -> None:
+    """Populations in thousands or millions would make every rate wrong."""
+    too_small = (counts.values > places["population"].to_numpy()[:, None]).any(axis=1)
+    if not counts.per and too_small.mean() > 0.5:
+        name, population = places[["name", "population"]].to_numpy()[too_small.argmax()]
+        raise WaveAtlasError(
+            f"{listed([name])} has a population of {population:g}, which is less than its counts. "
+            "Give populations in people, not in thousands or millions."
+        )
 
 
 def _population(sizes: dict[int, float], matches: list[Match], reports: list[bool], whole: float) -> float:

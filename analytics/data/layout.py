@@ -9,16 +9,14 @@ import pyarrow.compute as pc
 from ..errors import WaveAtlasError, listed, quoted
 from ..settings import ReadOptions
 from .dates import is_date
+from .measures import choose_measures, is_plain_measure, table_measure
 from .numbers import share_of_numbers
-from .tables import Table
-from .vocabulary import METRICS, UNNAMED, Measure, headers_for, measure_of, words
+from .tables import NoLayoutError, Table, ask_for_column
+from .vocabulary import Measure, headers_for, words
 
 PLACE_ROLES = ("country", "place", "region", "district")
 _SAMPLE = 2000
-
-
-class NoLayoutError(WaveAtlasError):
-    """The table does not look like counts or populations at all."""
+_DATE_PARTS = r"(iso |epi |mmwr )?(year|month|week|day|weekday|quarter)( number| no)?"
 
 
 @dataclass(frozen=True)
@@ -38,6 +36,7 @@ class Layout:
     across: tuple[str, ...] = ()  # the headers that are dates, places or years
     measures: dict[str, Measure] = field(default_factory=dict)  # header ("" for all of `across`) -> meaning
     unused: tuple[str, ...] = ()
+    totals: dict[str, str] = field(default_factory=dict)  # header of new counts -> header of their running total
 
 
 def column_named(table: Table, name: str) -> str:
@@ -57,9 +56,16 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
     chosen = [column_named(table, options.value_column)] if options.value_column and date else []
     free = [header for header in free if header not in (*date, *chosen)]
     roles = _roles(table, free, options)
+    if (
+        date
+        and len(roles.keys() & {"code", *PLACE_ROLES}) > 1
+        and "code" in roles
+        and _numbers_rows(table, roles["code"], date)
+    ):
+        free.remove(roles.pop("code"))
     free = [header for header in free if header not in roles.values() and not _is_row_number(header)]
     numeric = [header for header in free if share_of_numbers(table.columns[header][:_SAMPLE]) > 0.5]
-    whole_table = {"": _named(measure_of(table.name), table, options, hints=False)}
+    whole_table = {"": table_measure(table, options)}
 
     if not any(role in roles for role in (*PLACE_ROLES, "code")):
         texts = _text_columns(table, free)
@@ -67,26 +73,27 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
             date
             and len(numeric) > 1
             and not chosen
-            and not any(map(_is_plain_measure, free))
+            and not any(map(is_plain_measure, free))
             and _one_row_per_date(table, date)
         ):
+            others = tuple(name for name in free if name in texts or re.fullmatch(_DATE_PARTS, words(name)))
             return Layout(
-                "places across", {}, date, tuple(name for name in free if name not in texts), whole_table, tuple(texts)
+                "places across", {}, date, tuple(name for name in free if name not in others), whole_table, others
             )
         if len(texts) != 1:
-            raise _ask(table, "names the places", "--place-column")
+            raise ask_for_column(table, "names the places", "--place-column")
         roles["place"] = texts[0]
         free.remove(texts[0])
     if date:
-        measures = _measures(table, chosen or free, chosen or numeric, options)
-        return Layout("long", roles, date, (), measures, tuple(name for name in free if name not in measures))
+        measures, totals = choose_measures(table, chosen or free, chosen or numeric, options)
+        return Layout("long", roles, date, (), measures, tuple(name for name in free if name not in measures), totals)
     if dated:
         return Layout("dates across", roles, (), dated, whole_table, tuple(free))
     if years and (indicator := next((name for name in free if words(name) == "indicator name"), None)):
         return Layout("years across", roles | {"indicator": indicator}, (), years)
-    if "population" in roles and not any(map(_is_plain_measure, free)):
+    if "population" in roles and not any(map(is_plain_measure, free)):
         return Layout("population", roles)
-    raise _ask(table, "holds the dates", "--date-column")
+    raise ask_for_column(table, "holds the dates", "--date-column")
 
 
 def guess_columns(table: Table, options: ReadOptions) -> dict[str, str]:
@@ -104,13 +111,6 @@ def guess_columns(table: Table, options: ReadOptions) -> dict[str, str]:
     return roles | dict.fromkeys(layout.date, "date") | dict.fromkeys([*layout.measures, *layout.across], "value")
 
 
-def _ask(table: Table, what: str, flag: str) -> NoLayoutError:
-    return NoLayoutError(
-        f"Cannot tell which column of {table.name} {what}. Name it with {flag}. "
-        f"The columns are {listed(table.columns, most=14)}."
-    )
-
-
 def _text_columns(table: Table, headers: list[str]) -> list[str]:
     return [header for header in headers if share_of_numbers(table.columns[header][:_SAMPLE]) <= 0.5]
 
@@ -120,13 +120,13 @@ def _one_row_per_date(table: Table, date: tuple[str, ...]) -> bool:
     return len(set(zip(*(table.text(header).to_pylist() for header in date), strict=True))) * 2 > len(table)
 
 
+def _numbers_rows(table: Table, header: str, date: tuple[str, ...]) -> bool:
+    """Whether an id belongs to the row, not to the place."""
+    return len(pc.unique(table.columns[header])) == len(table) and len(pc.unique(table.columns[date[-1]])) > 1
+
+
 def _is_row_number(header: str) -> bool:
     return re.fullmatch(r"unnamed \d+|index", words(header)) is not None
-
-
-def _is_plain_measure(header: str) -> bool:
-    measure = measure_of(header)
-    return measure is not None and measure.plain and words(header) != "total"
 
 
 def week_system(header: str) -> str:
@@ -175,51 +175,6 @@ def _roles(table: Table, headers: list[str], options: ReadOptions) -> dict[str, 
         if fitting:
             roles.setdefault(role, fitting[0])
     for header in headers_for("indicator", headers):
-        if all(map(_is_plain_measure, filter(None, pc.unique(table.text(header)).to_pylist()))):
+        if all(map(is_plain_measure, filter(None, pc.unique(table.text(header)).to_pylist()))):
             roles["indicator"] = header
     return roles
-
-
-def _measures(table: Table, headers: list[str], numeric: list[str], options: ReadOptions) -> dict[str, Measure]:
-    """One column for each metric: counts before rates, and new counts before running totals."""
-    found = {header: measure for header in headers if (measure := measure_of(header)) and measure.plain}
-    if not found and len(numeric) == 1:
-        found = {numeric[0]: measure_of(numeric[0]) or Measure(UNNAMED)}
-        if not options.value_column and not found[numeric[0]].plain:
-            raise _ask(table, "holds plain counts", "--value-column")
-    if not found:
-        raise _ask(table, "holds the counts", "--value-column")
-    if any(measure.metric != UNNAMED for measure in found.values()):
-        found = {header: measure for header, measure in found.items() if measure.metric != UNNAMED}
-
-    def rank(header: str) -> tuple[bool, bool, int]:
-        measure = found[header]
-        unwanted = options.counts in ("new", "cumulative") and measure.kind not in ("", options.counts)
-        return (unwanted, measure.rate != (options.counts == "rate"), ("new", "", "cumulative").index(measure.kind))
-
-    chosen = {}
-    for metric in (*METRICS, UNNAMED):
-        rivals = sorted((header for header in found if found[header].metric == metric), key=rank)
-        if len(rivals) > 1 and rank(rivals[0]) == rank(rivals[1]) and not found[rivals[0]].rate:
-            raise WaveAtlasError(f"{table.name} has {metric} in {listed(rivals)}. Choose one with --value-column.")
-        if rivals:
-            measure = found[rivals[0]]
-            # Beside a column of running totals, an unmarked one holds the new counts.
-            if not measure.kind and any(found[header].kind == "cumulative" for header in rivals):
-                measure = replace(measure, kind="new")
-            chosen[rivals[0]] = _named(measure, table, options, hints=True)
-    return chosen
-
-
-def _named(measure: Measure | None, table: Table, options: ReadOptions, *, hints: bool) -> Measure:
-    """Apply the options. With `hints` off, `measure` came from a file name, which can only name the metric."""
-    measure = measure or Measure(UNNAMED)
-    if not hints:
-        from_publisher = words(table.name).startswith("time series covid19")  # Johns Hopkins: running totals
-        measure = Measure(measure.metric, "cumulative" if from_publisher or "cumulative" in words(table.name) else "")
-    metric = measure.metric
-    if metric == UNNAMED:
-        metric = options.label or (measure_of(table.name) or measure).metric
-    rate = options.counts == "rate" or measure.rate
-    kind = (measure.kind or "new") if options.counts == "rate" else options.counts or measure.kind
-    return Measure(metric, kind, rate, (options.rate_per or measure.per) if rate else 0)

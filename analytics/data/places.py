@@ -10,21 +10,23 @@ import pandas as pd
 
 from ..arrays import Floats
 from ..errors import WaveAtlasError, listed
-from .countries import country_code, country_table, subdivisions_named
+from .countries import country_code, country_table, subdivisions_named, territory_code
 from .layout import Layout
 from .vocabulary import words
 
 # Patterns for names, after `words`, and why such a row is left out.
 _NOT_PLACES = {
-    r".*\b(princess|zaandam|cruise|ship|vessel|conveyance)\b.*": "a ship",
-    r".*\bolympic(s| games)\b.*": "a sporting event",
+    r".*\b((diamond|grand) princess|zaandam|cruise ships?|commercial vessel|conveyance)\b.*": "a ship",
+    r".*\b(summer|winter) olympics\b.*|.*\bolympic games\b.*|olympics.*": "a sporting event",
     r"(the )?world( excl.*| total)?|global|(grand )?totals?|.* total": "a total",
     r"national|nationwide|overall|all( (areas|countries|regions|states))?": "a total",
     r".*\bincome\b.*": "an income group",
 }
 _NOT_COUNTRIES = {
-    r"(africa|asia|europe|oceania|(north |south |latin )?americas?)( excl.*| and the caribbean)?": "a continent",
-    r"european union( \d+)?|eu( ?2[78]| eea)?|euro area|.* who( region)?": "a group of countries",
+    r"africa|asia|europe|oceania|(north |south )?americas?": "a continent",
+    r".*\b(africa|asia|europe|americas?|caribbean|pacific|middle east)\b.*": "a group of countries",
+    r".*\b(european|eu|euro|oecd|region)\b.*": "a group of countries",
+    r".*\b(ships?|cruise)\b.*": "a ship",
     r"international|other|unknown": "not a place",
 }
 _NOT_REGIONS = {r"unassigned|unknown|out of \w+|unallocated": "not assigned to a place"}
@@ -42,28 +44,42 @@ class Match:
     left_out: str = ""  # the reason
 
 
-def match_places(labels: pd.DataFrame, layout: Layout, totals: Floats, kind: str = "") -> tuple[list[Match], str]:
-    """A match for each row of `labels`, and the noun for these places. `totals` is each row's overall count."""
+def match_places(labels: pd.DataFrame, layout: Layout, counts: Floats, kind: str = "") -> tuple[list[Match], str]:
+    """A match for each row of `labels`, and the noun for these places. `counts` has a row for each as well."""
     levels = [role for role in ("place", "region", "district") if labels[role].ne("").any()]
-    countries = labels["country"]
+    countries, totals = labels["country"], np.nansum(counts, axis=1)
+    no_parts = pd.Series("", index=labels.index)
     if countries.ne("").any():
-        finer = [role for role in levels if len(labels.drop_duplicates(["country", role])) > countries.nunique()]
-        if words(layout.roles.get("region", "")) == "province state" and levels == ["region"]:  # Johns Hopkins
-            return _countries(labels, countries, labels["region"], totals, national_is_whole=False), "country"
-        if kind != "regions" and (not finer or countries.nunique() > 1):
-            parts = _join(labels, finer) if finer else pd.Series("", index=labels.index)
-            return _countries(labels, countries, parts, totals, national_is_whole=True), "country"
+        levels = [role for role in levels if _is_within_country(labels, layout, role)]
+        if kind != "regions" and not levels:
+            return _countries(labels, countries, no_parts, totals, national_is_whole=True), "country"
+        johns_hopkins = words(layout.roles.get("region", "")) == "province state" and levels == ["region"]
+        if kind != "regions" and "district" not in levels and (johns_hopkins or countries.nunique() > 1):
+            parts = _join(labels, levels)
+            return _countries(labels, countries, parts, totals, national_is_whole=not johns_hopkins), "country"
     if "place" in levels and labels["place"].is_unique:
         levels = ["place"]
-    names = _join(labels, levels or ["country"])
+    names = _join(labels, ["country"] * (not levels or countries.nunique() > 1) + levels)
     names = names.where(names != "", countries.where(countries != "", labels["code"]))
-    if kind == "countries" or (not kind and levels in ([], ["place"]) and _are_countries(names, labels["code"])):
-        return _countries(labels, names, pd.Series("", index=labels.index), totals, national_is_whole=True), "country"
-    namesakes = (
-        names.duplicated(keep=False) & labels["code"].ne("") & labels["code"].ne("").groupby(names).transform("all")
+    if kind == "countries" or (not kind and levels in ([], ["place"]) and _are_countries(names)):
+        return _countries(labels, names, no_parts, totals, national_is_whole=True), "country"
+    # Two codes under one name are two places if both report on some date, and otherwise one whose code changed.
+    for name in set(names[names.duplicated() & labels["code"].ne("")]):
+        if (np.isfinite(counts[names == name]).sum(axis=0) > 1).any():
+            names = names.mask(names == name, names + " (" + labels["code"] + ")")
+    return _regions(names, labels["population"].to_numpy(), np.nan_to_num(counts)), _noun(names, layout, levels)
+
+
+def _is_within_country(labels: pd.DataFrame, layout: Layout, role: str) -> bool:
+    """A column called "region" may hold parts of countries, or parts of the world."""
+    pairs = labels[["country", role]].drop_duplicates()
+    if len(pairs) > pairs["country"].nunique() or role == "district":
+        return True
+    if role == "region" and "region" not in words(layout.roles[role]):
+        return True
+    return any(
+        country_code(country) in subdivisions_named(name) for country, name in pairs.to_numpy() if name != country
     )
-    names = names.mask(namesakes, names + " (" + labels["code"] + ")")
-    return _regions(names, labels["population"].to_numpy(), totals), _noun(names, layout, levels)
 
 
 def home_country(names: "pd.Series[str]") -> str:
@@ -92,15 +108,14 @@ def _code_for(name: str, code: str) -> str:
     return (country_code(code) if len(code) > 2 else "") or country_code(name) or country_code(code)
 
 
-def _are_countries(names: "pd.Series[str]", codes: "pd.Series[str]") -> bool:
-    real = [
-        (name, code) for name, code in zip(names, codes, strict=True) if not _reason(name, _NOT_PLACES, _NOT_COUNTRIES)
-    ]
-    as_countries = sum(bool(_code_for(name, code if len(code) > 2 else "")) for name, code in real)
-    if as_countries * 4 < len(real) or not as_countries:
+def _are_countries(names: "pd.Series[str]") -> bool:
+    """By name alone: towns' codes, such as BRN for Bern, look like countries'."""
+    real = [name for name in names if country_code(name) or not _reason(name, _NOT_PLACES, _NOT_COUNTRIES)]
+    as_countries = sum(bool(country_code(name)) for name in real)
+    if as_countries * 2 < len(real) or not as_countries:
         return False
-    as_regions = max(Counter(c for name, _ in real for c in subdivisions_named(name)).values(), default=0)
-    if as_countries == len(real) and all(len(name) == 2 and "USA" in subdivisions_named(name) for name, _ in real):
+    as_regions = max(Counter(c for name in real for c in subdivisions_named(name)).values(), default=0)
+    if as_countries == len(real) and all(len(name) == 2 and "USA" in subdivisions_named(name) for name in real):
         raise WaveAtlasError(
             f"{listed(names)} could be countries or US states. "
             "Say which with --place-kind countries or --place-kind regions."
@@ -115,17 +130,21 @@ def _countries(
     matches = []
     for name, part, given in zip(names, parts, labels["code"], strict=True):
         code = _code_for(name, given)
-        why = "" if country_code(given) else _reason(name or given, _NOT_PLACES, _NOT_COUNTRIES)
+        why = (
+            ""
+            if code and not _reason(name or given, _NOT_PLACES)
+            else _reason(name or given, _NOT_PLACES, _NOT_COUNTRIES)
+        )
         if given.startswith("OWID_") and given not in _OWID_PLACES:
             why = why or "a group of countries, or a part of one"
-        own = country_code(part) if len(part) > 3 and not national_is_whole else ""
+        own = territory_code(part, code)
         if why or (part and (why := _reason(part, _NOT_PLACES))):
             matches.append(Match("", f"{part}, {name}" if part else name, left_out=why))
         elif own:
             matches.append(Match(own, known[own], own))
         else:
             plain = _tidy(name.replace("_", " ")) or given
-            matches.append(Match(code or plain, known.get(code, plain), code, part=bool(part)))
+            matches.append(Match(code or plain, known.get(code, plain), code, part=bool(part) and part != name))
 
     # A national row beside its regions already holds them, unless the publisher lists only outlying ones.
     national = {match.id: total for match, total in zip(matches, totals, strict=True) if not match.part}
@@ -140,20 +159,26 @@ def _countries(
     ]
 
 
-def _regions(names: "pd.Series[str]", populations: Floats, totals: Floats) -> list[Match]:
+def _regions(names: "pd.Series[str]", populations: Floats, counts: Floats) -> list[Match]:
     reasons = [_reason(name, _NOT_PLACES) or _reason(name.split(",")[0], _NOT_REGIONS) for name in names]
     kept = np.array([not why for why in reasons])
-    country = home_country(names)
-    all_counts, all_people = totals[kept].sum(), np.nansum(populations[kept])
+    country, everyone, all_people = (
+        home_country(names),
+        counts.sum(axis=0, where=kept[:, None]),
+        np.nansum(populations[kept]),
+    )
     spelling: dict[str, str] = {}
     matches = []
-    for name, why, total, population in zip(names, reasons, totals, populations, strict=True):
-        adds_up = kept.sum() > 2 and _near(total, all_counts - total)
+    for name, why, own, population in zip(names, reasons, counts, populations, strict=True):
+        adds_up = kept.sum() > 2 and _near(own.sum(), everyone.sum() - own.sum())
         code = country_code(name) if (adds_up or country) and country not in subdivisions_named(name) else ""
-        if (code and (adds_up or code == country)) or (
-            adds_up and kept.sum() > 3 and _near(population, all_people - population, 0.005)
-        ):
-            why = "the total of the other places"
+        # A total has a country's name, or the others' population, or else their sum on every date.
+        if adds_up and not code and kept.sum() > 3:
+            exact = np.ptp(own) > 0 and np.abs(2 * own - everyone).sum() <= 0.002 * own.sum()
+            is_total = _near(population, all_people - population, 0.005) if population > 0 else exact
+        else:
+            is_total = bool(code) and (adds_up or code == country)
+        why = why or "the total of the other places" * bool(is_total)
         name = spelling.setdefault(_tidy(name).casefold(), _tidy(name))
         matches.append(Match("" if why else name, name, left_out=why))
     return matches

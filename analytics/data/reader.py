@@ -17,14 +17,14 @@ from . import limits
 from .countries import country_table
 from .counts import Calendar, add_sheet, settle_kinds, shared_calendar, to_counts
 from .dataset import Counts, Dataset, Note
-from .gazetteer import COLUMNS, place_table, with_country_details
-from .layout import Layout, NoLayoutError, column_named, find_layout
+from .gazetteer import COLUMNS, check_populations, place_table, with_country_details
+from .layout import Layout, column_named, find_layout, guess_columns
 from .notes import place_notes, sheet_notes
 from .places import match_places
 from .populations import PopulationTable, populations_in, read_facts, read_populations
 from .sheet import Sheet, read_sheet, select_rows
 from .sources import JOHNS_HOPKINS, default_files, embedded_files, publisher_of
-from .tables import Table, from_frame, open_path
+from .tables import NoLayoutError, Table, from_frame, open_path
 from .vocabulary import METRICS, Measure, headers_for
 
 Source = str | os.PathLike[str] | pd.DataFrame
@@ -52,6 +52,8 @@ def _open(source: Source | Sequence[Source]) -> list[Table]:
         return [from_frame(source)]
     if isinstance(source, str | os.PathLike):
         return list(open_path(Path(source).expanduser()))
+    if not isinstance(source, list | tuple):
+        raise WaveAtlasError(f"Give a path, a DataFrame or a list of them, not a {type(source).__name__}.")
     return [table for each in source for table in _open(each)]
 
 
@@ -62,7 +64,7 @@ def read_tables(tables: list[Table], options: ReadOptions, population: Iterable[
         try:
             table, layout = _prepare(table, options)
         except NoLayoutError as error:
-            if not table.optional:
+            if not table.optional or "date" in guess_columns(table, ReadOptions()).values():
                 raise
             skipped.append((table.name, error))
             continue
@@ -130,12 +132,11 @@ def _assemble(
     chosen: list[PopulationTable],
     found: list[PopulationTable],
 ) -> Dataset:
-    kinds = [settle_kinds(sheet) for sheet in sheets]
+    kinds = [settle_kinds(sheet, told=bool(options.counts)) for sheet in sheets]
     matched, nouns = [], []
     for sheet in sheets:
         measure, values = next(iter(sheet.values.items()))
-        totals = np.nansum(values, axis=1) * (not measure.rate)
-        matches, noun = match_places(sheet.labels, sheet.layout, totals, options.place_kind)
+        matches, noun = match_places(sheet.labels, sheet.layout, values * (not measure.rate), options.place_kind)
         matched.append((sheet, matches))
         nouns.append(noun)
     places, notes = place_table(matched, chosen, found)
@@ -162,6 +163,7 @@ def _assemble(
     }
     if not counts:
         raise WaveAtlasError(f"{sheets[0].name} holds no counts: every cell is empty.")
+    check_populations(places, next(iter(counts.values())))
     names = [sheet.name for sheet in sheets]
     source = JOHNS_HOPKINS if all(name.startswith("time_series_covid19") for name in names) else ", ".join(names)
     described = [note for sheet, kind in zip(sheets, kinds, strict=True) for note in sheet_notes(sheet, kind)]

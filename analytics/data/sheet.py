@@ -74,10 +74,10 @@ def read_sheet(table: Table, layout: Layout, options: ReadOptions) -> Sheet:
         where = f"Column {quoted(layout.date[-1])} of {table.name}"
         days = _row_dates(table, layout, options, where)
         period = find_period(days, rows, where=where)
-        at, dates = _distinct_days(days)
+        at, dates = _distinct_days(days + np.timedelta64(period - 1, "D") if _names_first_day(table, layout) else days)
     limits.check_size(len(labels), int(np.ptp(dates).astype(int)) // period + 1)
 
-    values = {}
+    values: dict[Measure, Floats] = {}
     for header, measure in layout.measures.items():
         numbers = read_numbers(table, [header] if header else list(layout.across), options, whole=not measure.rate)
         for each, chosen in _by_indicator(table, layout, measure).items():
@@ -85,6 +85,10 @@ def read_sheet(table: Table, layout: Layout, options: ReadOptions) -> Sheet:
             matrix = np.full((len(labels), len(dates)), np.nan)
             if layout.shape == "long":
                 matrix[rows[chosen], at[chosen]] = numbers[0, chosen]
+                # The WHO leaves deaths blank for none. That is a zero only while the place still reports cases.
+                if values and header in layout.totals and each.kind == "new" and chosen.all():
+                    reporting = ~np.isnan(next(iter(values.values())))
+                    matrix[reporting & _implied_zeros(table, layout, header, options, (rows, at), matrix)] = 0
             elif layout.shape == "dates across":
                 matrix[rows[chosen]] = numbers.T[chosen]
             else:
@@ -179,10 +183,23 @@ def _row_dates(table: Table, layout: Layout, options: ReadOptions, where: str) -
     texts = ["-".join(cells) for cells in zip(*(part.take(example).to_pylist() for part in parts), strict=True)]
     if "" in texts:
         raise WaveAtlasError(f"{where} is empty in a row that has other values. Fill it in or remove the row.")
-    dates = parse_dates(texts, where=where, order=options.date_order, weeks=week_system(layout.date[-1]))
-    if re.search(r"week ?(start|begin|commenc)", words(layout.date[-1])):
-        dates = dates + np.timedelta64(6, "D")
-    return dates[rows]
+    return parse_dates(texts, where=where, order=options.date_order, weeks=week_system(layout.date[-1]))[rows]
+
+
+def _names_first_day(table: Table, layout: Layout) -> bool:
+    header = layout.date[-1]
+    starts = re.search(r"start|begin|commenc", words(header))
+    return bool(starts) and len(layout.date) == 1 and "w" not in table.text(header)[0].as_py().lower()[4:]
+
+
+def _implied_zeros(
+    table: Table, layout: Layout, header: str, options: ReadOptions, slots: tuple[Integers, Integers], matrix: Floats
+) -> Booleans:
+    """Blank new counts beside a running total that has not moved."""
+    totals = np.full(matrix.shape, np.nan)
+    totals[slots] = read_numbers(table, [layout.totals[header]], options)[0]
+    implied: Booleans = np.isnan(matrix) & (np.diff(totals, prepend=0) == 0)
+    return implied
 
 
 def _by_indicator(table: Table, layout: Layout, measure: Measure) -> dict[Measure, Booleans]:
@@ -206,6 +223,11 @@ def _refuse_repeats(table: Table, layout: Layout, slots: Integers) -> None:
     repeats = pa.array(np.flatnonzero(slots == taken.argmax()))
     keys = [*(layout.roles[role] for role in LABELS if role in layout.roles), *layout.date]
     which = ", ".join(filter(None, (table.text(header).take(repeats)[0].as_py() for header in keys)))
+    if (
+        not any(table.text(layout.roles[role]).take(repeats)[0].as_py() for role in LABELS if role in layout.roles)
+        and layout.roles
+    ):
+        raise WaveAtlasError(f"{table.name} has rows with counts but no place. Fill in the place in every row.")
     problem = f"{table.name} has {len(repeats)} rows for {quoted(which)}."
     others = [header for header in (*layout.unused, layout.roles.get("indicator")) if header]
     # Of the columns that differ, a category has fewer distinct values than a measurement.

@@ -20,7 +20,7 @@ import pyarrow.csv
 import pyarrow.parquet
 from python_calamine import CalamineError, CalamineWorkbook
 
-from ..errors import WaveAtlasError, quoted
+from ..errors import WaveAtlasError, listed, quoted
 from . import limits
 
 Cells = Any  # a pyarrow array of text or of numbers
@@ -55,6 +55,17 @@ class Table:
     def text(self, header: str) -> Cells:
         """A column as trimmed text, with "" for an empty cell."""
         return pc.utf8_trim_whitespace(self.columns[header].cast(pa.string())).fill_null("")
+
+
+class NoLayoutError(WaveAtlasError):
+    """A table lacks a column that it needs."""
+
+
+def ask_for_column(table: Table, what: str, flag: str) -> NoLayoutError:
+    return NoLayoutError(
+        f"Cannot tell which column of {table.name} {what}. Name it with {flag}. "
+        f"The columns are {listed(table.columns, most=14)}."
+    )
 
 
 def open_path(path: Path) -> Iterator[Table]:
@@ -100,15 +111,14 @@ def open_bytes(name: str, content: bytes, *, packed: bool = False) -> list[Table
 def from_frame(frame: pd.DataFrame, name: str = "the DataFrame") -> Table:
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(allow_duplicates=True)
-    columns = [
-        pa.array(column if pd.api.types.is_numeric_dtype(column) else column.astype("str"), from_pandas=True)
-        for _, column in frame.items()
-    ]
-    return _table(
-        name,
-        list(frame.columns),
-        [column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column for column in columns],
-    )
+    return _table(name, list(frame.columns), [_frame_column(column) for _, column in frame.items()])
+
+
+def _frame_column(column: "pd.Series[Any]") -> Cells:
+    if pd.api.types.is_integer_dtype(column) or pd.api.types.is_float_dtype(column):
+        return pa.array(column.to_numpy(dtype=float, na_value=float("nan")), from_pandas=True)
+    cells = pa.array(column.astype("str"), from_pandas=True)
+    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
 
 
 def _holds_data(name: str) -> bool:
@@ -146,11 +156,7 @@ def _workbook(name: str, content: bytes) -> list[Table]:
     if zipfile.is_zipfile(io.BytesIO(content)):
         _open_zip(name, content)
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    sheets = {
-        title: rows
-        for title in book.sheet_names
-        if (rows := book.get_sheet_by_name(title, load_merged_cells=False).to_python())
-    }
+    sheets = {title: rows for title in book.sheet_names if (rows := _sheet_rows(book, title))}
     if not sheets:
         raise WaveAtlasError(f"{name} is empty.")
     tables = []
@@ -160,6 +166,18 @@ def _workbook(name: str, content: bytes) -> list[Table]:
         label = f"{name}, sheet {title}" if len(sheets) > 1 else name
         tables.append(_table(label, rows[start], columns, optional=len(sheets) > 1))
     return tables
+
+
+def _sheet_rows(book: CalamineWorkbook, title: str) -> list[list[Any]]:
+    """A cell merged down a column, such as a place beside all its dates, counts in every row."""
+    sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+    rows: list[list[Any]] = sheet.to_python()
+    top, left = sheet.start or (0, 0)
+    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+        if first >= top and column >= left and rows and column - left < len(rows[0]):
+            for row in rows[first - top + 1 : last - top + 1]:
+                row[column - left] = rows[first - top][column - left]
+    return rows
 
 
 def _sheet_column(cells: list[Any]) -> Cells:
@@ -215,6 +233,14 @@ def _parse_rows(name: str, body: str, delimiter: str, width: int) -> list[Cells]
         pyarrow.csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, invalid_row_handler=set_aside),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
     )
+    # An unclosed quote turns the rows after it into one cell.
+    if '"' in body and body.count("\n") > len(parsed) + len(ragged):
+        swallowed = rf"\n([^\n{delimiter}]*[{delimiter}]){{{min(width - 1, 100)}}}"
+        for cells in (pa.array(ragged, pa.string()), *parsed.columns):
+            for cell in cells.filter(pc.match_substring_regex(cells, swallowed))[:1].to_pylist():
+                raise WaveAtlasError(
+                    f"{name}: a quotation mark is never closed, at {quoted(cell)}. Close or remove it."
+                )
     mended = []
     for line in ragged:
         cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])

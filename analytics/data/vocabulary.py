@@ -7,7 +7,8 @@ from dataclasses import dataclass
 ROLES = {
     "date": (
         r"date|date ?rep|date reported|report(ed|ing)? date",
-        r"week ?(end|start|begin|commenc)\w*( date)?|(end|start) date",
+        r"week ?end\w*( date)?|end date",
+        r"week ?(start|begin|commenc)\w*( date)?|start date",
         r"day|time|period|timestamp|datetime|month day year",
         r"(iso |epi |mmwr )?year ?week( iso)?|(iso|epi|mmwr|calendar) ?week|week( number| no| num)?|wk",
     ),
@@ -51,7 +52,8 @@ _PER = {
     r"hundred|100|cent": 100,
     r"capita|person": 1,
 }
-_PADDING = r"of|the|no|reported|covid( ?19)?|people|population|pop|inhabitants|per (day|week)|hospital"
+_PADDING = r"of|the|no|reported|covid( ?19)?|people|population|pop|inhabitants|per (day|week)|hospital|metric"
+_PADDING += r"|by (specimen|publish|report|death|onset) date"
 
 
 @dataclass(frozen=True)
@@ -83,10 +85,10 @@ def measure_of(header: str) -> Measure | None:
     >>> measure_of("total_deaths_per_million")
     Measure(metric='deaths', kind='cumulative', rate=True, per=1000000, plain=True)
     """
-    text = words(header)
+    text = words(header.replace("%", " per cent "))
     per = next((size for pattern, size in _PER.items() if _has(f"per ?({pattern})", text)), 0)
-    named = [metric for metric, pattern in METRICS.items() if _has(pattern, text)]
-    if not named and not _has(f"{_GENERIC}|{_NEW}|{_CUMULATIVE}", text):
+    named = metrics_in(text)
+    if not named and not per and not _has(f"{_GENERIC}|{_NEW}|{_CUMULATIVE}", text):
         return None
     if _has(r"cum\w*|to date", text):
         kind = "cumulative"
@@ -96,6 +98,14 @@ def measure_of(header: str) -> Measure | None:
     plain = not re.sub(rf"\b({known})\b", "", text).strip()
     # In "confirmed deaths" the more specific word is the metric.
     return Measure(named[-1] if named else UNNAMED, kind, bool(per) or _has("rate", text), per, plain)
+
+
+def metrics_in(text: str) -> list[str]:
+    return [metric for metric, pattern in METRICS.items() if _has(pattern, words(text))]
+
+
+def is_smoothed(header: str) -> bool:
+    return _has(r"smooth\w*|average|avg|mean|rolling|moving|biweekly|\d+ ?days?|change|growth", words(header))
 
 
 def _has(pattern: str, text: str) -> bool:

@@ -61,9 +61,8 @@ def _fill_window(result: Analysis, index: int) -> None:
     distances = dtw_matrix(window.compared, variant=settings.dtw)
     tree = result.trees[index, : n - 1] = linkage(distances, cast(Any, settings.linkage))
     clades, undone = cut_tree(tree, settings.groups, settings.min_share / 100)
-    labels, result.is_outlier[at] = adopt_outliers(tree, undone, clades, distances)
-    level = window.mean_count * curves.to_level[members]
-    labels = np.argsort(np.argsort(np.bincount(labels, level) / np.bincount(labels), kind="stable"))[labels]
+    labels = adopt_outliers(tree, undone, clades, distances, window.mean_count * curves.to_level[members])
+    result.is_outlier[at] = clades < 0
     sizes = np.bincount(labels)
     result.group[at] = labels + 1
     for label in range(len(sizes)):

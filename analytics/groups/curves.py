@@ -44,6 +44,7 @@ class Curves:
     to_rate: Floats  # (places,): multiplies a count into a rate per million a day
     to_level: Floats  # (places,): the same or, when comparing shapes, into a percentage of its own peak
     smooth: Floats  # (places, periods): the trailing mean of the level
+    smoothing: int  # periods in that mean
     length: int  # periods in a window
     starts: Integers  # (windows,): first period of each window, for the calendar or the reference
     shifts: Integers  # (places,): how many periods later than that each place's own windows lie
@@ -136,6 +137,7 @@ def build_curves(dataset: Dataset, settings: Settings) -> Curves:
         to_rate,
         to_level,
         smooth * to_level[:, None],
+        periods(settings.smoothing),
         length,
         starts,
         shifts,

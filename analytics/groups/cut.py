@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.spatial.distance import squareform
 
-from ..arrays import Booleans, Floats, Integers, ratio
+from ..arrays import Floats, Integers, ratio
 
 _SQUARE_UP_TO = 1000
 
@@ -52,17 +52,28 @@ def distance_sums(distances: Floats, labels: Integers) -> Floats:
     return sums
 
 
-def adopt_outliers(tree: Floats, undone: int, clades: Integers, distances: Floats) -> tuple[Integers, Booleans]:
-    """Give each small clade, whole, to the group with the least mean distance to it."""
-    outliers = clades < 0
+def ranked(labels: Integers, levels: Floats) -> Integers:
+    """Renumber labels from 0 by their mean level. -1 stays."""
+    inside = labels >= 0
+    means = np.bincount(labels[inside], levels[inside]) / np.bincount(labels[inside])
+    return np.where(inside, np.argsort(np.argsort(means, kind="stable"))[labels], -1)
+
+
+def adopt_outliers(tree: Floats, undone: int, clades: Integers, distances: Floats, levels: Floats) -> Integers:
+    """Give each small clade, whole, to the nearer by DTW of the groups just below and above its level.
+
+    One case in a tiny place is a curve of mostly zeros with a huge mean. By DTW alone it would join the
+    lowest group, and lift that group's mean above the next.
+    """
+    labels, outliers = ranked(clades, levels), clades < 0
     if not outliers.any():
-        return clades, outliers
-    pieces = cut_tree(tree, undone + 1, 0)[0]
-    mean = distance_sums(distances, clades) / np.bincount(clades[~outliers])
-    labels = clades.copy()
+        return labels
+    pieces, sizes = cut_tree(tree, undone + 1, 0)[0], np.bincount(labels[~outliers])
+    apart, means = distance_sums(distances, labels) / sizes, np.bincount(labels[~outliers], levels[~outliers]) / sizes
     for piece in np.unique(pieces[outliers]):
-        labels[pieces == piece] = mean[pieces == piece].sum(axis=0).argmin()
-    return labels, outliers
+        below = max(int(np.searchsorted(means, levels[pieces == piece].mean())) - 1, 0)
+        labels[pieces == piece] = below + apart[pieces == piece, below : below + 2].sum(axis=0).argmin()
+    return ranked(labels, levels)
 
 
 def own_and_nearest(distances: Floats, labels: Integers) -> tuple[Floats, Floats, Integers]:

@@ -69,6 +69,11 @@ class Analysis:
         counts: Integers = self.group.max(axis=1)
         return counts
 
+    @property
+    def latest(self) -> int:
+        """The last window in which any place has a group."""
+        return int(np.flatnonzero(self.group_count).max(initial=0)) if self.group.any() else len(self.ends) - 1
+
     @cached_property
     def tier(self) -> Integers:
         """`group` on the scale of the groups asked for, so that of two groups out of three, the upper is 3."""

@@ -62,13 +62,13 @@ settings_flags = _together(
 
 def data_request(flags: dict[str, Any]) -> DataRequest:
     options = {name: flags[name] for name in ReadOptions.declared() if flags[name] is not None}
-    options.setdefault("label", flags.get("metric") or "")
     return DataRequest(
         tuple(map(named_or_path, flags["data"])) or paths_from_environment(),
         ReadOptions(**options),
         flags["population"] and named_or_path(flags["population"]),
         flags["as_of"] and flags["as_of"].date(),
         flags.get("geojson"),
+        flags["metric"] or "",
     )
 
 

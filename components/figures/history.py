@@ -4,10 +4,11 @@ import numpy as np
 
 from waveatlas.analytics.data.cleaning import Flag
 from waveatlas.analytics.data.report import REPAIRS
+from waveatlas.analytics.groups.curves import trailing_mean
 
 from ..palette import faded
 from ..view import View
-from ..wording import WHY_GREY, day, percent, sentence
+from ..wording import day, percent, sentence
 from .common import (
     Figure,
     Trace,
@@ -89,7 +90,7 @@ def _curve(view: View, place: int) -> list[Trace]:
     shown = (reported if view.display.reported else curves.counts[place]) * scale
     traces = [line(days, values(shown), faded(palette.muted, 0.55), 1)]
     traces.append(
-        line(days, values(curves.smooth[place] if np.isfinite(curves.to_level[place]) else shown), palette.ink)
+        line(days, values(trailing_mean(curves.counts[place, None], curves.smoothing)[0] * scale), palette.ink)
     )
     for flag, symbol in MARKS.items():
         at = np.flatnonzero(curves.flags[place] == flag)
@@ -109,6 +110,7 @@ def _path(view: View, place: int, ends: list[str]) -> list[Trace]:
     edges = [str(np.datetime64(ends[0]) - step), *ends]
     outlines: dict[str, list[str | None]] = {}
     for start, stop, name in view.words.stretches(place):
-        colour = palette.groups.get(name, palette.silent if name == WHY_GREY[min(WHY_GREY)] else palette.absent)
-        outlines.setdefault(colour, []).extend([edges[start], edges[stop], edges[stop], edges[start], None])
+        outlines.setdefault(palette.colour(name), []).extend(
+            [edges[start], edges[stop], edges[stop], edges[start], None]
+        )
     return [area(x, [0, 0, 1, 1, None] * (len(x) // 5), colour, yaxis="y2") for colour, x in outlines.items()]

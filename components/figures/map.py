@@ -39,6 +39,9 @@ def timeline(entry: Entry, analysis: Analysis) -> dict[str, Any]:
     return {
         "ends": [str(end) for end in analysis.ends],
         "dates": [day(end, short=True) for end in analysis.ends],
+        "latest": analysis.latest,
+        "whose": f"in {words.reference()}" if words.aligned else "",
+        "region": analysis.curves.settings.continent or "World",
         "spans": [between(*words.span(window)) for window in windows],
         "notes": [words.separation(window) for window in windows],
         "ids": entry.dataset.places["id"].tolist(),
@@ -80,7 +83,7 @@ def _rates(words: Wording) -> _Layer:
 def _indices(words: Wording) -> _Layer:
     index = words.analysis.transition_index
     labels = [*(f"{low} to {low + 20}%" for low in range(0, 100, 20)), "Index undefined"]
-    colours = {theme: [*palette.indices, palette.absent] for theme, palette in PALETTES.items()}
+    colours = {theme: [*palette.indices, palette.colour(labels[-1])] for theme, palette in PALETTES.items()}
     classes = np.where(np.isnan(index), 5, (np.nan_to_num(index) * 5).clip(0, 4)).astype(np.int8)
     return _Layer(
         "Transition index: how loosely each sits in its branch of the tree. Not a forecast.",
@@ -94,14 +97,13 @@ def _indices(words: Wording) -> _Layer:
 def _with_greys(layer: _Layer, analysis: Analysis) -> dict[str, Any]:
     """Add a class for each reason to be grey, and last, one for shapes that the data does not mention."""
     classes = np.where(analysis.status > 0, len(layer.labels) - 1 + analysis.status, layer.classes)
-    greys = {
-        theme: [palette.silent if status <= 2 else palette.absent for status in WHY_GREY] + [palette.absent]
-        for theme, palette in PALETTES.items()
-    }
+    greys = [*WHY_GREY.values(), "Not in the data"]
     return {
         "title": layer.title,
-        "labels": [*layer.labels, *WHY_GREY.values(), "Not in the data"],
-        "colours": {theme: colours + greys[theme] for theme, colours in layer.colours.items()},
+        "labels": layer.labels + greys,
+        "colours": {
+            theme: own + [PALETTES[theme].colour(name) for name in greys] for theme, own in layer.colours.items()
+        },
         "alwaysShown": layer.always_shown,
         "classes": [row.tobytes().decode() for row in (classes + _FIRST_CODE).astype(np.uint8)],
     }

@@ -27,12 +27,16 @@ def medoids(view: View) -> Figure:
             )
         )
         names.append(
-            (levels[group.medoid][-1], f"<b>{group.name}</b><br>{text(_short(words.names[group.medoid], view))}")
+            (
+                levels[group.medoid][-1],
+                f'<span style="color:{colour}">●</span> <b>{group.name}</b><br>'
+                + text(_short(words.names[group.medoid], view)),
+            )
         )
         top = max(top, high.max(), levels[group.medoid].max())
-    if view.place is not None and view.place in levels:
+    if view.place is not None and view.place in levels and not view.analysis.is_medoid[view.window, view.place]:
         lines.append(place_line(view, view.place, levels[view.place], palette.ink, dash="dot"))
-        names.append((levels[view.place][-1], f"<b>{text(_short(words.names[view.place], view))}</b>"))
+        names.append((levels[view.place][-1], f"··· <b>{text(_short(words.names[view.place], view))}</b>"))
         top = max(top, levels[view.place].max())
 
     top = top * 1.06 or 1
@@ -46,7 +50,7 @@ def medoids(view: View) -> Figure:
         xaxis=day_axis(view) | {"range": [1, len(x)]},
         yaxis=axis(palette, range=[bottom, max(top, max(heights) + lift + top * 0.05)], nticks=6, tickformat=",~r"),
         annotations=[label(name, 1, height + lift, **side) for height, (_, name) in zip(heights, names, strict=True)],
-        margin={"l": 8, "r": 92 if view.narrow else 140, "t": 8, "b": 8},
+        margin={"l": 8, "r": 104 if view.narrow else 140, "t": 8, "b": 8},
         hovermode="closest",
     )
 

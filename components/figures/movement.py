@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from waveatlas.analytics.arrays import Floats
+from waveatlas.analytics.arrays import Floats, Integers
 
 from ..palette import faded
 from ..view import View
@@ -34,8 +34,10 @@ _EASED = (1 - np.cos(np.pi * _ALONG)) / 2
 
 def shown_windows(view: View) -> range:
     """The zoom in the URL, or else a stretch around the date that is short enough to show single flows."""
-    if view.zoom:
-        return range(view.zoom[0], view.zoom[1] + 1)
+    if view.zoom:  # It slides along with a date that leaves it.
+        first, last = view.zoom
+        beyond = max(view.window - last, 0) + min(view.window - first, 0)
+        return range(first + beyond, last + beyond + 1)
     total, size = len(view.analysis.ends), _USUAL_WINDOWS // (2 if view.narrow else 1)
     stride = size // 2  # The stretch moves in jumps, so that a click on it rarely moves it.
     stop = total - max(total - 1 - view.window - stride // 2, 0) // stride * stride
@@ -45,9 +47,9 @@ def shown_windows(view: View) -> range:
 def ribbons(view: View) -> Figure:
     """Groups are stacked from low to high. A ribbon's thickness is the number of places that take it."""
     windows, palette, names = shown_windows(view), view.palette, view.words.tier_names
-    if len(windows) < 2 or not view.analysis.tier[windows].any():
+    if len(windows) < 2 or not _tiers(view, windows).any():
         return message(palette, "There are too few windows with groups to show movement.")
-    tiers, x, k = view.analysis.tier[windows].astype(int) - 1, _times(view, windows), len(names)
+    tiers, x, k = _tiers(view, windows).astype(int) - 1, _times(view, windows), len(names)
     sizes = (tiers[:, :, None] == np.arange(k)).sum(axis=1)
     gap = sizes.sum(axis=1).max() * 0.1
     floors = np.cumsum(sizes + gap, axis=1) - sizes - gap
@@ -103,7 +105,7 @@ def followed(view: View) -> list[int]:
 def paths(view: View) -> Figure:
     """A lane for each group, and a line for each place whose width is its rate."""
     windows, palette, words, places = shown_windows(view), view.palette, view.words, followed(view)
-    tiers = view.analysis.tier[windows][:, places]
+    tiers = _tiers(view, windows)[:, places]
     if len(windows) < 2 or not tiers.any():
         return message(palette, f"None of these {words.places} has a group in this stretch of time.")
     levels = view.analysis.level[windows][:, places].clip(0)
@@ -134,8 +136,17 @@ def paths(view: View) -> Figure:
             "layer": "below",
         }
         chart["layout"]["shapes"].append(lane | {"fillcolor": faded(palette.groups[name], 0.16), "line": {"width": 0}})
-        chart["layout"]["annotations"].append(label(name, 0, tier + 0.5, xref="paper", xanchor="right", textangle=-90))
+        chart["layout"]["annotations"].append(
+            label(
+                name, 0, tier + 0.98, xref="paper", xanchor="left", yanchor="top", bgcolor=faded(palette.surface, 0.85)
+            )
+        )
     return chart
+
+
+def _tiers(view: View, windows: range) -> Integers:
+    """With no distinct groups, a window has no low or high to draw."""
+    return view.analysis.tier[windows] * (view.analysis.group_count[windows, None] > 1)
 
 
 def _times(view: View, windows: range) -> Floats:
@@ -190,5 +201,5 @@ def _over_time(
         hovermode="x",
         hoverdistance=-1,
         dragmode=False if view.narrow else "zoom",
-        margin={"l": 22, "r": 94 if view.narrow else 130, "t": 8, "b": 8},
+        margin={"l": 14, "r": 94 if view.narrow else 130, "t": 8, "b": 8},
     )

@@ -153,8 +153,8 @@ def close_up(view: View, place: int) -> Figure:
         for letter, height, words in zip(GREEK, (beta, alpha, gamma), view.words.heights(window, place), strict=True)
         if np.isfinite(height)
     ]
-    spots = spread_out([height for _, height, _ in marked], top * 0.2)
-    shift = min(top * 1.02 - max(spots), 0) + max(top * 0.04 - min(spots), 0)
+    spots = spread_out([height for _, height, _ in marked], top * 0.26)
+    shift = min(top - max(spots), 0) + max(top * 0.04 - min(spots), 0)
     accent = {"color": palette.ink, "size": 12}
     notes = [
         label(f"<b>{letter}</b> {words}", spot + shift, 1, yref="paper", yanchor="bottom", font=accent)
@@ -167,7 +167,7 @@ def close_up(view: View, place: int) -> Figure:
     return figure(
         palette,
         traces,
-        xaxis=axis(palette, visible=False, range=[-top * 0.04, top * 1.1]),
+        xaxis=axis(palette, visible=False, range=[-top * 0.04, top * 1.16]),
         yaxis=axis(palette, visible=False, range=[2.25, -0.75]),
         shapes=[rule(height, palette.indices[3], layer="below") for _, height, _ in marked],
         annotations=notes,

@@ -7,7 +7,7 @@ from dash.development.base_component import Component
 
 from ..figures.movement import followed, paths, ribbons, shown_windows
 from ..view import MOST_LINES, View
-from .parts import Page, Updates, action, attributes, card, chart, heading
+from .parts import FIND_PLACES, Page, Updates, action, attributes, card, chart, heading, place_choices
 
 
 def layout() -> list[Component]:
@@ -17,6 +17,7 @@ def layout() -> list[Component]:
         searchable=True,
         maxValues=MOST_LINES,
         limit=300,
+        filter=FIND_PLACES,
         placeholder="Add…",
         **attributes(aria_label="Places to draw"),
     )
@@ -30,6 +31,7 @@ def draw(view: View) -> Updates:
     words, ids = view.words, view.entry.dataset.places["id"].tolist()
     traced = "" if view.place is None else f" The bold line is {words.the(view.place)}."
     gestures = " Tap to set the date." if view.narrow else " Click to set the date, and drag to zoom."
+    widest = np.nan_to_num(view.analysis.level[shown_windows(view)][:, followed(view)]).max(initial=0)
     title, explanation = heading(
         f"How {words.places} move between groups",
         f"Each bar is a group in one window, and a ribbon is as thick as the number of {words.places} that take it. "
@@ -40,9 +42,10 @@ def draw(view: View) -> Updates:
         "ribbons.figure": ribbons(view),
         "paths-heading.children": heading(
             f"The paths of a few {words.places}",
-            f"Each line runs through the groups, and is as wide as its {words.measure} of {words.metric}.",
+            f"Each line runs through the groups, and is as wide as its {words.measure}. "
+            f"The widest is {words.amount(widest)}.",
         ),
-        "lines.data": [{"value": place, "label": name} for place, name in zip(ids, words.names, strict=True)],
+        "lines.data": place_choices(view),
         "lines.value": [ids[place] for place in followed(view)],
         "paths.figure": paths(view),
     }

@@ -21,7 +21,7 @@ _MAP_NOTES = {
     "world": _BOUNDARIES,
     "states": "Shapes: US Census Bureau. Alaska, Hawaii and Puerto Rico are moved and not to scale.",
     "shapes": "Boundaries are as supplied with the data.",
-    "tiles": "There are no map shapes for these places, so each is a tile. Add a GeoJSON file to get a map.",
+    "tiles": "There are no map shapes for these places, so each is a tile. For a map, load them with GeoJSON.",
 }
 
 
@@ -85,8 +85,7 @@ def _leaning(view: View) -> list[Component]:
                         [
                             swatch(group_of(view, place)),
                             group_of(view, place),
-                            " → ",
-                            words.group_name(window, analysis.pull_toward[window, place]),
+                            f", near {words.group_name(window, analysis.pull_toward[window, place]).lower()}",
                         ],
                         className="aside",
                     ),

@@ -7,10 +7,13 @@ from typing import Any
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
-from ..palette import PALETTES, group_variable
+from waveatlas.analytics.data.countries import other_names
+
+from ..palette import css_colour
 from ..view import View
 
 Updates = dict[str, Any]  # "id.property" -> value
+FIND_PLACES = {"function": "findPlaces"}
 _CHART_CONFIG: Any = {
     "displayModeBar": False,
     "showSendToCloud": False,
@@ -89,9 +92,15 @@ def page_link(children: Any, path: str, **more: Any) -> Component:
     return html.A(children, href=path or "./", **attributes(data_page=path), **more)
 
 
-def swatch(group_name: str) -> Component:
-    colour = group_variable(group_name) if group_name in PALETTES["light"].groups else "var(--silent)"
-    return html.Span(className="swatch", style={"background": colour})
+def swatch(name: str) -> Component:
+    """The colour of a group, or of a reason to have none."""
+    return html.Span(className="swatch", style={"background": css_colour(name)})
+
+
+def place_choices(view: View) -> list[dict[str, Any]]:
+    """Options for a search box. `assets/search.js` also looks through their other names."""
+    places = view.entry.dataset.places[["id", "name", "code"]].to_numpy()
+    return [{"value": place, "label": name, "also": other_names(code) if code else []} for place, name, code in places]
 
 
 def group_of(view: View, place: int) -> str:

@@ -77,9 +77,7 @@ def draw(view: View) -> Updates:
         distances = dict(nearest)
         other = view.compare if view.compare is not None and view.compare in distances else nearest[0][0]
         shown = dict(nearest[:5]) | {other: distances[other]}
-        note = html.P(
-            ["It describes the tree and is not a forecast. ", page_link("See the whole tree", "tree")], className="fine"
-        )
+        note = html.P(page_link("See the whole tree", "tree"), className="fine")
         updates |= {
             "why.hidden": False,
             "close-up.figure": close_up(view, place),
@@ -106,9 +104,10 @@ def _standing(view: View, place: int) -> list[Component]:
         status = Status(analysis.status[at])
         return [
             *parts,
-            html.P([swatch(""), html.Strong(WHY_GREY[status])], className="group"),
+            html.P([swatch(WHY_GREY[status]), html.Strong(WHY_GREY[status])], className="group"),
             html.P(_EXCUSES[status]),
         ]
+    name, unit = sentence(words.the(place)), "%" if words.by_shape else " per million a day"
     group = words.groups(view.window)[analysis.group[at] - 1]
     parts += [
         html.P(
@@ -116,9 +115,9 @@ def _standing(view: View, place: int) -> list[Component]:
             className="group",
         ),
         html.P(
-            f"The group has {words.count(len(group.members))}, at {group.range}."
-            + " This one is an outlier: its own branch is too small to be a group." * bool(analysis.is_outlier[at])
-            + " Its latest counts are not in yet and are estimated." * _estimated(view, place),
+            f"The group has {words.count(len(group.members))}, at {group.range}{unit}."
+            + f" {name} is an outlier in it." * bool(analysis.is_outlier[at])
+            + f" {name} has a gap in its latest counts, filled by an estimate." * _estimated(view, place),
             className="explain",
         ),
     ]
@@ -128,6 +127,13 @@ def _standing(view: View, place: int) -> list[Component]:
         _figure("Pull to another group", "–" if np.isnan(pull) else f"{pull:.2f}"),
         html.P(words.pull(*at), className="explain"),
         _figure("Transition index", percent(analysis.transition_index[at])),
+        html.P(
+            [
+                html.Strong("Not a chance or a forecast. "),
+                "It says how loosely its curve sits among its closest matches.",
+            ],
+            className="explain",
+        ),
     ]
 
 
@@ -144,7 +150,7 @@ def _past_heading(view: View, place: int) -> list[Component]:
     marked = np.isin(curves.flags[place], (Flag.BACKLOG, Flag.NEGATIVE)).any()
     explanation = (
         f"The thin line is the counts {'after repairs' if repaired else 'as reported'}, "
-        "and the bold line the curve that is compared."
+        "and the bold line their trailing mean."
         + " Triangles mark a backlog (up) or a negative correction (down)."
         * bool(marked)
     )
@@ -154,10 +160,11 @@ def _past_heading(view: View, place: int) -> list[Component]:
 
 
 def _changes(view: View, place: int) -> list[Component]:
-    stretches, links = view.words.stretches(place), view.date_links()
-    changes = [(start, before, after) for (_, _, before), (start, _, after) in pairwise(stretches)]
+    # Windows with no distinct groups are no step on a path.
+    stretches, links = [each for each in view.words.stretches(place) if each[2] != "Single"], view.date_links()
+    changes = [(start, before, after) for (_, _, before), (start, _, after) in pairwise(stretches) if before != after]
     if not changes:
-        return [html.P("Its group never changed.", className="fine")]
+        return [html.P("Its group never changed.", className="fine")] if view.analysis.group[:, place].any() else []
     stop = max(sum(start <= view.window for start, _, _ in changes) + 1, _CHANGES_SHOWN)
     shown = changes[:stop][-_CHANGES_SHOWN:]
     title = "Change points" if len(shown) == len(changes) else f"Change points near this date, of {len(changes)} in all"

@@ -49,6 +49,7 @@ def form(view: View) -> list[Component]:
             pressed=settings == Settings.from_preset(name, metric=settings.metric),
         )
         for name, (title, text) in _PRESETS.items()
+        if name == "standard" or dataset.find("BRA") is not None
     ]
     controls = [
         control("setting", option, values[name], choices=choices.get(name), blank=_BLANKS.get(name, ""))
@@ -85,7 +86,7 @@ def register(app: Dash, atlas: Atlas) -> None:
         if not clicks:
             return no_update
         view, changes = atlas.view(state), {}
-        usual = vars(view.base) | {"metric": view.entry.dataset.metric(view.base.metric)}
+        usual = vars(view.base)
         for name, value in form_values("setting").items():
             option = Settings.declared()[name]
             if value in (None, ""):

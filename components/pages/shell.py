@@ -20,11 +20,12 @@ from ..server.results import result_key
 from ..view import Atlas, View
 from ..wording import between, sentence
 from . import data_report, method, movement, overview, settings_panel, table, tree, upload_form
-from .parts import Page, action, attributes, in_browser, on_mount, outputs, page_link
+from .parts import FIND_PLACES, Page, action, attributes, in_browser, on_mount, outputs, page_link, place_choices
 
 PAGES = {
     page.path: page for page in (overview.PAGE, movement.PAGE, tree.PAGE, table.PAGE, data_report.PAGE, method.PAGE)
 }
+_STATED_ELSEWHERE = ("metric", "window", "align", "reference", "continent")
 _BLUES = ["#eef5fb", "#d9e7f4", "#b0cde8", "#8fc0ea", "#6aa3d4", "#4a89b5", "#1d4f7c", "#1a466e", "#3b7cb0", "#12314d"]
 _THEME = {"fontFamily": FONT, "primaryColor": "atlas", "colors": {"atlas": _BLUES}, "defaultRadius": 8}
 
@@ -63,6 +64,7 @@ def layout() -> Any:
         clearSearchOnFocus=True,
         selectFirstOptionOnChange=True,
         limit=300,
+        filter=FIND_PLACES,
         size="md",
         nothingFoundMessage="No match",
         leftSection=html.Span(className="icon lens"),
@@ -121,6 +123,16 @@ def _switchers(atlas: Atlas, view: View) -> list[Component]:
 def _standfirst(view: View) -> list[Any]:
     dataset, words = view.entry.dataset, view.words
     text: list[Any] = [f"{sentence(words.places)} are grouped by how alike their curves are. {words.alignment()} "]
+    settings = view.analysis.curves.settings
+    changed = [
+        f"{option.label.lower()}: {option.spell(getattr(settings, name))}"
+        for name, option in Settings.declared().items()
+        if getattr(settings, name) != option.default and name not in _STATED_ELSEWHERE
+    ]
+    if settings == Settings.from_preset("rios2021", metric=settings.metric):
+        text.append("This is the recipe of Rios et al. (2021), on raw counts. ")
+    elif changed:
+        text.append(f"Settings differ from the standard ({'; '.join(changed)}). ")
     if dataset.embedded:
         text += [
             f"The built-in data covers {between(dataset.dates[0], dataset.dates[-1])}; for the rest, run ",
@@ -131,16 +143,13 @@ def _standfirst(view: View) -> list[Any]:
 
 
 def _notices(view: View) -> list[Component]:
-    notices: list[Any] = list(view.notices)
+    notices: list[Component] = [html.P(notice, className="notice passing") for notice in view.notices]
     if (view.analysis.status[view.window] == Status.NO_POPULATION).any() and not view.analysis.group.any():
+        remedy = ["Load it again with them, or ", action("compare only the shapes", "scale=shape"), "."]
         notices.append(
-            [
-                "Comparing rates needs populations, and this data has none. Add them, or ",
-                action("compare only the shapes", "scale=shape"),
-                ".",
-            ]
+            html.P(["Comparing rates needs populations, and this data has none. ", *remedy], className="notice")
         )
-    return [html.P(notice, className="notice") for notice in notices]
+    return notices
 
 
 def register(app: Dash, atlas: Atlas) -> None:
@@ -187,7 +196,7 @@ def register(app: Dash, atlas: Atlas) -> None:
             reply,
             _notices(view),
             timeline(view.entry, view.analysis),
-            [{"value": place, "label": name} for place, name in zip(dataset.places["id"], words.names, strict=True)],
+            place_choices(view),
             f"Find a {words.place}",
             _switchers(atlas, view),
             _standfirst(view),

@@ -7,7 +7,7 @@ from markupsafe import Markup
 
 from waveatlas.analytics.groups.curves import Status
 
-from ..palette import group_variable
+from ..palette import css_colour
 from ..view import View
 from ..wording import LEANING, WHY_GREY, between, number, percent, sentence
 from .parts import Page, Updates, card, group_of, heading
@@ -21,9 +21,7 @@ _GROUPED = Markup(
     '<td><span class="swatch" style="background:{}"></span>{}</td>'
     '<td class="number">{}</td><td class="number">{}</td><td class="number">{}</td></tr>'
 )
-_GREY = Markup(
-    '<td colspan="4" class="aside"><span class="swatch" style="background:var(--silent)"></span>{}</td></tr>'
-)
+_GREY = Markup('<td colspan="4" class="aside"><span class="swatch" style="background:{}"></span>{}</td></tr>')
 
 
 def layout() -> list[Component]:
@@ -76,12 +74,13 @@ def _row(view: View, place: int) -> Markup:
     own_dates = between(*words.span(*at)) if words.aligned and analysis.group[at] else ""
     name = _NAME.format(str(place == view.place).lower(), view.link("place", place), words.names[place], own_dates)
     if not analysis.group[at]:
-        return name + _GREY.format(WHY_GREY[Status(analysis.status[at])])
+        why = WHY_GREY[Status(analysis.status[at])]
+        return name + _GREY.format(css_colour(why), why)
     arrow = ("↑ " if analysis.pull_toward[at] > analysis.group[at] else "↓ ") * bool(analysis.pull[at] >= LEANING)
     pull = "–" if np.isnan(analysis.pull[at]) else f"{arrow}{analysis.pull[at]:.2f}"
     group = group_of(view, place)
     return name + _GROUPED.format(
-        group_variable(group), group, number(analysis.level[at]), percent(analysis.transition_index[at]), pull
+        css_colour(group), group, number(analysis.level[at]), percent(analysis.transition_index[at]), pull
     )
 
 

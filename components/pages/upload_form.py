@@ -7,11 +7,12 @@ import dash_mantine_components as dmc
 from dash import ALL, Dash, Input, Output, State, dcc, html, no_update, set_props
 from dash.development.base_component import Component
 
-from waveatlas.analytics import ReadOptions, Settings, WaveAtlasError
+from waveatlas.analytics import ReadOptions, WaveAtlasError
 from waveatlas.analytics.data import limits, store
 from waveatlas.analytics.data.layout import guess_columns
 from waveatlas.analytics.data.report import summary
 from waveatlas.analytics.data.tables import Table
+from waveatlas.analytics.data.vocabulary import UNNAMED
 from waveatlas.analytics.errors import listed
 
 from ..geography import geography_of
@@ -125,13 +126,18 @@ def in_page_words(message: str) -> str:
 
 
 def _verdict(draft: Draft) -> list[Component]:
-    dataset, shapes = draft.read(_options())
+    dataset = draft.read(_options())
+    shapes, problem = draft.shapes(dataset)
     geography, names = geography_of(dataset, shapes), dataset.places["name"]
     lines = [f"{note.subject}: {in_page_words(note.text)}" for note in dataset.notes if note.kind == "attention"]
     if dataset.places["population"].isna().all():
         lines = ["There are no populations. Add them to compare rates; without them you can compare only shapes."]
     if left_out := [note.subject for note in dataset.notes if note.kind == "left out"]:
         lines.append(f"Left out: {listed(left_out, most=5)}. The report gives the reasons.")
+    if UNNAMED in dataset.counts:
+        lines.append("Fill in “What is counted”, so that the charts can name it.")
+    if problem:
+        lines.append(problem)
     if geography.kind == "tiles":
         lines.append("These places will be drawn as tiles. Add map shapes to get a map.")
     elif geography.missing:
@@ -194,13 +200,11 @@ def register(app: Dash, atlas: Atlas) -> None:
         try:
             draft = Draft(name)
             draft.report("Reading the file", 0.05)
-            receipt = store.save(*draft.read(_options()))
-            dataset = atlas.catalog.get(receipt.id).dataset
-            atlas.results.get(
-                dataset,
-                Settings(metric=dataset.metric()),
-                keep=False,
-                progress=lambda done, total: draft.report(f"Window {done} of {total}", done / total),
+            dataset = draft.read(_options())
+            receipt = store.save(dataset, draft.shapes(dataset)[0])
+            atlas.view(
+                {"params": {"data": receipt.id}},
+                lambda done, total: draft.report(f"Window {done} of {total}", done / total),
             )
         except (WaveAtlasError, OSError) as error:
             if receipt:

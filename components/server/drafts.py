@@ -59,12 +59,23 @@ class Draft:
     def tables(self, role: str) -> list[Table]:
         return [table for name, file in self._files(role) for table in open_bytes(name, file.read_bytes())]
 
-    def read(self, options: ReadOptions) -> tuple[Dataset, Shapes | None]:
+    def read(self, options: ReadOptions) -> Dataset:
         dataset = read_tables(self.tables("counts"), options, self.tables("population"))
         if not dataset.counts:
             raise WaveAtlasError("This file holds facts about places, but no counts by date.")
-        shapes = (match_shapes(file.read_bytes(), dataset.places, name=name) for name, file in self._files("shapes"))
-        return dataset, next(shapes, None)
+        if len(dataset.dates) < 3:
+            raise WaveAtlasError("Comparing curves needs at least three dates.")
+        return dataset
+
+    def shapes(self, dataset: Dataset) -> tuple[Shapes | None, str]:
+        """The matched shapes, or why the file of shapes is not used."""
+        try:
+            return next(
+                (match_shapes(file.read_bytes(), dataset.places, name=name) for name, file in self._files("shapes")),
+                None,
+            ), ""
+        except WaveAtlasError as error:
+            return None, f"{error} It will not be used."
 
     def report(self, step: str, share: float) -> None:
         (self._folder / "progress.json").write_text(json.dumps([step, str(share)]))

@@ -70,7 +70,7 @@ def test_play_runs_to_the_end(visit):
 
 def test_search_markers_and_back(visit):
     page = visit("/")
-    page.get_by_placeholder("Find a country").fill("braz")
+    page.get_by_placeholder("Find a country").fill("BRA")
     page.keyboard.press("Enter")
     expect(page.locator(".place-name")).to_have_text("Brazil")
     click_map(page, 57.5, -20.16)
@@ -172,3 +172,12 @@ def test_every_page_fits_a_phone_and_the_theme_switches(visit):
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     page.get_by_role("button", name="Light or dark").tap()
     expect(page.locator("body")).to_have_css("background-color", "rgb(247, 246, 242)")
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"), [("UK", "United Kingdom"), ("cote", "Côte d’Ivoire"), ("czech rep", "Czechia")]
+)
+def test_search_knows_other_names(visit, typed, found):
+    page = visit("/table")
+    page.get_by_placeholder("Find a country").fill(typed)
+    expect(page.get_by_role("option").first).to_have_text(found)

@@ -1,0 +1,26 @@
+// Find a place by its name, its code or another name for it, whatever the accents. Best matches first.
+(() => {
+  const plain = (text) => text.normalize("NFKD").replace(/[\p{M}.'’]/gu, "").toLowerCase().trim();
+
+  const rank = ({ label, also = [] }, typed) => {
+    const name = plain(label);
+    const others = also.map(plain);
+    const tests = [
+      name === typed || others.includes(typed),
+      name.startsWith(typed),
+      name.includes(typed),
+      others.some((other) => other.startsWith(typed)),
+    ];
+    return tests.indexOf(true);
+  };
+
+  window.dashMantineFunctions = {
+    findPlaces: ({ options, search, limit }) =>
+      options
+        .map((option) => [rank(option, plain(search)), option])
+        .filter(([order]) => order >= 0)
+        .sort(([a], [b]) => a - b)
+        .slice(0, limit)
+        .map(([, option]) => option),
+  };
+})();
