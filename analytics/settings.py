@@ -6,6 +6,7 @@ from typing import Any
 from .errors import WaveAtlasError, quoted
 from .options import Options, option
 
+FIRST_RECORDS = {"first-case": "cases", "first-death": "deaths"}  # the metric that each alignment needs
 CONTINENTS = ("Africa", "Asia", "Europe", "North America", "Oceania", "South America")
 
 
@@ -13,9 +14,7 @@ CONTINENTS = ("Africa", "Asia", "Europe", "North America", "Oceania", "South Ame
 class Settings(Options):
     """How places are compared. The defaults are the `standard` preset."""
 
-    metric: str = option(
-        "", "Metric", "What to compare: cases, deaths or another that the data holds. By default its first."
-    )
+    metric: str = option("", "Metric", "Which of the data’s counts to compare. By default its first.")
     window: int = option(21, "Window, days", "How long a stretch of the curves is compared.", bounds=(3, 366))
     step: int = option(7, "Step, days", "How far each window moves on from the last.", bounds=(1, 366))
     groups: int = option(3, "Groups", "How many groups the tree is cut into.", bounds=(2, 6))
@@ -67,7 +66,7 @@ class Settings(Options):
         "The paper’s filter: leave out places whose first record came after the reference’s.",
     )
     continent: str = option(
-        "", "Continent", "Compare the countries of one continent.", choices={name: name for name in CONTINENTS}
+        "", "Continent", "Compare within one continent.", choices={name: name for name in CONTINENTS}
     )
     places: tuple[str, ...] = option((), "Only these places", "Codes or names. By default all.")
 

@@ -9,7 +9,7 @@ from timing import best_of, print_table
 
 from waveatlas.analytics import dtw_matrix
 
-SIZES = ((14, 21), (50, 21), (200, 7), (200, 21), (200, 90), (60, 365), (1000, 21), (3200, 21))
+SIZES = ((13, 21), (52, 3), (50, 21), (230, 3), (200, 7), (200, 21), (200, 90), (60, 365), (1000, 21), (3200, 21))
 
 
 def rows() -> Iterator[list[str]]:

@@ -154,3 +154,9 @@ def test_a_total_that_starts_again_each_season_keeps_the_season_before():
 
 def test_many_zeros_with_no_catching_up_are_a_gap_and_not_a_drop():
     assert set(shown(among_others(changed(STEADY, slice(60, 73), 0)))["cleaned"]) == {100}
+
+
+def test_monthly_batches_among_a_trickle_are_spread_and_not_dropped():
+    counts = changed(np.full(140, 2), [40, 70, 100], [480, 500, 520])
+    cleaned = shown(among_others(counts))["cleaned"]
+    assert (cleaned.sum(), cleaned.max() < 20) == (pytest.approx(counts.sum()), True)

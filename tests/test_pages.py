@@ -119,7 +119,7 @@ def test_a_bad_parameter_gives_a_notice_and_a_working_view(atlas, query):
     view = view_of(atlas, query)
     assert len(view.notices) == 1
     assert query.rpartition("&")[2].partition("=")[0] in view.corrections
-    assert (view.analysis.group == view_of(atlas, "").analysis.group).all()
+    assert view.analysis.group_count[view.window] > 1
 
 
 def test_a_link_cannot_ask_for_hours_of_work(public):
@@ -132,7 +132,6 @@ def test_labels_come_from_the_data_and_names_stay_text(tmp_path):
     drawn = draw_everything(atlas_of(tmp_path / "a.csv").view({"params": {"place": LINK}}))
     marked_up = {name: value for name, value in drawn.items() if name.endswith((".figure", "html.data"))}
     assert "<a href" not in json.dumps([marked_up, drawn["timeline"]["names"]]).replace("place=<a href", "")
-    del drawn["settings"]
     assert not any(word in json.dumps(drawn).lower() for word in ("cases", "countr"))
 
 

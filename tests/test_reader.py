@@ -299,3 +299,9 @@ def test_merged_cells_and_dataframes_of_any_type(read):
     assert_same(read(book.getvalue(), "a.xlsx"), load(TABLE))
     odd = TABLE.astype({"place": "category", "new_cases": "Sparse[int]", "population": "Int64"}).assign(other=1j)
     assert_same(load(odd.set_index("date")), load(TABLE))
+
+
+def test_date_columns_can_be_newest_first():
+    dates = pd.date_range("2021-01-01", periods=120).astype(str)
+    wide = pd.DataFrame([np.arange(120) * 5], columns=dates).iloc[:, ::-1].assign(place="A")
+    assert totals(load(wide)) == {"A": 595}

@@ -88,13 +88,14 @@ def _clean_series(series: Floats, flags: Integers, opening: float, period: int) 
     reports = np.flatnonzero(series > 0)
     if len(reports):
         sizes = series[reports]
-        spans, silent = _read_gaps(reports, sizes, blank, period)
+        spans = _spans(reports, sizes, blank, period)
         levels = sizes / spans
+        silent = _silences(reports, sizes, spans, len(series), period)
         backlog = _backlogs(levels, spans, period)
         if backlog.any():
             levels[backlog] = np.interp(reports[backlog], reports[~backlog], levels[~backlog])
             # A backlog just before true zeros must not make them look like a silence.
-            silent[backlog] = _read_gaps(reports, levels * spans, blank, period)[1][backlog]
+            silent[backlog] = _silences(reports, levels * spans, spans, len(series), period)[backlog]
 
         owner = np.repeat(np.arange(len(reports)), spans)
         covered = reports[owner] - (np.cumsum(spans)[owner] - 1 - np.arange(len(owner)))
@@ -103,6 +104,7 @@ def _clean_series(series: Floats, flags: Integers, opening: float, period: int) 
         flags[covered[spans[owner] > 1]] = Flag.BATCHED
         _mark_silences(series, flags, reports, levels, spans, silent, period)
         flags[reports[backlog]] = Flag.BACKLOG
+        _spread_recurring(series, flags, reports[backlog], (sizes - levels * spans)[backlog], period)
     _bridge_blanks(series, flags, period)
     flags[negative] = Flag.NEGATIVE
 
@@ -126,48 +128,53 @@ def _settle_correction(series: Floats, at: int, deficit: float, opening: float, 
         series[:at] *= 1 - deficit / earlier
 
 
-def _read_gaps(reports: Integers, sizes: Floats, blank: Booleans, period: int) -> tuple[Integers, Booleans]:
-    """For each report: how many periods it covers, and whether the gap after it is a silence."""
-    after = np.diff(reports, append=len(blank)) - 1  # empty periods after each report
+def _recent_level(reports: Integers, sizes: Floats, period: int) -> Floats:
+    """At each report: the mean per period since the last report that is at least a week older."""
     running = np.concatenate([[0], np.cumsum(sizes)])
-    index = np.arange(len(reports))
-    # The level at each report: the mean per period since the last report that is at least a week older.
     base = np.searchsorted(reports, reports - max(7 // period, 2), side="right") - 1
     since = np.where(base >= 0, reports[base], reports[0] - 1)
-    level = (running[index + 1] - running[base + 1]) / np.minimum(reports - since, LONGEST_BATCH // period)
+    level: Floats = (running[1:] - running[base + 1]) / np.minimum(reports - since, LONGEST_BATCH // period)
+    return level
 
-    # A report closes a batch if the zeros before it were improbable and it makes up for some of them.
-    gap, expected = after[:-1], (level * (after + 1))[:-1]
+
+def _spans(reports: Integers, sizes: Floats, blank: Booleans, period: int) -> Integers:
+    """How many periods each report covers: more than one if it closes a batch."""
+    gap, level, closing = np.diff(reports) - 1, _recent_level(reports, sizes, period)[:-1], sizes[1:]
+    # The zeros before it were improbable, and it makes up for some of them.
+    expected = level * (gap + 1)
     batch = (gap > 0) & ((gap + 1) * period <= LONGEST_BATCH) & (expected >= FEW)
-    batch &= (gap * period <= PATIENCE) | (sizes[1:] >= expected / 4)
+    batch &= (gap * period <= PATIENCE) | (closing >= expected / 4)
     # After blanks or many zeros, a report of the usual size covers only itself: the gap is simply unknown.
-    blanks = np.concatenate([[0], np.cumsum(blank)])
-    all_blank = (blanks[reports[1:]] - blanks[reports[:-1] + 1]) == gap
+    all_blank = np.diff(np.cumsum(blank)[reports]) == gap
     regular = np.concatenate([gap[:1] == 1, gap[:-1] == 0])
-    skipped = (all_blank | ((gap >= 4) & (level[:-1] >= 4 * FEW))) & regular
-    batch &= ~(skipped & (sizes[1:] < level[:-1] * np.sqrt(gap + 1)))
+    skipped = regular & (all_blank | ((gap >= 4) & (level >= 4 * FEW)))
+    batch &= ~(skipped & (closing < level * np.sqrt(gap + 1)))
     spans = np.concatenate([[1], np.where(batch, gap + 1, 1)])
     if len(reports) > 2 and spans[1] == spans[2] and reports[0] + 1 >= spans[1] > 1 and sizes[0] * 2 >= sizes[1]:
         spans[0] = spans[1]  # In batches from the very start.
+    return spans
 
+
+def _silences(reports: Integers, sizes: Floats, spans: Integers, periods: int, period: int) -> Booleans:
+    """Whether the gap after each report is a silence, and not a batch or a true zero."""
+    days_after = (np.diff(reports, append=periods) - np.append(spans[1:], 1)) * period
+    daily = _recent_level(reports, sizes, period) / period
     # An outbreak that dies out is brief, or ends in small, steadily falling or much reduced reports.
     recent = sliding_window_view(np.pad(sizes, (9, 0)), 10)
-    daily = level / period
     tapering = (np.diff(recent[:, -4:]) < 0).all(axis=1) & (sizes * 3 <= recent[:, -4]) & (sizes < 10 * period)
-    faded = (tapering | (sizes * 20 < recent.max(axis=1))) & (daily < 30)
-    brief = ((reports - reports[0]) * period < 28) & (daily < 30)
-    sustained = (index >= 2) & (daily >= 2) & ((sizes >= 10) | (daily >= 10))
-    # Any other stop is a silence.
-    silent = (after > 0) & ~np.append(batch, False) & sustained & ~faded & ~brief
-    # So is a long gap that ends in one lump.
-    following = np.append(sizes[2:], np.inf)[: len(gap)]
-    lump = (sizes[1:] >= 100) & (sizes[1:] > BACKLOG_FACTOR * following) & (running[1:-1] >= 100)
-    silent[:-1] |= (gap * period > LONGEST_BATCH) & lump
+    brief = (reports - reports[0]) * period < 28
+    died_out = (tapering | brief | (sizes * 20 < recent.max(axis=1))) & (daily < 30)
+    sustained = (np.arange(len(reports)) >= 2) & (daily >= 2) & ((sizes >= 10) | (daily >= 10))
+    silent: Booleans = (days_after > 0) & sustained & ~died_out
+    # A long gap that ends in one lump was a silence too.
+    following = np.append(sizes[2:], np.inf)[: len(sizes) - 1]
+    lump = (sizes[1:] >= 100) & (sizes[1:] > BACKLOG_FACTOR * following) & (np.cumsum(sizes)[:-1] >= 100)
+    silent[:-1] |= (days_after[:-1] > LONGEST_BATCH) & lump
     # A stray report in the middle of a silence does not end it.
-    long = silent & (after * period > PATIENCE)
-    for at in np.flatnonzero((after * period > PATIENCE) & ~silent & ~np.append(batch, False)):
+    long = silent & (days_after > PATIENCE)
+    for at in np.flatnonzero((days_after > PATIENCE) & ~silent):
         long[at] = silent[at] = long[max(at - 2, 0) : at].any()
-    return spans, silent
+    return silent
 
 
 def _backlogs(levels: Floats, spans: Integers, period: int) -> Booleans:
@@ -188,6 +195,17 @@ def _backlogs(levels: Floats, spans: Integers, period: int) -> Booleans:
     found = np.zeros(len(levels), dtype=bool)
     found[rows] = (alone | one_of_two) & (levels[rows] * spans[rows] >= 4 * FEW)
     return found
+
+
+def _spread_recurring(series: Floats, flags: Integers, backlogs: Integers, excess: Floats, period: int) -> None:
+    """Like-sized backlogs within a few weeks are batches among a daily trickle, so their counts are kept."""
+    intervals = np.diff(backlogs)
+    alike = np.maximum(excess[1:], excess[:-1]) <= 2 * np.minimum(excess[1:], excess[:-1])
+    pairs = np.flatnonzero(alike & (intervals * period >= 7) & (intervals * period <= LONGEST_BATCH + 7))
+    for at, span in {each: intervals[pair] for pair in pairs for each in (pair, pair + 1)}.items():
+        covered = slice(max(backlogs[at] - span + 1, 0), backlogs[at] + 1)
+        series[covered] += excess[at] / span
+        flags[covered] = np.where(np.isnan(series[covered]), flags[covered], Flag.BATCHED)
 
 
 def _mark_silences(

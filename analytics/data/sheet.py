@@ -69,6 +69,10 @@ def read_sheet(table: Table, layout: Layout, options: ReadOptions) -> Sheet:
         dates = parse_dates(layout.across, where=where, order=options.date_order)
         if len(set(dates)) < len(dates):
             raise WaveAtlasError(f"{where} has the same date twice. Remove one of the columns.")
+        layout, dates = (
+            replace(layout, across=tuple(layout.across[column] for column in dates.argsort())),
+            np.sort(dates),
+        )
         period = find_period(dates, np.zeros(len(dates), dtype=np.int64), where=where)
     else:
         where = f"Column {quoted(layout.date[-1])} of {table.name}"

@@ -10,7 +10,7 @@ from ..data.cleaning import Flag, clean
 from ..data.countries import country_code
 from ..data.dataset import MILLION, Dataset
 from ..errors import WaveAtlasError, listed, quoted
-from ..settings import Settings
+from ..settings import FIRST_RECORDS, Settings
 
 FLOOR_SHARE = 0.25  # of the window's mean rate
 
@@ -186,7 +186,7 @@ def _selected(dataset: Dataset, settings: Settings) -> Booleans:
 
 def _first_records(dataset: Dataset, settings: Settings, metric: str) -> tuple[Integers, int]:
     """Each place's first period with a positive count (the number of periods if none), and the reference."""
-    marker = dataset.metric({"first-case": "cases", "first-death": "deaths"}.get(settings.align, metric))
+    marker = dataset.metric(FIRST_RECORDS.get(settings.align, metric))
     positive = dataset.counts[marker].values > 0
     first = np.where(positive.any(axis=1), positive.argmax(axis=1), positive.shape[1])
     if not settings.reference:

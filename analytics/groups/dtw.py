@@ -11,8 +11,7 @@ from numpy import uint64
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
-from ..errors import WaveAtlasError
-from ..settings import Settings
+from ..errors import WaveAtlasError, quoted
 
 # One DTW table is a chain of dependent steps, so the kernel fills the tables of LANES pairs side by side,
 # and the compiler turns that innermost loop into vector instructions. It does so only for flat arrays with
@@ -20,6 +19,7 @@ from ..settings import Settings
 LANES = 32
 ROWS = 4
 _FAR = 1e300
+_EXPONENT = 0x7FF << 52  # All set in NaN and infinity, which code compiled for finite numbers cannot test for.
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -66,22 +66,21 @@ def warping_path(first: Floats, second: Floats, *, variant: str = "paper") -> li
 
 def _checked(series: ArrayLike) -> Floats:
     try:
-        curves = np.asarray(series, dtype=np.float64)
+        curves = np.ascontiguousarray(series, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise WaveAtlasError("DTW needs rows of numbers, all of one length.") from error
     if curves.ndim != 2 or curves.shape[1] == 0:
         raise WaveAtlasError(f"DTW needs an (n, length) array, not one of shape {curves.shape}.")
-    if not np.isfinite(curves).all():
-        raise WaveAtlasError("DTW needs finite numbers. Fill or drop the missing values first.")
     return curves
 
 
 def _distances(curves: Floats, pairs: int, variant: str) -> Floats:
     """The first `pairs` entries of the condensed matrix."""
     if variant not in _KERNELS:
-        Settings.declared()["dtw"].check(variant)
+        raise WaveAtlasError(f"The DTW variant must be one of {', '.join(_KERNELS)}, not {quoted(variant)}.")
     result = np.empty(pairs)
-    _KERNELS[variant](curves.T.flatten(), len(curves), result)
+    if not _KERNELS[variant](curves, result):
+        raise WaveAtlasError("DTW needs finite numbers. Fill or drop the missing values first.")
     return result
 
 
@@ -113,11 +112,19 @@ def _advance(x: Floats, y: Floats, row: Floats, edge: Floats, first: Any, count:
 
 
 @_compiled(inline="always")
-def _fill(by_time: Floats, n: int, result: Floats, squared: bool) -> None:
-    length = len(by_time) // n if n else 0
+def _fill(curves: Floats, result: Floats, squared: bool) -> bool:
+    """Returns False, and fills nothing, if a value is not finite."""
+    n, length = curves.shape
+    by_time, bits, finite = np.empty(n * length), curves.view(np.int64), True
+    for curve in range(n):
+        for time in range(length):
+            by_time[uint64(time * n + curve)] = curves[uint64(curve), uint64(time)]
+            finite &= bits[uint64(curve), uint64(time)] & _EXPONENT != _EXPONENT
+    if not finite:
+        return False
     lanes = uint64(LANES)
-    x, y, row = np.zeros(length * LANES), np.zeros(length * LANES), np.zeros(length * LANES)
-    edge = np.zeros((ROWS + 1) * LANES)
+    x, y, row = np.zeros(length * LANES), np.zeros(length * LANES), np.empty(length * LANES)
+    edge = np.empty((ROWS + 1) * LANES)
     a, b = 0, 1
     for start in range(0, len(result), LANES):
         used, filled = min(LANES, len(result) - start), 0
@@ -149,17 +156,18 @@ def _fill(by_time: Floats, n: int, result: Floats, squared: bool) -> None:
         for pair in range(used):
             total = row[(length - 1) * LANES + pair]
             result[start + pair] = math.sqrt(total) if squared else total
+    return True
 
 
 # Serial kernels that release the GIL: numba's own threading gives wrong results after a server forks.
 @_compiled()
-def _paper(by_time: Floats, n: int, result: Floats) -> None:
-    _fill(by_time, n, result, False)
+def _paper(curves: Floats, result: Floats) -> bool:
+    return _fill(curves, result, False)
 
 
 @_compiled()
-def _squared(by_time: Floats, n: int, result: Floats) -> None:
-    _fill(by_time, n, result, True)
+def _squared(curves: Floats, result: Floats) -> bool:
+    return _fill(curves, result, True)
 
 
 _KERNELS: dict[str, Any] = {"paper": _paper, "dtaidistance": _squared}

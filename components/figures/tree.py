@@ -153,11 +153,13 @@ def close_up(view: View, place: int) -> Figure:
         for letter, height, words in zip(GREEK, (beta, alpha, gamma), view.words.heights(window, place), strict=True)
         if np.isfinite(height)
     ]
-    spots = spread_out([height for _, height, _ in marked], top * 0.26)
-    shift = min(top - max(spots), 0) + max(top * 0.04 - min(spots), 0)
+    gap, before = top * 0.26, np.arange(len(marked))
+    spots = np.clip(
+        spread_out([height for _, height, _ in marked], gap), top * 0.04 + before * gap, top - before[::-1] * gap
+    ).tolist()
     accent = {"color": palette.ink, "size": 12}
     notes = [
-        label(f"<b>{letter}</b> {words}", spot + shift, 1, yref="paper", yanchor="bottom", font=accent)
+        label(f"<b>{letter}</b> {words}", spot, 1, yref="paper", yanchor="bottom", font=accent)
         for spot, (letter, _, words) in zip(spots, marked, strict=True)
     ]
     notes += [

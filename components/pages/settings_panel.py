@@ -7,6 +7,7 @@ from dash import Dash, Input, Output, State, html, no_update
 from dash.development.base_component import Component
 
 from waveatlas.analytics import Settings, WaveAtlasError
+from waveatlas.analytics.settings import FIRST_RECORDS
 
 from ..view import Atlas, View
 from .controls import control, form_state, form_values
@@ -36,6 +37,11 @@ def form(view: View) -> list[Component]:
     ids = dataset.places["id"].tolist()
     places = dict(zip(ids, view.words.names, strict=True))
     choices = {"metric": {name: name.capitalize() for name in dataset.counts}, "reference": places, "places": places}
+
+    lacking = [name for name, metric in FIRST_RECORDS.items() if metric not in dataset.counts]
+    choices["align"] = {
+        key: name for key, name in (Settings.declared()["align"].choices or {}).items() if key not in lacking
+    }
 
     def known(texts: tuple[str, ...]) -> list[str]:
         return [ids[row] for row in map(dataset.find, filter(None, texts)) if row is not None]
