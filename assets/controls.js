@@ -104,10 +104,10 @@ window.WaveAtlas = window.WaveAtlas || {};
 
   // Leave room for the longest headline, so that the slider does not move under the reader's finger.
   atlas.fitHeadline = () => {
-    const headline = $("headline"), shown = headline.textContent;
-    headline.style.minHeight = 0;
+    const headline = $("headline"), lead = headline.parentElement, shown = headline.textContent;
+    lead.style.minHeight = 0;
     headline.textContent = atlas.state.reply?.headlines.reduce((a, b) => (b.length > a.length ? b : a));
-    headline.style.minHeight = `${headline.offsetHeight}px`;
+    lead.style.minHeight = `${lead.offsetHeight}px`;
     headline.textContent = shown;
   };
 

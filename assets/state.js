@@ -105,6 +105,6 @@ window.WaveAtlas = window.WaveAtlas || {};
     Object.assign(state, { reply, timeline });
     writeSoon();
     atlas.show();
-    atlas.fitHeadline();
+    requestAnimationFrame(atlas.fitHeadline);
   };
 })(window.WaveAtlas);

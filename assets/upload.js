@@ -63,7 +63,7 @@ window.WaveAtlas = window.WaveAtlas || {};
   const start = async () => {
     listMine();
     $("choosers").replaceChildren(...["counts", "population", "shapes"].map(chooser));
-    policy = await (await fetch("upload")).json();
+    policy = await (await fetch(`upload?${new URLSearchParams({ from: location.host })}`)).json();
     localKey = policy.keyAddress && (await fetch(policy.keyAddress).then((reply) => (reply.ok ? reply.text() : ""), () => ""));
     if (!$("drop")) return;
     set("drop", { hidden: !localKey && !policy.token });

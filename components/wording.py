@@ -179,7 +179,7 @@ class Wording:
                 return f"{sentence(self.the(place))} has no group in {when}: {why}."
             name, level = self.group_name(window, group).lower(), self.amount(analysis.level[window, place])
             if analysis.group_count[window] == 1:
-                return f"In {when}, {self.the(place)} was at {level}. There were no distinct groups."
+                return f"In {when}, {self.the(place)} was at {level}, with no distinct groups."
             return f"In {when}, {self.the(place)} was in the {name} group{self.scope}, at {level}."
         if self.aligned:
             when = f"window {window + 1} ({between(*self.span(window))} in {self.reference()})"

@@ -113,7 +113,7 @@ def test_looking_local_is_not_enough_and_other_sites_get_no_key():
     with contextlib.closing(LocalKey(8050)) as local:
         client = create_app(local=local).server.test_client()
         assert upload(client, "").status_code == 403  # All that a visitor through a proxy can send.
-        assert client.get("/upload", headers={"Host": "atlas.example"}).json["keyAddress"] is None
+        assert client.get("/upload?from=atlas.example").json["keyAddress"] is None
         for origin in ("https://atlas.example", "http://127.0.0.1:9999", None):
             assert requests.get(local.address, headers={"Origin": origin}, timeout=5).status_code == 403
         key = requests.get(local.address, headers={"Origin": "http://localhost:8050"}, timeout=5).text

@@ -60,7 +60,7 @@ def add_upload_routes(server: Flask, local: LocalKey | None) -> None:
 
     @server.get("/upload")
     def policy() -> dict[str, object]:
-        direct = local and request.host in local.hosts
+        direct = local and request.args.get("from") in local.hosts  # where the page was opened; a hint, not a proof
         return {
             "keyAddress": local.address if local and direct else None,
             "token": bool(token),
