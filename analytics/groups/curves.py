@@ -12,7 +12,7 @@ from ..data.dataset import MILLION, Dataset
 from ..errors import WaveAtlasError, listed, quoted
 from ..settings import FIRST_RECORDS, Settings
 
-FLOOR_SHARE = 0.25  # of the window's mean rate
+FLOOR_SHARE = 0.16  # of the window's mean rate
 
 
 class Status(IntEnum):

@@ -96,7 +96,7 @@ def _cell(gap: float, up: float, left: float, diagonal: float, squared: bool) ->
 def _advance(x: Floats, y: Floats, row: Floats, edge: Floats, first: Any, count: int, squared: bool) -> None:
     """Move `row` down `count` table rows from row `first`. `edge` holds the column to the left."""
     lanes = uint64(LANES)
-    edge[:] = _FAR
+    edge[: (count + 1) * LANES] = _FAR
     for column in range(uint64(len(y) // LANES)):
         at = column * lanes
         for lane in range(lanes):
@@ -150,9 +150,11 @@ def _fill(curves: Floats, result: Floats, squared: bool) -> bool:
         while done + ROWS <= length:
             _advance(x, y, row, edge, uint64(done), ROWS, squared)
             done += ROWS
-        while done < length:
+        if done + 2 <= length:
+            _advance(x, y, row, edge, uint64(done), 2, squared)
+            done += 2
+        if done < length:
             _advance(x, y, row, edge, uint64(done), 1, squared)
-            done += 1
         for pair in range(used):
             total = row[(length - 1) * LANES + pair]
             result[start + pair] = math.sqrt(total) if squared else total
