@@ -77,10 +77,13 @@ def territory_code(name: str, country: str) -> str:
     return "" if is_namesake or code == country else code
 
 
+@cache
 def is_covered(country: str, provinces: int) -> bool:
     """Whether this many provinces are enough to stand for the whole country."""
-    listed_parts = pycountry.subdivisions.get(country_code=country_table()["iso2"].get(country, "")) or ()
-    return provinces >= 0.75 * sum(part.parent_code is None for part in listed_parts)
+    iso2 = country_table()["iso2"].get(country)
+    return provinces >= 0.75 * sum(
+        part.country_code == iso2 and not part.parent_code for part in pycountry.subdivisions
+    )
 
 
 @cache

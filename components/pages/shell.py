@@ -145,7 +145,7 @@ def _standfirst(view: View) -> list[Any]:
 def _notices(view: View) -> list[Component]:
     notices: list[Component] = [html.P(notice, className="notice passing") for notice in view.notices]
     if (view.analysis.status[view.window] == Status.NO_POPULATION).any() and not view.analysis.group.any():
-        remedy = ["Load it again with them, or ", action("compare only the shapes", "scale=shape"), "."]
+        remedy: list[Any] = ["Load it again with them, or ", action("compare only the shapes", "scale=shape"), "."]
         notices.append(
             html.P(["Comparing rates needs populations, and this data has none. ", *remedy], className="notice")
         )
