@@ -150,7 +150,7 @@ def _past_heading(view: View, place: int) -> list[Component]:
     marked = np.isin(curves.flags[place], (Flag.BACKLOG, Flag.NEGATIVE)).any()
     explanation = (
         f"The thin line is the counts {'after repairs' if repaired else 'as reported'}, "
-        "and the bold line their trailing mean."
+        "and the bold line the smoothed curve that the analysis uses."
         + " Triangles mark a backlog (up) or a negative correction (down)."
         * bool(marked)
     )
