@@ -202,6 +202,7 @@ def test_weeks_are_recognised_and_windows_count_in_weeks(read, header, weeks, la
         ("place,onset,seen,new_cases\nA,2021-01-01,2021-01-02,4", "--date-column", {"date_column": "seen"}, 4),
         ("place,date,incidence\nA,2021-01-01,2.5\nA,2021-01-02,1.5", "--counts rate", {"counts": "rate"}, 4),
         ("place,date,weekly_cases\nA,2021-01-01,7\nA,2021-01-02,8", "overlap", {"counts": "new"}, 15),
+        ("place,date,case_rate\nA,2021-01-01,2.5", "--rate-per", {"rate_per": 100_000, "counts": "rate"}, 2.5),
         ("place,date,a,b\nA,2021-01-01,1,2", "--value-column", {"value_column": "b"}, 2),
     ],
 )

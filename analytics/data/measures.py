@@ -34,6 +34,13 @@ def choose_measures(
         found = {numeric[0]: measure_of(numeric[0]) or Measure(UNNAMED)}
     if not found:
         raise ask_for_column(table, "holds the plain counts", "--value-column")
+    if options.counts != "rate" and not options.rate_per:  # A rate with no unit could be per anything.
+        unitless = [header for header, measure in found.items() if measure.rate and not measure.per]
+        if len(unitless) == len(found):
+            raise WaveAtlasError(
+                f"{table.name} has rates in {listed(unitless)}, but not per how many people. Say with --rate-per."
+            )
+        found = {header: measure for header, measure in found.items() if header not in unitless}
     if any(measure.metric != UNNAMED for measure in found.values()):
         found = {header: measure for header, measure in found.items() if measure.metric != UNNAMED}
 
