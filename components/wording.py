@@ -210,10 +210,10 @@ class Wording:
         fewer = f"Only {found} of {wanted} groups could be told apart. " if 0 < found < wanted else ""
         value = self.analysis.window_silhouette[window]
         if math.isnan(value):
-            return f"{fewer}The silhouette is undefined."
+            return f"{fewer}How distinct they are is undefined."
         if strength(value) == "no structure":
-            return f"{fewer}The groups barely stand apart (silhouette {value:.2f})."
-        return f"{fewer}The separation between groups is {strength(value)} (silhouette {value:.2f})."
+            return f"{fewer}The groups barely stand apart."
+        return f"{fewer}The separation between groups is {strength(value)}."
 
     def pull(self, window: int, place: int) -> str:
         analysis = self.analysis

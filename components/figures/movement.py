@@ -125,6 +125,7 @@ def paths(view: View) -> Figure:
             sides.append((centres[np.flatnonzero(tiers[:, at])[-1], at], f'<b style="color:{colour}">{name}</b>'))
     tips = [_heading(view, window) + "".join(_own(view, window, place) for place in places) for window in windows]
     chart = _over_time(view, windows, traces, tips, sides, len(words.tier_names))
+    chart["layout"]["margin"]["l"] = 62
     for tier, name in enumerate(words.tier_names):
         lane = {
             "type": "rect",
@@ -137,9 +138,7 @@ def paths(view: View) -> Figure:
         }
         chart["layout"]["shapes"].append(lane | {"fillcolor": faded(palette.groups[name], 0.16), "line": {"width": 0}})
         chart["layout"]["annotations"].append(
-            label(
-                name, 0, tier + 0.98, xref="paper", xanchor="left", yanchor="top", bgcolor=faded(palette.surface, 0.85)
-            )
+            label(name.replace("-", "-<br>"), 0, tier + 0.5, xref="paper", xanchor="right", align="right")
         )
     return chart
 

@@ -16,7 +16,7 @@ from . import upload_form
 from .parts import Page, Updates, card, heading
 
 _SHOWN = 40
-_TITLES = {"attention": "Worth a look", "understood": "What was understood", "left out": "Left out, and why"}
+_TITLES = {"attention": "Worth a look", "left out": "Left out, and why", "understood": "How the files were read"}
 
 
 def layout() -> list[Component]:
@@ -43,7 +43,10 @@ def draw(view: View) -> Updates:
             for (text, _), names in lines.items()
             for part in (html.Dt(names[0] if len(names) == 1 else listed(names, most=12)), html.Dd(sentence(text)))
         ]
-        parts += [html.H3(title), html.Dl(rows)] if rows else []
+        if rows and kind == "understood":  # File and column names are for whoever asks.
+            parts.append(html.Details([html.Summary(title), html.Dl(rows)]))
+        elif rows:
+            parts += [html.H3(title), html.Dl(rows)]
     repairs = [
         _repair(dataset, str(detail), rows)
         for detail, rows in _repairs(dataset, view.words.metric).groupby("detail", sort=False)

@@ -30,6 +30,9 @@ def layout() -> list[Component]:
 def draw(view: View) -> Updates:
     words, ids = view.words, view.entry.dataset.places["id"].tolist()
     traced = "" if view.place is None else f" The bold line is {words.the(view.place)}."
+    traced += " A gap is a window with no distinct groups." * bool(
+        (view.analysis.group_count[shown_windows(view)] < 2).any()
+    )
     gestures = " Tap to set the date." if view.narrow else " Click to set the date, and drag to zoom."
     widest = np.nan_to_num(view.analysis.level[shown_windows(view)][:, followed(view)]).max(initial=0)
     title, explanation = heading(

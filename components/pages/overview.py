@@ -57,7 +57,7 @@ def draw(view: View) -> Updates:
     if geography.missing:
         note += f" Not on the map: {listed(words.names[row] for row in geography.missing)}."
     explanation = (
-        f"{sentence(words.unit)}. Each line is the group’s most typical {words.place} (its medoid), "
+        f"{sentence(words.unit)}. Each line is the group’s most typical {words.place}, "
         "and the band holds the middle half of the group."
     )
     return place_panel.draw(view) | {

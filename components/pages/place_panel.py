@@ -151,8 +151,9 @@ def _past_heading(view: View, place: int) -> list[Component]:
     explanation = (
         f"The thin line is the counts {'after repairs' if repaired else 'as reported'}, "
         "and the bold line the smoothed curve that the analysis uses."
-        + " Triangles mark a backlog (up) or a negative correction (down)."
-        * bool(marked)
+        + " Triangles mark a backlog (up) or a negative correction (down)." * bool(marked)
+        + " The shaded band is the chosen date’s window."
+        + " Green means that there were no distinct groups." * bool((view.analysis.group_count == 1).any())
     )
     switch = action("As reported", f"reported={'' if reported else 'yes'}", style="switch", pressed=reported)
     title, text = heading(f"{sentence(view.words.the(place))} over time", explanation)
@@ -214,7 +215,7 @@ def _alignment_key(view: View, place: int, other: int) -> list[Component]:
         )
         for each, colour in ((place, view.palette.ink), (other, view.palette.lines[0]))
     ]
-    note = f"{sentence(words.unit)}. Thin lines join the points that time warping (DTW) matches. "
+    note = f"{sentence(words.unit)}. Thin lines join the moments at which the two curves match. "
     return [
         html.Div(keys, className="keys"),
         html.P([note, action(f"Go to {words.the(other)}", view.link("place", other))], className="fine"),

@@ -43,7 +43,7 @@ def draw(view: View) -> Updates:
         "working-detail.hidden": True,
         "silhouette-heading.children": heading(
             "How clearly the groups stand apart",
-            f"The mean silhouette of each window; 1 is perfect. {words.separation(window)}",
+            f"A score for each window (the silhouette), where 1 is perfect. {words.separation(window)}",
         ),
         "silhouette.figure": silhouette(view),
     }
