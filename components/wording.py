@@ -7,10 +7,12 @@ from itertools import pairwise
 import numpy as np
 
 from waveatlas.analytics.arrays import Integers
+from waveatlas.analytics.data.dataset import PERIOD_NOUNS
 from waveatlas.analytics.data.report import plural
 from waveatlas.analytics.groups.curves import Status
 from waveatlas.analytics.groups.result import Analysis
 from waveatlas.analytics.groups.silhouette import strength
+from waveatlas.analytics.settings import FIRST_RECORDS
 
 TIER_NAMES = {
     2: ("Low", "High"),
@@ -19,6 +21,7 @@ TIER_NAMES = {
     5: ("Very low", "Low", "Medium", "High", "Very high"),
     6: ("Very low", "Low", "Medium-low", "Medium-high", "High", "Very high"),
 }
+SINGLE = "Single"  # the name of a window's only group
 WHY_GREY = {
     Status.NOT_REPORTING: "Not reporting",
     Status.SERIES_ENDED: "Series ended",
@@ -88,7 +91,7 @@ class Wording:
         dataset, settings = self.curves.dataset, self.curves.settings
         self.names: list[str] = dataset.places["name"].tolist()
         self.place, self.places = dataset.place_noun, plural(dataset.place_noun)
-        self.metric = self.curves.metric
+        self.metric, self.period = self.curves.metric, PERIOD_NOUNS[dataset.period]
         self.by_shape = settings.scale == "shape"
         self.aligned = settings.align != "calendar"
         self.measure = "level" if self.by_shape else "rate"
@@ -112,7 +115,7 @@ class Wording:
 
     def group_name(self, window: int, group: int) -> str:
         if self.analysis.group_count[window] == 1:
-            return "Single"
+            return SINGLE
         return self.tier_names[self.analysis.tier_of(window, group) - 1]
 
     def groups(self, window: int) -> list[Group]:
@@ -158,10 +161,7 @@ class Wording:
         """Whose dates the time axis shows, if not everyone's."""
         if not self.aligned:
             return ""
-        settings = self.curves.settings
-        marker = {"first-case": "first case", "first-death": "first death"}.get(
-            settings.align, f"first reported {self.metric}"
-        )
+        marker = f"first reported {FIRST_RECORDS.get(self.curves.settings.align, self.metric)}"
         return (
             f"Curves are lined up on each {self.place}’s {marker}, so each has its own dates. "
             f"The slider shows those of {self.reference()}."
@@ -217,7 +217,7 @@ class Wording:
 
     def pull(self, window: int, place: int) -> str:
         analysis = self.analysis
-        value, group, toward = (array[window, place] for array in (analysis.pull, analysis.group, analysis.pull_toward))
+        value, toward = analysis.pull[window, place], analysis.pull_toward[window, place]
         if math.isnan(value):
             return (
                 "It is alone in its group, so its pull is undefined."
@@ -225,7 +225,7 @@ class Wording:
                 else "There is no other group to pull it."
             )
         other = f"the {self.group_name(window, toward).lower()} group"
-        direction = "up" if toward > group else "down"
+        direction = "up" if analysis.pulled_up[window, place] else "down"
         if value > 0.5:
             return f"Pulled {direction}: its curve is nearer {other} than its own."
         if value >= LEANING:

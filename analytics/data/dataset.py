@@ -14,6 +14,8 @@ from ..errors import WaveAtlasError, listed, quoted
 from .countries import country_code, name_key
 
 MILLION = 1_000_000
+PERIOD_NOUNS = {1: "day", 7: "week"}
+CADENCES = {1: "daily", 7: "weekly"}
 
 
 @dataclass(frozen=True)

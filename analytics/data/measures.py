@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from ..errors import WaveAtlasError, listed
 from ..settings import ReadOptions
+from .sources import is_johns_hopkins
 from .tables import Table, ask_for_column
 from .vocabulary import METRICS, UNNAMED, Measure, is_smoothed, measure_of, metrics_in, words
 
@@ -17,8 +18,7 @@ def is_plain_measure(header: str) -> bool:
 
 def table_measure(table: Table, options: ReadOptions) -> Measure:
     """What a table holds when no header says: its name is the only hint."""
-    name = words(table.name)
-    cumulative = name.startswith("time series covid19") or "cumulative" in name  # Johns Hopkins' files, or marked
+    cumulative = is_johns_hopkins(table.name) or "cumulative" in words(table.name)
     return _settled(Measure(UNNAMED, "cumulative" if cumulative else ""), table, options)
 
 

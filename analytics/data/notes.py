@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from ..errors import listed, quoted
-from .dataset import Note
+from .dataset import CADENCES, Note
 from .places import Match
 from .sheet import Sheet
 from .vocabulary import Measure
@@ -16,7 +16,7 @@ def sheet_notes(sheet: Sheet, kinds: dict[Measure, str]) -> Iterable[Note]:
     roles = [f"{role} in {quoted(header)}" for role, header in layout.roles.items() if role not in ("lat", "lon")]
     roles += [f"date in {listed(layout.date)}"] if layout.date else ["a column per date"]
     roles += ["a column per place"] * (layout.shape == "places across")
-    cadence = "Daily" if sheet.period == 1 else "Weekly"
+    cadence = CADENCES[sheet.period].capitalize()
     yield Note("understood", sheet.name, f"{cadence}, {sheet.dates.min()} to {sheet.dates.max()}; {', '.join(roles)}")
     headers = {measure.metric: header for header, measure in layout.measures.items()}
     for measure, kind in kinds.items():

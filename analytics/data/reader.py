@@ -23,7 +23,7 @@ from .notes import place_notes, sheet_notes
 from .places import match_places
 from .populations import PopulationTable, populations_in, read_facts, read_populations
 from .sheet import Sheet, read_sheet, select_rows
-from .sources import JOHNS_HOPKINS, default_files, embedded_files, publisher_of
+from .sources import JOHNS_HOPKINS, default_files, embedded_files, is_johns_hopkins, publisher_of
 from .tables import NoLayoutError, Table, from_frame, open_path
 from .vocabulary import METRICS, Measure, headers_for
 
@@ -165,7 +165,7 @@ def _assemble(
         raise WaveAtlasError(f"{sheets[0].name} holds no counts: every cell is empty.")
     check_populations(places, next(iter(counts.values())))
     names = [sheet.name for sheet in sheets]
-    source = JOHNS_HOPKINS if all(name.startswith("time_series_covid19") for name in names) else ", ".join(names)
+    source = JOHNS_HOPKINS if all(map(is_johns_hopkins, names)) else ", ".join(names)
     described = [note for sheet, kind in zip(sheets, kinds, strict=True) for note in sheet_notes(sheet, kind)]
     notes = [*described, *notes, *place_notes(places, [m for _, matches in matched for m in matches], nouns[0])]
     return Dataset(places, calendar.dates, calendar.period, counts, nouns[0], source, tuple(notes))

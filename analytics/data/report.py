@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from .cleaning import Flag, clean
-from .dataset import Dataset
+from .dataset import CADENCES, Dataset
 
 REPAIRS = {
     Flag.NEGATIVE: "Negative count, taken from earlier counts",
@@ -70,8 +70,7 @@ def summary(dataset: Dataset) -> str:
     size = f"{len(dataset.places):,} {plural(dataset.place_noun, len(dataset.places))}"
     if not dataset.counts:
         return f"{size}; no counts"
-    cadence = "daily" if dataset.period == 1 else "weekly"
-    return f"{size}; {cadence} {', '.join(dataset.counts)}; {dataset.dates[0]} to {dataset.dates[-1]}"
+    return f"{size}; {CADENCES[dataset.period]} {', '.join(dataset.counts)}; {dataset.dates[0]} to {dataset.dates[-1]}"
 
 
 def check_table(dataset: Dataset, metric: str = "") -> pd.DataFrame:

@@ -73,6 +73,10 @@ SOURCES = {
 }
 
 
+def is_johns_hopkins(file_name: str) -> bool:
+    return file_name.startswith("time_series_covid19")
+
+
 def fetched_file(name: str) -> Path:
     """A source's files are kept in one zip archive, so that one rename replaces them all."""
     return home() / "sources" / f"{name}.zip"

@@ -69,6 +69,11 @@ class Analysis:
         counts: Integers = self.group.max(axis=1)
         return counts
 
+    @cached_property
+    def pulled_up(self) -> Booleans:
+        """Whether the nearest other group is a higher one."""
+        return self.pull_toward > self.group
+
     @property
     def latest(self) -> int:
         """The last window in which any place has a group."""
@@ -132,7 +137,7 @@ class Analysis:
         window, place = at = np.nonzero(self.status != Status.NOT_SELECTED)
         places, group, toward = self.curves.dataset.places, self.group[at], self.pull_toward[at]
         start, end = self.curves.span(self.curves.starts[window] + self.curves.shifts[place])
-        direction = np.where(np.isnan(self.pull[at]), 0, np.where(toward > group, 1, 2))
+        direction = np.where(np.isnan(self.pull[at]), 0, np.where(self.pulled_up[at], 1, 2))
         measures = ("transition_index", "beta", "alpha", "gamma", "equation_2", "pull")
         return pd.DataFrame(
             {

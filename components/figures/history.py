@@ -36,7 +36,7 @@ def history(view: View, place: int) -> Figure:
     ends = curves.span(curves.starts + curves.shifts[place])[1]
     first, last = words.span(view.window, place)
     known = np.isfinite(curves.to_level[place])
-    unit = words.unit if known else f"{words.metric} a {'day' if curves.dataset.period == 1 else 'week'}"
+    unit = words.unit if known else f"{words.metric} a {words.period}"
     names = [
         f"{name} group" if name in palette.groups else name
         for start, stop, name in words.stretches(place)

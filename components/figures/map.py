@@ -13,7 +13,7 @@ from waveatlas.analytics.groups.result import Analysis
 from ..geography import REGIONS
 from ..palette import PALETTES, Palette
 from ..server.catalog import Entry
-from ..wording import WHY_GREY, Wording, between, day, number, percent, sentence
+from ..wording import SINGLE, WHY_GREY, Wording, between, day, number, percent, sentence
 from .common import Figure, Trace, figure, text, values
 
 _ROUND_NUMBERS = np.outer(10.0 ** np.arange(-6, 8), (1, 3)).ravel()
@@ -62,7 +62,7 @@ def timeline(entry: Entry, analysis: Analysis) -> dict[str, Any]:
 
 
 def _groups(words: Wording) -> _Layer:
-    analysis, names = words.analysis, [*words.tier_names, "Single"]
+    analysis, names = words.analysis, [*words.tier_names, SINGLE]
     classes = np.where(analysis.group_count[:, None] == 1, len(names), analysis.tier) - 1
     colours = {theme: [palette.groups[name] for name in names] for theme, palette in PALETTES.items()}
     return _Layer(f"Groups, with their range in {words.unit}", names, colours, classes)

@@ -16,7 +16,7 @@ def day_axis(view: View) -> dict[str, Any]:
     curves = view.analysis.curves
     ticks = np.unique(np.linspace(0, curves.length - 1, 3 if view.narrow else 5).round().astype(int))
     if view.words.aligned:
-        labels = [f"{'Day' if curves.dataset.period == 1 else 'Week'} {tick + 1}" for tick in ticks]
+        labels = [f"{view.words.period.capitalize()} {tick + 1}" for tick in ticks]
     else:
         labels = [day(date, short=True)[:-5] for date in curves.dates(curves.starts[view.window] + ticks)]
     return axis(

@@ -6,7 +6,7 @@ import pandas as pd
 from dash import html
 from dash.development.base_component import Component
 
-from waveatlas.analytics.data.dataset import Dataset
+from waveatlas.analytics.data.dataset import PERIOD_NOUNS, Dataset
 from waveatlas.analytics.data.report import plural, repairs_table, summary
 from waveatlas.analytics.errors import listed
 
@@ -61,7 +61,7 @@ def _repairs(dataset: Dataset, metric: str) -> pd.DataFrame:
 
 
 def _repair(dataset: Dataset, detail: str, rows: pd.DataFrame) -> Component:
-    unit = "day" if dataset.period == 1 else "week"
+    unit = PERIOD_NOUNS[dataset.period]
     top = rows.nlargest(_SHOWN, "periods")
     lines = [
         f"{name}: {periods:,} {plural(unit, periods)}, {between(first, last)}"

@@ -72,7 +72,7 @@ def _leaning(view: View) -> list[Component]:
     """With nothing chosen: the places with the strongest pull, which is where to start looking."""
     analysis, words, window = view.analysis, view.words, view.window
     pull, parts = analysis.pull[window], []
-    upward = analysis.pull_toward[window] > analysis.group[window]
+    upward = analysis.pulled_up[window]
     for title, chosen in (("Leaning up", upward), ("Leaning down", ~upward)):
         places = [
             place for place in np.argsort(-pull, kind="stable").tolist() if chosen[place] and pull[place] >= LEANING

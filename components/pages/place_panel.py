@@ -13,7 +13,7 @@ from ..figures.alignment import alignment
 from ..figures.history import history
 from ..figures.tree import close_up
 from ..view import View
-from ..wording import WHY_GREY, between, day, number, percent, sentence
+from ..wording import SINGLE, WHY_GREY, between, day, number, percent, sentence
 from .parts import Updates, action, card, chart, group_of, heading, index_explained, page_link, swatch
 
 _SECTIONS = ("standing", "why", "past", "alike")
@@ -162,7 +162,7 @@ def _past_heading(view: View, place: int) -> list[Component]:
 
 def _changes(view: View, place: int) -> list[Component]:
     # Windows with no distinct groups are no step on a path.
-    stretches, links = [each for each in view.words.stretches(place) if each[2] != "Single"], view.date_links()
+    stretches, links = [each for each in view.words.stretches(place) if each[2] != SINGLE], view.date_links()
     changes = [(start, before, after) for (_, _, before), (start, _, after) in pairwise(stretches) if before != after]
     if not changes:
         return [html.P("Its group never changed.", className="fine")] if view.analysis.group[:, place].any() else []

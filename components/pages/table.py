@@ -76,7 +76,7 @@ def _row(view: View, place: int) -> Markup:
     if not analysis.group[at]:
         why = WHY_GREY[Status(analysis.status[at])]
         return name + _GREY.format(css_colour(why), why)
-    arrow = ("↑ " if analysis.pull_toward[at] > analysis.group[at] else "↓ ") * bool(analysis.pull[at] >= LEANING)
+    arrow = ("↑ " if analysis.pulled_up[at] else "↓ ") * bool(analysis.pull[at] >= LEANING)
     pull = "–" if np.isnan(analysis.pull[at]) else f"{arrow}{analysis.pull[at]:.2f}"
     group = group_of(view, place)
     return name + _GROUPED.format(
