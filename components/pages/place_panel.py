@@ -153,7 +153,7 @@ def _past_heading(view: View, place: int) -> list[Component]:
         "and the bold line the smoothed curve that the analysis uses."
         + " Triangles mark a backlog (up) or a negative correction (down)." * bool(marked)
         + " The shaded band is the chosen date’s window."
-        + " Green means that there were no distinct groups." * bool((view.analysis.group_count == 1).any())
+        + " Green in the group strip means no distinct groups." * bool((view.analysis.group_count == 1).any())
     )
     switch = action("As reported", f"reported={'' if reported else 'yes'}", style="switch", pressed=reported)
     title, text = heading(f"{sentence(view.words.the(place))} over time", explanation)
