@@ -1,8 +1,10 @@
 """Declare a setting once, and get its flag, URL parameter, control and reference entry from that."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from typing import Any, TypeVar
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
+from numbers import Integral, Real
+from typing import Any, Self, TypeVar
 
 from .errors import WaveAtlasError, quoted
 
@@ -12,23 +14,25 @@ _SWITCH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0
 
 @dataclass(frozen=True)
 class Option:
-    """One setting. Its type is the type of its default: bool, int, str or a tuple of str."""
+    """One setting. Its type is the type of its default: bool, int, float, str or a tuple of str."""
 
     name: str
     default: Any
     label: str
     help: str
     choices: Mapping[str, str] | None = None  # value -> plain words
-    bounds: tuple[int, int] | None = None
+    bounds: tuple[float, float] | None = None
 
     @property
     def flag(self) -> str:
         return "--" + self.name.replace("_", "-")
 
-    def check(self, value: object) -> None:
+    def check(self, value: Any) -> None:
         """Raise unless `value` is allowed."""
-        if self.bounds and not (type(value) is int and self.bounds[0] <= value <= self.bounds[1]):
-            allowed = f"a whole number from {self.bounds[0]:,} to {self.bounds[1]:,}"
+        whole = isinstance(self.default, int)
+        is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+        if self.bounds and not (is_number and self.bounds[0] <= value <= self.bounds[1]):
+            allowed = f"a {'whole ' * whole}number from {self.bounds[0]:,} to {self.bounds[1]:,}"
         elif self.choices and value != self.default and value not in list(self.choices):
             allowed = "one of " + ", ".join(self.choices)
         elif isinstance(self.default, bool) and not isinstance(value, bool):
@@ -44,6 +48,9 @@ class Option:
             value = _SWITCH.get(text.lower(), text)
         elif isinstance(self.default, int):
             value = int(text) if text.isdecimal() and len(text) < 12 else text
+        elif isinstance(self.default, float):
+            with suppress(ValueError):
+                value = float(text)
         elif isinstance(self.default, tuple):
             value = split_list(text)
         self.check(value)
@@ -77,6 +84,17 @@ class Options:
     @classmethod
     def declared(cls) -> dict[str, Option]:
         return {item.name: Option(item.name, item.default, **item.metadata) for item in fields(cls)}
+
+    @classmethod
+    def presets(cls) -> Mapping[str, Self]:
+        return {"standard": cls()}
+
+    @classmethod
+    def from_preset(cls, name: str, **changes: Any) -> Self:
+        """A preset's settings, with `changes` on top."""
+        if name not in cls.presets():
+            raise WaveAtlasError(f"There is no preset {quoted(name)}. Choose from {', '.join(cls.presets())}.")
+        return replace(cls.presets()[name], **changes)
 
     def __post_init__(self) -> None:
         for name, declared in self.declared().items():

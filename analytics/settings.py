@@ -1,9 +1,8 @@
 """Every setting of the reader and the analysis, and the presets."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from .errors import WaveAtlasError, quoted
 from .options import Options, option
 
 FIRST_RECORDS = {"first-case": "cases", "first-death": "deaths"}  # the metric that each alignment needs
@@ -70,19 +69,16 @@ class Settings(Options):
     )
     places: tuple[str, ...] = option((), "Only these places", "Codes or names. By default all.")
 
-    @staticmethod
-    def from_preset(name: str, **changes: Any) -> "Settings":
-        """A preset's settings, with `changes` on top.
-
+    @classmethod
+    def presets(cls) -> Mapping[str, "Settings"]:
+        """
         >>> Settings.from_preset("rios2021", metric="deaths").step
         6
         """
-        if name not in PRESETS:
-            raise WaveAtlasError(f"There is no preset {quoted(name)}. Choose from {', '.join(PRESETS)}.")
-        return replace(PRESETS[name], **changes)
+        return _PRESETS
 
 
-PRESETS = {
+_PRESETS = {
     "standard": Settings(),
     "rios2021": Settings(
         step=6,

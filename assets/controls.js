@@ -98,6 +98,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     });
     document.addEventListener("change", ({ target }) => {
       if (target.id === "region") follow(`region=${target.value === atlas.state.timeline.region ? "" : target.value}`);
+      if (target.dataset.param) follow(`${target.dataset.param}=${target.value}`);
       if (target.id === "dataset") follow(`data=${target.value}`);
     });
   };
@@ -106,7 +107,8 @@ window.WaveAtlas = window.WaveAtlas || {};
   atlas.fitHeadline = () => {
     const headline = $("headline"), lead = headline.parentElement, shown = headline.textContent;
     lead.style.minHeight = 0;
-    headline.textContent = atlas.state.reply?.headlines.reduce((a, b) => (b.length > a.length ? b : a));
+    if (!atlas.state.reply || atlas.state.reply.ownLead.includes(atlas.state.path)) return;
+    headline.textContent = atlas.state.reply.headlines.reduce((a, b) => (b.length > a.length ? b : a));
     lead.style.minHeight = `${lead.offsetHeight}px`;
     headline.textContent = shown;
   };
@@ -124,7 +126,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     $("date").textContent = timeline.dates[window];
     $("date").dataset.whose = timeline.whose;
     if (player && reply.untimed.includes(path)) play(false);
-    $("headline").textContent = reply.headlines[window];
+    atlas.showStatus();
     document.body.classList.toggle("untimed", reply.untimed.includes(path));
     for (const link of document.querySelectorAll("nav a")) {
       link.href = atlas.address(params, link.dataset.page);

@@ -3,11 +3,12 @@ window.WaveAtlas = window.WaveAtlas || {};
 ((atlas) => {
   const SETTLE_MS = 220; // The other charts follow the slider once it rests.
   const REDRAW_ONLY = ["date", "layer", "region", "compare", "reported", "lines", "sort"];
+  const POLL_MS = 400;
   const narrow = matchMedia("(max-width: 700px)");
   const $ = (id) => document.getElementById(id);
   const set = (id, props) => window.dash_clientside.set_props(id, props);
-  const state = (atlas.state = { params: {}, path: null, reply: null, timeline: null, serial: 0, window: 0 });
-  let settling, writing;
+  const state = (atlas.state = { params: {}, path: null, reply: null, timeline: null, serial: 0, window: 0, drawn: 0 });
+  let settling, writing, asking;
 
   const context = () => ({
     params: { ...state.params },
@@ -34,17 +35,29 @@ window.WaveAtlas = window.WaveAtlas || {};
   atlas.redraw = () => {
     clearTimeout(settling);
     document.body.classList.remove("behind");
-    set("view", { data: context() });
+    set("view", { data: { ...context(), serial: ++state.drawn } });
+  };
+
+  // What a page says of itself: its own headline, or that it is waiting or has failed.
+  atlas.receiveStatus = (status) => {
+    if (status?.serial !== state.drawn || status.path !== state.path) return;
+    state.status = status;
+    if (status.pending) settling = setTimeout(atlas.redraw, POLL_MS);
+    atlas.showStatus();
   };
 
   const ask = () => {
+    clearTimeout(asking);
     document.body.classList.add("busy");
     delete $("notices").dataset.read;
     set("request", { data: { ...context(), serial: ++state.serial, key: state.reply?.key } });
   };
 
   const showPath = (path) => {
-    if (path !== state.path) set("path", { data: (state.path = path) });
+    if (path === state.path) return;
+    state.status = null;
+    set("path", { data: (state.path = path) });
+    atlas.showStatus();
   };
 
   const merge = (changes) => {
@@ -98,6 +111,9 @@ window.WaveAtlas = window.WaveAtlas || {};
   // The server's answer to `ask`: the headlines, what to correct in the URL and, if it changed, the timeline.
   atlas.receive = (reply, timeline) => {
     if (reply?.serial !== state.serial) return;
+    state.waiting = reply.pending;
+    atlas.showStatus();
+    if (reply.pending) return (asking = setTimeout(ask, POLL_MS));
     document.body.classList.remove("busy");
     if (reply.failed) return;
     const corrections = Object.entries(reply.corrections).map(([name, value]) => [name, value || null]);

@@ -39,6 +39,8 @@ window.WaveAtlas = window.WaveAtlas || {};
       complain(error.message);
     }
     set("upload-progress", { hidden: true });
+    set("upload-bar", { value: null });
+    set("upload-step", { children: "Reading the file" });
   };
 
   const listMine = () => {

@@ -3,27 +3,33 @@
 import datetime as dt
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from waveatlas.analytics import Settings, WaveAtlasError
+from waveatlas.analytics.data.dataset import Dataset
 from waveatlas.analytics.errors import quoted
-from waveatlas.analytics.groups.analysis import Progress
+from waveatlas.analytics.groups.analysis import analyze_curves
+from waveatlas.analytics.groups.curves import build_curves
 from waveatlas.analytics.groups.result import Analysis
 from waveatlas.analytics.options import Options, option
 
 from .geography import REGIONS
+from .jobs import Job
 from .palette import PALETTES, Palette
 from .server.catalog import Catalog, Entry
 from .server.results import Results
 from .wording import Wording, day
 
 T = TypeVar("T")
+Chosen = TypeVar("Chosen", bound=Options)
 SORTS = ("place", "group", "rate", "index", "pull")
 MOST_LINES = 8
 _TRACKING = ("utm_", "fbclid", "gclid")  # what mail and social sites add to links
 _MOST_WORK = 2e11  # DTW cells that a link may ask for: about half a minute on two cores
+_QUICK_WORK = 2e10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,6 +74,22 @@ class View:
     narrow: bool
     notices: list[str]
     corrections: dict[str, str]  # what to change in the URL; "" removes a parameter
+    results: Results
+    wait: float | None  # how many seconds a result is waited for; None is until it is ready
+    page_options: Mapping[type[Options], Options]
+
+    @property
+    def date(self) -> np.datetime64:
+        """The last day of the chosen window."""
+        return cast(np.datetime64, self.analysis.ends[self.window])
+
+    def options(self, kind: type[Chosen]) -> Chosen:
+        """A page's own settings: those of the URL's preset, with its parameters on top."""
+        return cast(Chosen, self.page_options[kind])
+
+    def result(self, job: Job[T]) -> T:
+        """Raises `PendingError` if it takes a while. The page's frame then shows progress, and asks again."""
+        return self.results.get(job, keep=not self.entry.stored, wait=self.wait)
 
     def link(self, name: str, place: int) -> str:
         """The change of URL that a click on a place makes."""
@@ -108,8 +130,9 @@ class Atlas:
     results: Results
     preset: str = "standard"
     changes: Mapping[str, Any] = field(default_factory=dict)  # the host's own, for the host's own data
+    page_options: tuple[type[Options], ...] = ()
 
-    def view(self, state: Mapping[str, Any], progress: Progress | None = None) -> View:
+    def view(self, state: Mapping[str, Any], *, wait: float | None = None) -> View:
         """`state` is what the browser sends: `params`, `theme` and `narrow`."""
         reading = _Reading({str(name): str(value) for name, value in (state.get("params") or {}).items()})
         display = Display(**reading.options(Display()))
@@ -126,8 +149,12 @@ class Atlas:
         lines: list[int] = reading.take(
             "lines", lambda _: list(dict.fromkeys(map(find, display.lines[:MOST_LINES]))), []
         )
-        base, analysis = self._analyse(reading, entry, place, progress)
-        for name in sorted(reading.params.keys() - Display.declared().keys() - Settings.declared().keys()):
+        base, analysis = self._analyse(reading, entry, place, wait)
+        page_options = {
+            kind: kind(**reading.options(kind.presets().get(display.preset, kind()))) for kind in self.page_options
+        }
+        known = {*Display.declared(), *self.setting_names()}
+        for name in sorted(reading.params.keys() - known):
             reading.corrections[name] = ""
             if not name.startswith(_TRACKING):
                 reading.notices.append(f"The link has a parameter {quoted(name)}, which the atlas does not know.")
@@ -149,10 +176,22 @@ class Atlas:
             bool(state.get("narrow")),
             reading.notices,
             reading.corrections,
+            self.results,
+            wait,
+            page_options,
         )
 
+    def background_jobs(self) -> list[Job[Any]]:
+        """What readers of the host's own data will soon ask for, most wanted first."""
+        view = self.view({})
+        dataset, settings = view.entry.dataset, view.analysis.curves.settings
+        return [analysis_job(dataset, replace(settings, metric=metric)) for metric in dataset.counts]
+
+    def setting_names(self) -> list[str]:
+        return [*Settings.declared(), *(name for kind in self.page_options for name in kind.declared())]
+
     def _analyse(
-        self, reading: _Reading, entry: Entry, place: int | None, progress: Progress | None
+        self, reading: _Reading, entry: Entry, place: int | None, wait: float | None
     ) -> tuple[Settings, Analysis]:
         """Try the URL's settings, then without each one of them in turn, then with none."""
         given = [name for name in ("preset", *Settings.declared()) if name in reading.params and name != "metric"]
@@ -161,7 +200,7 @@ class Atlas:
             trial = _Reading({name: text for name, text in reading.params.items() if name not in dropped})
             try:
                 base, settings = self._settings(trial, entry, place)
-                analysis = self.results.get(entry.dataset, settings, keep=not entry.stored, progress=progress)
+                analysis = self.results.get(analysis_job(entry.dataset, settings), keep=not entry.stored, wait=wait)
             except WaveAtlasError as error:
                 first_error = first_error or error
                 continue
@@ -178,7 +217,8 @@ class Atlas:
         usual = Settings() if entry.name else Settings.from_preset(self.preset, **self.changes)
         # A new outbreak may have less data than one window.
         usual = replace(usual, window=max(min(usual.window, len(dataset.dates) * dataset.period), 3))
-        base = reading.take("preset", Settings.from_preset, usual)
+        others = {name for kind in self.page_options for name in kind.presets()} - Settings.presets().keys()
+        base = reading.take("preset", lambda name: usual if name in others else Settings.from_preset(name), usual)
         base = replace(base, metric=dataset.metric(base.metric))
         settings = replace(
             Settings(**reading.options(base)), metric=reading.take("metric", dataset.metric, base.metric)
@@ -189,13 +229,23 @@ class Atlas:
             )
             reading.corrections["reference"] = dataset.places["id"].iat[row]
             settings = replace(settings, reference=reading.corrections["reference"])
-        if _work(entry, settings) > max(_MOST_WORK, 2 * _work(entry, usual)):
+        if _work(entry.dataset, settings) > max(_MOST_WORK, 2 * _work(entry.dataset, usual)):
             raise WaveAtlasError("These settings would take too long. Use a shorter window or a longer step.")
         return base, settings
 
 
-def _work(entry: Entry, settings: Settings) -> float:
-    dataset = entry.dataset
+def analysis_job(dataset: Dataset, settings: Settings) -> Job[Analysis]:
+    curves = cache(lambda: build_curves(dataset, settings))
+    return Job(
+        "Grouping every window",
+        (dataset.fingerprint, settings),
+        lambda progress: analyze_curves(curves(), progress=progress).arrays(),
+        lambda arrays: Analysis(curves(), **arrays),
+        slow=_work(dataset, settings) > _QUICK_WORK,
+    )
+
+
+def _work(dataset: Dataset, settings: Settings) -> float:
     windows = len(dataset.dates) / max(settings.step / dataset.period, 1)
     return windows * (len(settings.places) or len(dataset.places)) ** 2 / 2 * (settings.window / dataset.period) ** 2
 

@@ -3,9 +3,8 @@
 import re
 from pathlib import Path
 
-from waveatlas.analytics import ReadOptions
+from waveatlas.analytics import ReadOptions, Settings
 from waveatlas.analytics.options import Option, Options
-from waveatlas.analytics.settings import PRESETS
 from waveatlas.components.view import Display
 
 REFERENCE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
@@ -27,7 +26,7 @@ def table(defaults: dict[str, Options]) -> str:
 
 def current_text() -> str:
     tables = {
-        "settings": table({f"`{name}`": preset for name, preset in PRESETS.items()}),
+        "settings": table({f"`{name}`": preset for name, preset in Settings.presets().items()}),
         "reading": table({"Default": ReadOptions()}),
         "links": table({"Default": Display()}),
     }

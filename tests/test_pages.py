@@ -13,7 +13,7 @@ from plotly.io.json import to_json_plotly
 from waveatlas.components.data_request import DataRequest
 from waveatlas.components.figures.map import timeline
 from waveatlas.components.pages import settings_panel
-from waveatlas.components.pages.shell import PAGES
+from waveatlas.components.pages.shell import PAGE_OPTIONS, PAGES
 from waveatlas.components.server.catalog import Catalog
 from waveatlas.components.server.results import Results
 from waveatlas.components.view import Atlas
@@ -22,7 +22,7 @@ LINK = '<a href="x">y</a>'
 
 
 def atlas_of(*paths):
-    return Atlas(Catalog(DataRequest(paths)), Results(Flask(__name__)))
+    return Atlas(Catalog(DataRequest(paths)), Results(Flask(__name__)), page_options=PAGE_OPTIONS)
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,7 @@ def draw_everything(view):
     """Every page's updates. Each figure must be valid for plotly."""
     updates = {"settings": settings_panel.form(view), "timeline": timeline(view.entry, view.analysis)}
     updates["headline"] = view.words.headline(view.window, view.place)
-    for page in PAGES.values():
+    for page in (page for page in PAGES.values() if not page.own_lead):
         drawn = page.draw(view)
         assert drawn.keys() <= set(page.outputs)
         updates |= drawn

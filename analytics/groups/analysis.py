@@ -1,7 +1,6 @@
 """`analyze`: group the places in every window."""
 
 import os
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, cast
 
@@ -10,6 +9,7 @@ from scipy.cluster.hierarchy import linkage
 
 from ..data.dataset import Dataset
 from ..errors import WaveAtlasError
+from ..progress import Progress, unwatched
 from ..settings import Settings
 from . import transition
 from .curves import Curves, build_curves
@@ -18,11 +18,10 @@ from .dtw import dtw_matrix, dtw_to
 from .result import Analysis
 from .silhouette import silhouettes
 
-Progress = Callable[[int, int], None]
 _DISTANCES_AT_ONCE = 200_000_000  # across all threads; 8 bytes each
 
 
-def analyze(dataset: Dataset, settings: Settings | None = None, *, progress: Progress | None = None) -> Analysis:
+def analyze(dataset: Dataset, settings: Settings | None = None, *, progress: Progress = unwatched) -> Analysis:
     """Distances, tree, groups, medoids, silhouettes, transition indices and pull, for every window.
 
     `progress` is called with the number of windows done and the total.
@@ -36,14 +35,13 @@ def analyze(dataset: Dataset, settings: Settings | None = None, *, progress: Pro
     return analyze_curves(curves, progress=progress)
 
 
-def analyze_curves(curves: Curves, *, progress: Progress | None = None) -> Analysis:
+def analyze_curves(curves: Curves, *, progress: Progress = unwatched) -> Analysis:
     result = Analysis.blank(curves)
     windows = len(curves.starts)
     threads = max(min(os.cpu_count() or 1, 8, _DISTANCES_AT_ONCE // len(curves.counts) ** 2), 1)
     with ThreadPoolExecutor(threads) as pool:
         for done, _ in enumerate(pool.map(lambda index: _fill_window(result, index), range(windows)), start=1):
-            if progress:
-                progress(done, windows)
+            progress(done, windows)
     return result
 
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from waveatlas.analytics import ReadOptions, Settings
 from waveatlas.analytics.data.sources import named_or_path
-from waveatlas.analytics.options import Option
-from waveatlas.analytics.settings import PRESETS
+from waveatlas.analytics.options import Option, Options
 
 from ..data_request import DataRequest, paths_from_environment
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
+Chosen = TypeVar("Chosen", bound=Options)
 
 
 def _flag(option: Option) -> Decorator:
@@ -26,7 +26,8 @@ def _flag(option: Option) -> Decorator:
     if option.choices:
         details["type"] = click.Choice(list(option.choices), case_sensitive=False)
     elif option.bounds:
-        details |= {"type": click.IntRange(*option.bounds), "metavar": "N"}
+        numbers: Any = click.IntRange if isinstance(option.default, int) else click.FloatRange
+        details |= {"type": numbers(*option.bounds), "metavar": "N"}
     return click.option(option.flag, multiple=isinstance(option.default, tuple), **details)
 
 
@@ -54,10 +55,13 @@ data_flags = _together(
     click.option("--population", metavar="FILE", help="A table with a place column and a population column."),
     *map(_flag, ReadOptions.declared().values()),
 )
-settings_flags = _together(
-    click.option("--preset", type=click.Choice(list(PRESETS)), default="standard", help="The settings to start from."),
-    *map(_flag, Settings.declared().values()),
-)
+
+
+def option_flags(kind: type[Options]) -> Decorator:
+    """A flag for each setting and, if there is a choice, `--preset`."""
+    names = list(kind.presets())
+    preset = click.option("--preset", type=click.Choice(names), default="standard", help="The settings to start from.")
+    return _together(*[preset] * (len(names) > 1), *map(_flag, kind.declared().values()))
 
 
 def data_request(flags: dict[str, Any]) -> DataRequest:
@@ -68,13 +72,18 @@ def data_request(flags: dict[str, Any]) -> DataRequest:
         flags["population"] and named_or_path(flags["population"]),
         flags["as_of"] and flags["as_of"].date(),
         flags.get("geojson"),
-        flags["metric"] or "",
+        flags.get("metric") or "",
     )
 
 
-def setting_changes(flags: dict[str, Any]) -> dict[str, Any]:
+def changes(kind: type[Options], flags: dict[str, Any]) -> dict[str, Any]:
     """The settings that were given, to go on top of the preset."""
-    changes = {name: flags[name] for name in Settings.declared() if flags[name] not in (None, ())}
-    if "places" in changes:
-        changes["places"] = sum(map(Settings.declared()["places"].parse, changes["places"]), ())
-    return changes
+    return {
+        name: sum(map(option.parse, flags[name]), ()) if isinstance(option.default, tuple) else flags[name]
+        for name, option in kind.declared().items()
+        if flags[name] not in (None, ())
+    }
+
+
+def chosen(kind: type[Chosen], flags: dict[str, Any]) -> Chosen:
+    return kind.from_preset(flags.get("preset", "standard"), **changes(kind, flags))

@@ -8,7 +8,9 @@ import click
 from waveatlas.analytics import Settings, WaveAtlasError
 from waveatlas.analytics.data.sources import SOURCES
 
-from .flags import data_flags, data_request, metric_flag, output_flag, setting_changes, settings_flags
+from .flags import changes, chosen, data_flags, data_request, metric_flag, option_flags, output_flag
+from .network import network
+from .peers import peers
 
 
 class _Commands(click.Group):
@@ -41,17 +43,17 @@ def main(context: click.Context) -> None:
     "--geojson", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Map shapes for the places."
 )
 @data_flags
-@settings_flags
+@option_flags(Settings)
 def serve(host: str, port: int, open_browser: bool, **flags: Any) -> None:
     """Serve the dashboard."""
     from ..server.run import run
 
-    run(data_request(flags), flags["preset"], setting_changes(flags), host=host, port=port, open_browser=open_browser)
+    run(data_request(flags), flags["preset"], changes(Settings, flags), host=host, port=port, open_browser=open_browser)
 
 
 @main.command()
 @data_flags
-@settings_flags
+@option_flags(Settings)
 @output_flag
 def analyze(output: Path | None, **flags: Any) -> None:
     """Groups and transition indices for every window."""
@@ -59,12 +61,16 @@ def analyze(output: Path | None, **flags: Any) -> None:
 
     from . import terminal
 
-    settings = Settings.from_preset(flags["preset"], **setting_changes(flags))
+    settings = chosen(Settings, flags)
     dataset = terminal.load(data_request(flags), output)
     with terminal.progress_bars() as report:
         analysis = analytics.analyze(dataset, settings, progress=lambda done, total: report("Windows", done, total))
     terminal.note_fewer_groups(analysis)
     terminal.deliver(analysis.to_frame(), output, lambda: terminal.show_analysis(analysis))
+
+
+main.add_command(peers)
+main.add_command(network)
 
 
 @main.group()

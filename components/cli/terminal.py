@@ -24,7 +24,7 @@ from ..data_request import DataRequest
 if TYPE_CHECKING:
     from waveatlas.analytics import Analysis
 
-_MORE = "For every row, add --output FILE or pipe the command."
+MORE = "For every row, add --output FILE or pipe the command."
 
 
 def _plain(text: object) -> Text:
@@ -86,7 +86,7 @@ def deliver(table: pd.DataFrame, output: Path | None, show: Callable[[], None]) 
         write_csv(table, sys.stdout.buffer)
 
 
-def _show(title: str, headers: list[str], rows: Iterable[Iterable[object]]) -> None:
+def show_table(title: str, headers: list[str], rows: Iterable[Iterable[object]]) -> None:
     table = Table(*headers, box=box.SIMPLE_HEAD)
     for row in rows:
         table.add_row(*map(_plain, row))
@@ -99,13 +99,13 @@ def show_analysis(analysis: "Analysis") -> None:
 
     words, last = Wording(analysis), len(analysis.ends) - 1
     names = analysis.curves.dataset.places["name"]
-    _show(
+    show_table(
         words.headline(last),
         ["Group", words.places.capitalize(), words.unit.capitalize(), "Most typical"],
         ((group.name, len(group.members), group.range, names[group.medoid]) for group in words.groups(last)),
     )
     pulled = [place for place in np.argsort(-analysis.pull[last])[:8] if analysis.pull[last, place] > 0]
-    _show(
+    show_table(
         "Closest to another group",
         [words.place.capitalize(), "Group", "Pull", "Toward", "Transition index"],
         (
@@ -119,13 +119,13 @@ def show_analysis(analysis: "Analysis") -> None:
             for place in pulled
         ),
     )
-    say(f"This is the last of {last + 1} windows. {words.separation(last)} {_MORE}")
+    say(f"This is the last of {last + 1} windows. {words.separation(last)} {MORE}")
 
 
 def show_counts(dataset: Dataset, table: pd.DataFrame) -> None:
     known = table.dropna(subset="value").groupby("place", sort=False)
     rows = known.agg(total=("value", "sum"), date=("date", "last"), value=("value", "last"))
-    _show(
+    show_table(
         summary(dataset),
         ["Place", "Latest date", "Latest value", "Sum"],
         (
@@ -133,7 +133,7 @@ def show_counts(dataset: Dataset, table: pd.DataFrame) -> None:
             for place, total, date, value in rows.nlargest(15, "total").itertuples()
         ),
     )
-    say(f"These are the largest. {_MORE}")
+    say(f"These are the largest. {MORE}")
 
 
 def show_check(table: pd.DataFrame) -> None:
@@ -142,12 +142,12 @@ def show_check(table: pd.DataFrame) -> None:
         if len(rows):
             grouped = rows.groupby("detail", sort=False)["subject"].agg(list)
             subjects = (names[0] if len(names) == 1 else listed(names, most=5) for names in grouped)
-            _show(kind.capitalize(), ["What", "Detail"], zip(subjects, grouped.index, strict=True))
+            show_table(kind.capitalize(), ["What", "Detail"], zip(subjects, grouped.index, strict=True))
     repairs = table[table["kind"] == "repaired"].sort_values("periods", ascending=False)
     if len(repairs):
-        _show(
+        show_table(
             "Repaired",
             ["Metric", "Repair", "Most affected"],
             ((*key, listed(rows["subject"], most=3)) for key, rows in repairs.groupby(["metric", "detail"])),
         )
-    say(_MORE)
+    say(MORE)

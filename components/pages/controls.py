@@ -17,7 +17,13 @@ def control(form: str, option: Option, value: Any, *, choices: Mapping[str, str]
     shared |= {"id": {form: option.name}, "placeholder": blank, "inputWrapperOrder": ["label", "input", "description"]}
     if option.bounds:
         low, high = option.bounds
-        return dmc.NumberInput(value=value or ("" if blank else 0), min=low, max=high, allowDecimal=False, **shared)
+        return dmc.NumberInput(
+            value=value or ("" if blank else 0),
+            min=low,
+            max=high,
+            allowDecimal=isinstance(option.default, float),
+            **shared,
+        )
     if (choices := choices or option.choices) is None:
         return dmc.TextInput(value=option.spell(value), **shared)
     data = [{"value": key, "label": name} for key, name in choices.items()]

@@ -1,14 +1,17 @@
 """Building blocks that the pages share."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
+import pandas as pd
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
 from waveatlas.analytics.data.countries import other_names
+from waveatlas.analytics.options import Options
 
+from ..jobs import PendingError
 from ..palette import css_colour
 from ..view import View
 
@@ -26,7 +29,11 @@ _CHART_CONFIG: Any = {
 
 @dataclass(frozen=True)
 class Page:
-    """A fixed `layout`, which `draw` fills in for each view through the `outputs`."""
+    """A fixed `layout`, which `draw` fills in for each view through the `outputs`.
+
+    With `own_lead`, `draw` also gives a "headline" and a "standfirst", as plain text, in place of the atlas's.
+    If it raises a `WaveAtlasError`, the message is shown instead of the page.
+    """
 
     path: str
     title: str
@@ -35,6 +42,10 @@ class Page:
     draw: Callable[[View], Updates]
     clickable: tuple[str, ...] = ()  # charts whose points change the URL
     timed: bool = True  # whether the chosen place and date apply
+    own_lead: bool = False
+    options: type[Options] | None = None  # the page's own URL parameters and controls under Settings
+    tables: Mapping[str, Callable[[View], pd.DataFrame]] = field(default_factory=dict)  # downloads, by name
+    files: Mapping[str, Callable[[View], bytes]] = field(default_factory=dict)  # other downloads, by file name
 
 
 def _parts(name: str) -> tuple[str, str]:
@@ -87,9 +98,18 @@ def action(children: Any, change: str, *, style: str = "link", pressed: bool | N
     return html.Button(children, className=style, **attributes(data_set=change), **state)
 
 
+def download_link(children: Any, file: str) -> Component:
+    """A link to one of the pages' `files`, or to one of their `tables` with an extension, for the current view."""
+    return html.A(children, href=f"download/{file}", download=file, **attributes(data_download=file))
+
+
 def page_link(children: Any, path: str, **more: Any) -> Component:
     """A link to another page that keeps the place, the date and the settings."""
     return html.A(children, href=path or "./", **attributes(data_page=path), **more)
+
+
+def progress_of(pending: PendingError) -> dict[str, Any]:
+    return {"title": pending.title, "fraction": pending.fraction}
 
 
 def swatch(name: str) -> Component:

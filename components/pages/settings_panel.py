@@ -1,5 +1,6 @@
 """The settings panel."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -7,11 +8,13 @@ from dash import Dash, Input, Output, State, html, no_update
 from dash.development.base_component import Component
 
 from waveatlas.analytics import Settings, WaveAtlasError
+from waveatlas.analytics.options import Options
 from waveatlas.analytics.settings import FIRST_RECORDS
 
+from ..jobs import PendingError, UnavailableError
 from ..view import Atlas, View
 from .controls import control, form_state, form_values
-from .parts import action, attributes
+from .parts import Page, action, attributes
 
 _PRESETS = {
     "standard": ("Standard", "Every place, on the calendar, with repaired counts."),
@@ -62,41 +65,60 @@ def form(view: View) -> list[Component]:
         for name, option in Settings.declared().items()
         if name != "continent" or dataset.place_noun == "country"
     ]
-    footer = html.Div(html.Button("Apply", id="apply", className="button primary"), className="form-footer")
-    return [html.Div(presets, className="presets"), html.Div(controls, className="fields"), footer]
+    return [html.Div(presets, className="presets"), html.Div(controls, className="fields"), _footer()]
 
 
-def register(app: Dash, atlas: Atlas) -> None:
+def page_form(view: View, kind: type[Options]) -> list[Component]:
+    """The controls of a page that has settings of its own."""
+    values = vars(view.options(kind))
+    controls = [
+        control("setting", option, values[name]) for name, option in kind.declared().items() if name != "metric"
+    ]
+    return [html.Div(controls, className="fields"), _footer()]
+
+
+def _footer() -> Component:
+    return html.Div(html.Button("Apply", id="apply", className="button primary"), className="form-footer")
+
+
+def register(app: Dash, atlas: Atlas, pages: Mapping[str, Page]) -> None:
     @app.callback(
         Output("settings-form", "children"),
         Output("settings", "opened"),
         Input("open-settings", "n_clicks"),
         State("view", "data"),
+        State("path", "data"),
         prevent_initial_call=True,
     )
-    def open_panel(_: int, state: dict[str, Any]) -> tuple[Any, bool]:
+    def open_panel(_: int, state: dict[str, Any], path: str) -> tuple[Any, bool]:
         try:
-            return form(atlas.view(state)), True
-        except WaveAtlasError as error:
+            view, kind = atlas.view(state, wait=0), pages[path].options
+            return page_form(view, kind) if kind else form(view), True
+        except PendingError:
+            return html.P("The last change is still being worked out. Try again when it is done."), True
+        except (WaveAtlasError, UnavailableError) as error:
             return html.P(str(error)), True
 
     @app.callback(
         Output("command", "data"),
         Input("apply", "n_clicks"),
         State("view", "data"),
+        State("path", "data"),
         *form_state("setting"),
         prevent_initial_call=True,
     )
-    def apply(clicks: int | None, state: dict[str, Any], *_: object) -> Any:
+    def apply(clicks: int | None, state: dict[str, Any], path: str, *_: object) -> Any:
         """Put into the URL whatever differs from the preset."""
         if not clicks:
             return no_update
-        view, changes = atlas.view(state), {}
-        usual = vars(view.base)
+        view, kind, changes = atlas.view(state), pages[path].options, {}
+        base = kind.presets().get(view.display.preset, kind()) if kind else view.base
+        usual = vars(base)
         for name, value in form_values("setting").items():
-            option = Settings.declared()[name]
+            option = base.declared()[name]
             if value in (None, ""):
                 value = usual[name] if option.bounds else ""
-            value = tuple(value) if isinstance(option.default, tuple) else value
+            if isinstance(option.default, tuple):
+                value = option.parse(value) if isinstance(value, str) else tuple(value)
             changes[name] = None if value == usual[name] else option.spell(value)
         return changes

@@ -4,7 +4,6 @@
 `view`, which every page draws from. The date is handled in the browser, from the `timeline` store.
 """
 
-from dataclasses import fields
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -16,15 +15,28 @@ from waveatlas.analytics.groups.curves import Status
 
 from ..figures.common import FONT
 from ..figures.map import timeline
-from ..server.results import result_key
-from ..view import Atlas, View
+from ..jobs import PendingError, UnavailableError
+from ..view import Atlas, View, analysis_job
 from ..wording import between, sentence
-from . import data_report, method, movement, overview, settings_panel, table, tree, upload_form
-from .parts import FIND_PLACES, Page, action, attributes, in_browser, on_mount, outputs, page_link, place_choices
+from . import data_report, method, movement, network, overview, peers, settings_panel, table, tree, upload_form
+from .parts import (
+    FIND_PLACES,
+    Page,
+    action,
+    attributes,
+    in_browser,
+    on_mount,
+    outputs,
+    page_link,
+    place_choices,
+    progress_of,
+)
 
-PAGES = {
-    page.path: page for page in (overview.PAGE, movement.PAGE, tree.PAGE, table.PAGE, data_report.PAGE, method.PAGE)
+PAGES: dict[str, Page] = {
+    module.PAGE.path: module.PAGE for module in (overview, movement, tree, table, peers, network, data_report, method)
 }
+PAGE_OPTIONS = tuple(dict.fromkeys(page.options for page in PAGES.values() if page.options))
+_WAIT = 2  # seconds that a request waits for a result, before it reports progress instead
 _STATED_ELSEWHERE = ("metric", "window", "align", "reference", "continent")
 _BLUES = ["#eef5fb", "#d9e7f4", "#b0cde8", "#8fc0ea", "#6aa3d4", "#4a89b5", "#1d4f7c", "#1a466e", "#3b7cb0", "#12314d"]
 _THEME = {"fontFamily": FONT, "primaryColor": "atlas", "colors": {"atlas": _BLUES}, "defaultRadius": 8}
@@ -87,10 +99,12 @@ def layout() -> Any:
                             html.Div(id="switchers"),
                             html.H1("Loading the atlas…", id="headline"),
                             html.P(id="standfirst"),
+                            html.P(id="own-standfirst"),
                         ],
                         className="lead timed",
                     ),
                     html.Div([search, when], className="controls timed"),
+                    html.Div(id="progress", role="status"),
                     html.Div(id="page"),
                 ]
             ),
@@ -167,21 +181,24 @@ def register(app: Dash, atlas: Atlas) -> None:
     @app.callback(outputs(filled), Input("request", "data"), prevent_initial_call=True)
     def resolve(request: dict[str, Any]) -> list[Any]:
         try:
-            view = atlas.view(request)
-        except WaveAtlasError as error:
+            view = atlas.view(request, wait=_WAIT)
+        except PendingError as pending:
+            return [{"serial": request["serial"], "pending": progress_of(pending)}, *[no_update] * 7]
+        except (WaveAtlasError, UnavailableError) as error:
             return [
                 {"serial": request["serial"], "failed": True},
                 html.P(str(error), className="notice problem"),
                 *[no_update] * 6,
             ]
         dataset, words = view.entry.dataset, view.words
-        key = view.entry.name + result_key(dataset, view.analysis.curves.settings)
+        key = view.entry.name + analysis_job(dataset, view.analysis.curves.settings).key
         reply = {
             "serial": request["serial"],
             "key": key,
             "corrections": view.corrections,
             "headlines": [words.headline(window, view.place) for window in range(len(view.analysis.ends))],
-            "settings": [item.name for item in fields(Settings)],
+            "settings": atlas.setting_names(),
+            "ownLead": [path for path, page in PAGES.items() if page.own_lead],
             "untimed": [path for path, page in PAGES.items() if not page.timed],
         }
         if key == request.get("key"):
@@ -205,7 +222,8 @@ def register(app: Dash, atlas: Atlas) -> None:
 
     @app.callback(Output("page", "children"), Input("path", "data"), prevent_initial_call=True)
     def open_page(path: str) -> list[Component]:
-        return PAGES.get(path, overview.PAGE).layout()
+        page = PAGES.get(path, overview.PAGE)
+        return [dcc.Store(id=f"status-{page.path}"), *page.layout()]
 
     on_mount(app, "start", "slider-slot")
     on_mount(app, "paint", "legend")
@@ -221,15 +239,26 @@ def register(app: Dash, atlas: Atlas) -> None:
         _register_page(app, atlas, page)
         for name in page.clickable:
             in_browser(app, "click", f"{name}.clickData", f"{name}.id")
-    settings_panel.register(app, atlas)
+    settings_panel.register(app, atlas, PAGES)
     upload_form.register(app, atlas)
 
 
 def _register_page(app: Dash, atlas: Atlas, page: Page) -> None:
-    @app.callback(outputs(page.outputs), Input("view", "data"))
+    status = f"status-{page.path}.data"
+
+    @app.callback(outputs((status, *page.outputs)), Input("view", "data"))
     def draw(state: dict[str, Any] | None) -> list[Any]:
+        updates: dict[str, Any]
         try:
-            updates = page.draw(atlas.view(state)) if state else {}
-        except WaveAtlasError:  # The notice above the page gives the cause.
-            updates = {}
-        return [updates.get(name, no_update) for name in page.outputs]
+            updates = page.draw(atlas.view(state, wait=0.3)) if state else {}
+        except PendingError as pending:
+            updates = {"pending": progress_of(pending)}
+        except (WaveAtlasError, UnavailableError) as error:
+            updates = {"problem": str(error)}
+        told = {name: value for name, value in updates.items() if "." not in name}
+        return [
+            told | {"path": page.path, "serial": (state or {}).get("serial")},
+            *(updates.get(name, no_update) for name in page.outputs),
+        ]
+
+    in_browser(app, "receiveStatus", status)

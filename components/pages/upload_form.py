@@ -1,10 +1,11 @@
 """Drop a file, check the guessed columns, and analyse it. `assets/upload.js` sends the files."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import ALL, Dash, Input, Output, State, dcc, html, no_update, set_props
+from dash import ALL, Dash, Input, Output, State, dcc, html, set_props
 from dash.development.base_component import Component
 
 from waveatlas.analytics import ReadOptions, WaveAtlasError
@@ -16,6 +17,7 @@ from waveatlas.analytics.data.vocabulary import UNNAMED
 from waveatlas.analytics.errors import listed
 
 from ..geography import geography_of
+from ..jobs import PendingError, UnavailableError
 from ..server.drafts import Draft
 from ..view import Atlas
 from .controls import control, form_state, form_values
@@ -65,7 +67,6 @@ def layout() -> Component:
         html.Div(id="mine"),
         html.Div(id="choosers", hidden=True),
         *(dcc.Store(id=name) for name in ("draft", "draft-extras", "receipt", "discard", "discarded")),
-        dcc.Interval(id="upload-tick", interval=300, disabled=True),
         className="wide",
     )
 
@@ -189,7 +190,6 @@ def register(app: Dash, atlas: Atlas) -> None:
         State("draft", "data"),
         *form_state("read"),
         running=[
-            (Output("upload-tick", "disabled"), False, True),
             (Output("upload-progress", "hidden"), False, True),
             (Output("draft-form", "className"), "waiting", ""),
         ],
@@ -199,13 +199,10 @@ def register(app: Dash, atlas: Atlas) -> None:
         receipt = None
         try:
             draft = Draft(name)
-            draft.report("Reading the file", 0.05)
             dataset = draft.read(_options())
             receipt = store.save(dataset, draft.shapes(dataset)[0])
-            atlas.view(
-                {"params": {"data": receipt.id}},
-                lambda done, total: draft.report(f"Window {done} of {total}", done / total),
-            )
+            with suppress(PendingError, UnavailableError):  # The dataset's own page shows these.
+                atlas.view({"params": {"data": receipt.id}}, wait=2)
         except (WaveAtlasError, OSError) as error:
             if receipt:
                 store.delete(receipt)
@@ -216,19 +213,6 @@ def register(app: Dash, atlas: Atlas) -> None:
             }
         draft.remove()
         return asdict(receipt) | {"title": dataset.source}
-
-    @app.callback(
-        Output("upload-step", "children"),
-        Output("upload-bar", "value"),
-        Input("upload-tick", "n_intervals"),
-        State("draft", "data"),
-        prevent_initial_call=True,
-    )
-    def progress(_: int, name: str) -> Any:
-        try:
-            return Draft(name).progress()
-        except WaveAtlasError:
-            return no_update
 
     @app.callback(Output("discarded", "data"), Input("discard", "data"), prevent_initial_call=True)
     def delete(receipt: dict[str, str]) -> dict[str, str]:

@@ -17,6 +17,7 @@ from ..palette import PALETTES
 from ..view import Atlas
 from .catalog import Catalog
 from .results import Results
+from .sharing import add_sharing
 from .uploads import LocalKey, add_upload_routes
 
 _LIBRARIES = "/_dash-component-suites/"
@@ -31,7 +32,7 @@ def create_app(
 ) -> dash.Dash:
     """The dashboard, with its data read and every window computed. `changes` go on top of the preset."""
     server = Flask(__name__, static_folder=None)
-    atlas = Atlas(Catalog(data or DataRequest()), Results(server), preset, changes or {})
+    atlas = Atlas(Catalog(data or DataRequest()), Results(server), preset, changes or {}, shell.PAGE_OPTIONS)
     atlas.view({})
 
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine 3 needs it.
@@ -47,6 +48,7 @@ def create_app(
     app.layout = shell.layout()
     shell.register(app, atlas)
     _add_routes(server, atlas)
+    add_sharing(app, atlas)
     add_upload_routes(server, local)
     _compress(server)
     return app

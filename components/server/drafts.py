@@ -1,6 +1,5 @@
 """Files that have been uploaded but not yet analysed. They are on disk, so that any worker can go on."""
 
-import json
 import re
 import secrets
 import shutil
@@ -76,15 +75,6 @@ class Draft:
             ), ""
         except WaveAtlasError as error:
             return None, f"{error} It will not be used."
-
-    def report(self, step: str, share: float) -> None:
-        (self._folder / "progress.json").write_text(json.dumps([step, str(share)]))
-
-    def progress(self) -> list[str]:
-        try:
-            return list(json.loads((self._folder / "progress.json").read_text()))
-        except (OSError, ValueError) as error:
-            raise WaveAtlasError("There is no progress to report.") from error
 
     def remove(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)

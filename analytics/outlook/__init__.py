@@ -1,0 +1,1 @@
+"""Forecasts, wave warnings and analogues, and their track record."""

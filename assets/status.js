@@ -1,0 +1,28 @@
+// The headline, and what stands in for a page while its result is being worked out or cannot be.
+window.WaveAtlas = window.WaveAtlas || {};
+((atlas) => {
+  const $ = (id) => document.getElementById(id);
+
+  const bar = ({ title, fraction }) => {
+    const queued = fraction === null;
+    const progress = atlas.element("progress", { ariaLabel: title, ...(queued ? {} : { value: fraction }) });
+    return [atlas.element("span", {}, queued ? `${title}: waiting for its turn…` : `${title}…`), progress];
+  };
+
+  atlas.showStatus = () => {
+    const { reply, status, waiting, path, window } = atlas.state;
+    const own = Boolean(reply?.ownLead.includes(path));
+    const pending = waiting ?? status?.pending;
+    // A page that drew in part keeps its place, and shows the progress of the rest itself.
+    const blocked = Boolean(pending && (waiting || !status.partial));
+    if (reply) {
+      const standIn = status?.problem ? "This cannot be shown." : "Working it out…";
+      $("headline").textContent = own ? (status?.headline ?? standIn) : reply.headlines[window];
+    }
+    $("own-standfirst").textContent = status?.standfirst ?? "";
+    const problem = status?.problem && !$("notices").textContent.includes(status.problem) && status.problem;
+    $("progress").replaceChildren(...(blocked ? bar(pending) : problem ? [problem] : []));
+    const states = { "own-lead": own, blocked, failed: Boolean(status?.problem), empty: own && !status?.headline };
+    for (const [name, on] of Object.entries(states)) document.body.classList.toggle(name, on);
+  };
+})(window.WaveAtlas);

@@ -1,0 +1,3 @@
+from .parts import Page
+
+PAGE = Page("network", "Network", list, (), lambda view: {})

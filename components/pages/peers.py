@@ -1,0 +1,3 @@
+from .parts import Page
+
+PAGE = Page("peers", "Peers", list, (), lambda view: {})
