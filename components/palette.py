@@ -23,6 +23,11 @@ class Palette:
     rates: tuple[str, ...]
     indices: tuple[str, ...]
     lines: tuple[str, ...]  # tell places apart within one chart
+    categories: tuple[str, ...]  # for groups that have no order, most distinct first
+
+    def category(self, index: int) -> str:
+        """The colour of the group at `index`, from 0. Past the last, the colours repeat."""
+        return self.categories[index % len(self.categories)]
 
     def colour(self, name: str) -> str:
         """The colour of a group, or of a reason to have none."""
@@ -56,6 +61,10 @@ PALETTES = {
         rates=("#f3edf8", "#ddd0ec", "#c2abdc", "#a483c9", "#845bb1", "#633893", "#3f1c68"),
         indices=("#d9f0e3", "#9fd6bd", "#5db398", "#268573", "#0a5249"),
         lines=("#13877a", "#7a55b5", "#8a6237", "#5c8a1f", "#c2569f", "#5a6b7d", "#2f55c4", "#a38a00"),
+        categories=(
+            *("#159485", "#7550b8", "#a9c23f", "#ee8fc0", "#8a5a33", "#27357e"),
+            *("#7fd8d2", "#2f6b2a", "#c9b0f0", "#d6b98c", "#c23fb0", "#55707d"),
+        ),
     ),
     "dark": Palette(
         ink="#e9edf2",
@@ -70,6 +79,10 @@ PALETTES = {
         rates=("#ece4f4", "#d6c6ea", "#bda3df", "#a381d2", "#895fc4", "#6f3fb2", "#55229a"),
         indices=("#d2ecdd", "#9fd6bd", "#5db398", "#2b9a84", "#0c6a5d"),
         lines=("#45c4b5", "#b195e8", "#c99f70", "#9cc95a", "#ea8fcd", "#9fb0c2", "#86a2ff", "#d9c440"),
+        categories=(
+            *("#22a897", "#9572dd", "#b9d151", "#f29fca", "#a9744a", "#5566d6"),
+            *("#9be6e0", "#47873c", "#d9c7f7", "#e0c79f", "#cf4fbd", "#6f8f9e"),
+        ),
     ),
 }
 
@@ -84,3 +97,13 @@ def css_colour(name: str) -> str:
 def faded(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever reads better on `colour`.
+
+    >>> ink_on("#27357e"), ink_on("#a9c23f")
+    ('#ffffff', '#000000')
+    """
+    red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(colour[1:]))
+    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#ffffff"

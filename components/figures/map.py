@@ -56,8 +56,8 @@ def timeline(entry: Entry, analysis: Analysis) -> dict[str, Any]:
         "groups": len(words.tier_names) + 1,
         "ranges": ranges,
         "layers": {name: _with_greys(layer, analysis) for name, layer in layers.items()},
-        "figures": {theme: _base(entry, palette) for theme, palette in PALETTES.items()},
-        "regions": {name: _region(*box) for name, box in REGIONS.items()} if geography.kind == "world" else {},
+        "figures": {theme: base_map(entry, palette) for theme, palette in PALETTES.items()},
+        "regions": {name: region_frame(*box) for name, box in REGIONS.items()} if geography.kind == "world" else {},
     }
 
 
@@ -109,7 +109,8 @@ def _with_greys(layer: _Layer, analysis: Analysis) -> dict[str, Any]:
     }
 
 
-def _region(lon: tuple[float, float], lat: tuple[float, float]) -> dict[str, Any]:
+def region_frame(lon: tuple[float, float], lat: tuple[float, float]) -> dict[str, Any]:
+    """The projection and bounds for one of the world's `REGIONS`."""
     if lon[1] - lon[0] == 360:
         return _framed(lon, lat, "natural earth")
     region: dict[str, Any] = _framed(lon, lat, "azimuthal equal area") | {"showframe": True}
@@ -122,7 +123,7 @@ def _framed(lon: tuple[float, float], lat: tuple[float, float], projection: str)
     return {"projection": centred, "lonaxis": {"range": lon}, "lataxis": {"range": lat}, "fitbounds": False}
 
 
-def _base(entry: Entry, palette: Palette) -> Figure:
+def base_map(entry: Entry, palette: Palette) -> Figure:
     """The traces without their colours: shapes, the outline of the chosen one, markers and tile labels."""
     geography = entry.geography
     shapes = {
