@@ -1,10 +1,11 @@
-"""Keep an uploaded dataset under `WAVEATLAS_HOME`. docs/data.md describes the format."""
+"""Keep a dataset in one file, and uploads under `WAVEATLAS_HOME`. docs/data.md describes the format."""
 
 import hashlib
 import json
 import re
 import secrets
 import zipfile
+import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -32,12 +33,23 @@ def stored_file(dataset_id: str) -> Path | None:
     return path if re.fullmatch(r"[0-9a-f]{32}", dataset_id) and path.is_file() else None
 
 
+def stored_ids() -> set[str]:
+    return {file.stem for file in (home() / "datasets").glob("[0-9a-f]*.zip")}
+
+
 def save(dataset: Dataset, shapes: Shapes | None = None) -> Receipt:
     receipt = Receipt(secrets.token_hex(16), secrets.token_hex(16))
+    write(home() / "datasets" / f"{receipt.id}.zip", dataset, shapes, owner_sha256=_digest(receipt.owner_key))
+    return receipt
+
+
+def write(path: Path, dataset: Dataset, shapes: Shapes | None = None, *, owner_sha256: str = "") -> None:
+    """The file appears whole or not at all."""
     manifest = {
         "format": FORMAT_VERSION,
-        "owner_sha256": _digest(receipt.owner_key),
+        "owner_sha256": owner_sha256,
         "source": dataset.source,
+        "embedded": dataset.embedded,
         "place_noun": dataset.place_noun,
         "first_date": str(dataset.dates[0]),
         "periods": len(dataset.dates),
@@ -48,18 +60,13 @@ def save(dataset: Dataset, shapes: Shapes | None = None) -> Receipt:
         "facts": _columns(dataset.facts),
         "shapes": shapes and {"by_place": shapes.by_place, "spare": shapes.spare},
     }
-    folder = home() / "datasets"
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    with (
-        replacing(folder / f"{receipt.id}.zip") as scratch,
-        zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("dataset.json", json.dumps(manifest, allow_nan=False))
         for number, counts in enumerate(dataset.counts.values()):
             for name in _ARRAYS:
                 with archive.open(f"{number}/{name}.npy", "w") as member:
                     np.save(member, getattr(counts, name), allow_pickle=False)
-    return receipt
 
 
 def read(path: Path) -> tuple[Dataset, Shapes | None]:
@@ -75,7 +82,9 @@ def read(path: Path) -> tuple[Dataset, Shapes | None]:
                 )
                 for number, metric in enumerate(manifest["metrics"])
             }
-    except (OSError, KeyError, zipfile.BadZipFile) as error:
+    except WaveAtlasError:
+        raise
+    except (OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise WaveAtlasError("This stored dataset is damaged. Upload the file again.") from error
     dataset = Dataset(
         pd.DataFrame(manifest["places"]).astype(dict.fromkeys(("population", "lat", "lon"), float)),
@@ -86,6 +95,7 @@ def read(path: Path) -> tuple[Dataset, Shapes | None]:
         manifest["source"],
         tuple(Note(**note) for note in manifest["notes"]),
         pd.DataFrame(manifest["facts"]),
+        manifest.get("embedded", False),
     )
     return dataset, Shapes(**manifest["shapes"]) if manifest["shapes"] else None
 

@@ -8,9 +8,10 @@ import click
 from waveatlas.analytics import Settings, WaveAtlasError
 from waveatlas.analytics.data.sources import SOURCES
 
-from .flags import changes, chosen, data_flags, data_request, metric_flag, option_flags, output_flag
+from .flags import chosen, data_flags, data_request, metric_flag, option_flags, output_flag
 from .network import network
 from .peers import peers
+from .serve import serve
 
 
 class _Commands(click.Group):
@@ -36,22 +37,6 @@ def main(context: click.Context) -> None:
 
 
 @main.command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", default=8050, show_default=True, type=click.IntRange(0, 65535), help="The port to listen on.")
-@click.option("--open", "open_browser", is_flag=True, help="Open the dashboard in a browser.")
-@click.option(
-    "--geojson", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Map shapes for the places."
-)
-@data_flags
-@option_flags(Settings)
-def serve(host: str, port: int, open_browser: bool, **flags: Any) -> None:
-    """Serve the dashboard."""
-    from ..server.run import run
-
-    run(data_request(flags), flags["preset"], changes(Settings, flags), host=host, port=port, open_browser=open_browser)
-
-
-@main.command()
 @data_flags
 @option_flags(Settings)
 @output_flag
@@ -69,6 +54,7 @@ def analyze(output: Path | None, **flags: Any) -> None:
     terminal.deliver(analysis.to_frame(), output, lambda: terminal.show_analysis(analysis))
 
 
+main.add_command(serve)
 main.add_command(peers)
 main.add_command(network)
 

@@ -82,7 +82,7 @@ def _add_routes(server: Flask, atlas: Atlas) -> None:
     @server.get("/shapes/<version>.json")
     def shapes(version: str) -> Response:
         try:
-            return jsonify(atlas.catalog.get(request.args.get("data", "")).geography.geojson)
+            return jsonify(atlas.catalog.get(request.args.get("data", ""), version).geography.geojson)
         except WaveAtlasError:
             abort(404)
 

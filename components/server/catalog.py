@@ -2,9 +2,10 @@
 
 import logging
 import threading
-from collections import OrderedDict
 from dataclasses import dataclass
 from pathlib import Path
+
+from cachetools import LRUCache, cached
 
 from waveatlas.analytics import WaveAtlasError
 from waveatlas.analytics.data import store
@@ -14,8 +15,10 @@ from waveatlas.analytics.data.sources import SOURCES, fetched_file
 
 from ..data_request import DataRequest
 from ..geography import Geography, geography_of
+from . import versions
 
 _KEPT = 8
+_FETCHABLE = [name for name, source in SOURCES.items() if not source.paged]
 Stamp = tuple[tuple[Path, int, int], ...]
 
 
@@ -26,31 +29,56 @@ class Entry:
     geography: Geography
     stored: bool = False
 
+    @property
+    def version(self) -> str:
+        """Names this content of the dataset, on any replica and after any restart."""
+        return versions.version_of(self.dataset)
+
 
 class Catalog:
     def __init__(self, main: DataRequest) -> None:
         self._main = main
-        self._loaded: OrderedDict[str, tuple[Stamp, Entry]] = OrderedDict()
+        self._loaded: dict[str, tuple[Stamp, Entry]] = {}
+        self._earlier = cached(LRUCache(_KEPT), condition=threading.Condition())(_read_version)
         self._lock = threading.Lock()
 
     def public(self) -> dict[str, str]:
         """Titles by name. Stored datasets are never listed."""
-        fetched = [name for name, source in SOURCES.items() if not source.paged and fetched_file(name).is_file()]
+        fetched = [name for name in _FETCHABLE if fetched_file(name).is_file()]
         own = next((name for name in fetched if self._main.files() == [fetched_file(name)]), None)
         dataset = self.get("").dataset
         titles = {source.publisher: source.title for source in SOURCES.values()}
         title = "COVID-19, early 2020" if dataset.embedded else titles.get(dataset.source, dataset.source)
         return {"": title} | {name: SOURCES[name].title for name in fetched if name != own}
 
-    def get(self, name: str) -> Entry:
-        """A name only ever selects among known files, so no URL can name a path."""
+    def get(self, name: str, version: str = "") -> Entry:
+        """The latest data, or a version that was once served. No URL can name a path: only known files."""
+        if not version:
+            return self._latest(name)
+        is_served = not name or name in _FETCHABLE
+        try:
+            if (latest := self._latest(name)).version == version:
+                return latest
+        except WaveAtlasError:
+            if not is_served:
+                raise
+        if not is_served:
+            raise WaveAtlasError(versions.GONE)
+        return self._earlier(name, version)
+
+    def forget_deleted_uploads(self) -> None:
+        for name, (_, entry) in list(self._loaded.items()):
+            if entry.stored and not store.stored_file(name):
+                self._loaded.pop(name, None)
+
+    def _latest(self, name: str) -> Entry:
         stored = store.stored_file(name)
-        if name and not stored and not (name in SOURCES and not SOURCES[name].paged and fetched_file(name).is_file()):
-            self._loaded.pop(name, None)
+        if name and not stored and not (name in _FETCHABLE and fetched_file(name).is_file()):
             raise WaveAtlasError("The dataset in this link is not on this server. It may have been deleted.")
         request = DataRequest((stored or fetched_file(name),)) if name else self._main
         stamp = _stamp([*request.files(), *filter(None, (request.population, request.geojson))])
-        if (known := self._loaded.get(name)) and known[0] == stamp:
+        # While one thread reads refreshed files, the others go on showing what they had.
+        if (known := self._loaded.get(name)) and (known[0] == stamp or self._lock.locked()):
             return known[1]
         with self._lock:
             if (known := self._loaded.get(name)) and known[0] == stamp:
@@ -64,7 +92,7 @@ class Catalog:
                 entry = known[1]
             self._loaded[name] = stamp, entry
             if len(self._loaded) > _KEPT:
-                del self._loaded[next(older for older in self._loaded if older)]
+                self._loaded.pop(next(older for older in list(self._loaded) if older), None)
         return entry
 
 
@@ -73,12 +101,18 @@ def _read(name: str, request: DataRequest) -> Entry:
     dataset.metric()  # A table of facts alone cannot be shown.
     file = request.geojson
     shapes = match_shapes(file.read_bytes(), dataset.places, name=file.name) if file else None
+    versions.keep(name, dataset, shapes)
     return Entry(name, dataset, geography_of(dataset, shapes))
 
 
 def _read_stored(name: str, path: Path) -> Entry:
     dataset, shapes = store.read(path)
     return Entry(name, dataset, geography_of(dataset, shapes), stored=True)
+
+
+def _read_version(name: str, version: str) -> Entry:
+    dataset, shapes = versions.read(name, version)
+    return Entry(name, dataset, geography_of(dataset, shapes))
 
 
 def _stamp(paths: list[Path]) -> Stamp:

@@ -1,0 +1,26 @@
+"""The `serve` command."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from waveatlas.analytics import Settings
+
+from .flags import changes, data_flags, data_request, option_flags
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", default=8050, show_default=True, type=click.IntRange(0, 65535), help="The port to listen on.")
+@click.option("--open", "open_browser", is_flag=True, help="Open the dashboard in a browser.")
+@click.option(
+    "--geojson", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Map shapes for the places."
+)
+@data_flags
+@option_flags(Settings)
+def serve(host: str, port: int, open_browser: bool, **flags: Any) -> None:
+    """Serve the dashboard."""
+    from ..server.run import run
+
+    run(data_request(flags), flags["preset"], changes(Settings, flags), host=host, port=port, open_browser=open_browser)
