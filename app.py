@@ -7,6 +7,6 @@ if __name__ == "__main__":
 
     main(["serve", *sys.argv[1:]])
 else:
-    from waveatlas.components.server.app import create_app
+    from waveatlas.components.server.app import create_app, in_service
 
-    server = create_app().server
+    server = in_service(create_app())

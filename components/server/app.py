@@ -1,26 +1,28 @@
 """Build the Dash app. Running it is `run.py`'s job."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
 
 import dash
-from flask import Flask, Request, Response, abort, jsonify, request
-from flask_compress import Compress
-
-from waveatlas.analytics import WaveAtlasError
+from flask import Flask, Response
 
 from ..data_request import DataRequest
 from ..geography import ASSETS
 from ..pages import shell
 from ..palette import PALETTES
 from ..view import Atlas
+from . import guards
+from .address import PublicAddress
 from .catalog import Catalog
+from .encoding import to_json
+from .map_data import add_map_routes, timeline_address
 from .results import Results
 from .sharing import add_sharing
+from .transfer import compress
+from .upkeep import Upkeep
 from .uploads import LocalKey, add_upload_routes
-
-_LIBRARIES = "/_dash-component-suites/"
 
 
 def create_app(
@@ -29,13 +31,23 @@ def create_app(
     preset: str = "standard",
     changes: Mapping[str, Any] | None = None,
     local: LocalKey | None = None,
+    url: str = "",
+    threads: int = 4,
 ) -> dash.Dash:
-    """The dashboard, with its data read and every window computed. `changes` go on top of the preset."""
+    """The dashboard, with its data read and every window computed. `changes` go on top of the preset.
+
+    `url` is its public address, by default `WAVEATLAS_URL`. `threads` is how many requests a process handles at once.
+    """
+    url = url or os.environ.get("WAVEATLAS_URL", "")
+    address = PublicAddress.parse(url) if url else None
     server = Flask(__name__, static_folder=None)
+    server.config["THREADS"] = threads
     atlas = Atlas(Catalog(data or DataRequest()), Results(server), preset, changes or {}, shell.PAGE_OPTIONS)
+    server.extensions["atlas"] = atlas
     atlas.view({})
 
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine 3 needs it.
+    vars(dash._callback)["to_json"] = to_json
     app = dash.Dash(
         __name__,
         server=server,  # type: ignore[arg-type]
@@ -44,14 +56,32 @@ def create_app(
         assets_folder=str(ASSETS),
         index_string=_index(),
         suppress_callback_exceptions=True,
+        routes_pathname_prefix="/",
+        requests_pathname_prefix=f"{address.prefix if address else ''}/",
     )
     app.layout = shell.layout()
     shell.register(app, atlas)
-    _add_routes(server, atlas)
-    add_sharing(app, atlas)
+    compress(server)  # Flask runs the first of these last, when the others have finished the response.
+    guards.refuse_bad_requests(app, server)
+    guards.explain_errors(server)
+    server.add_url_rule("/healthz", "health", lambda: Response("OK", mimetype="text/plain"))
+    add_map_routes(server, atlas)
     add_upload_routes(server, local)
-    _compress(server)
+    add_sharing(app, atlas)
+    guards.send_security_headers(app, server, key_address=local.address if local else "")
+    if address:
+        server.wsgi_app = address.mount(server.wsgi_app)  # type: ignore[method-assign,assignment]
     return app
+
+
+def in_service(app: dash.Dash) -> Flask:
+    """The server as a host runs it. What every worker would do on its first request is done here, once."""
+    server: Flask = app.server
+    atlas: Atlas = server.extensions["atlas"]
+    atlas.results.forget_uploads()
+    server.test_client().get(timeline_address(atlas.view({})))
+    server.wsgi_app = Upkeep(atlas, server.wsgi_app)  # type: ignore[method-assign]
+    return server
 
 
 def _index() -> str:
@@ -61,55 +91,3 @@ def _index() -> str:
         f':root[data-theme="{theme}"]{{{palette.css_variables()}}}' for theme, palette in PALETTES.items()
     )
     return page.replace("/* palette */", colours).replace("LOGO", quote(logo))
-
-
-def _add_routes(server: Flask, atlas: Atlas) -> None:
-    @server.before_request
-    def only_known_pages() -> None:
-        """Dash would answer any path with the app."""
-        if request.url_rule and request.url_rule.rule == "/<path:path>" and request.path[1:] not in shell.PAGES:
-            abort(404)
-
-    @server.get("/healthz")
-    def health() -> Response:
-        return Response("OK", mimetype="text/plain")
-
-    @server.get("/basemap/<name>.json")
-    def base_map(name: str) -> Response:
-        """plotly insists on a base map even when it is given shapes, so it gets an empty one."""
-        return jsonify(type="Topology", objects={}, arcs=[])
-
-    @server.get("/shapes/<version>.json")
-    def shapes(version: str) -> Response:
-        try:
-            return jsonify(atlas.catalog.get(request.args.get("data", ""), version).geography.geojson)
-        except WaveAtlasError:
-            abort(404)
-
-    @server.after_request
-    def keep_links_private(response: Response) -> Response:
-        """The link to an uploaded dataset is its only protection, so it is not passed on to other sites."""
-        response.headers.update({"Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff"})
-        return response
-
-
-class _CompressedLibraries:
-    """Lets flask-compress pack plotly.js once instead of on every visit. Other responses have a blank key."""
-
-    def __init__(self) -> None:
-        self._packed: dict[str, bytes] = {}
-
-    def get(self, key: str) -> bytes | None:
-        return self._packed.get(key)
-
-    def set(self, key: str, value: bytes) -> None:
-        if _LIBRARIES in key and len(self._packed) < 100:
-            self._packed[key] = value
-
-
-def _compress(server: Flask) -> None:
-    def key(asked: Request) -> str:
-        return asked.path if asked.path.startswith(_LIBRARIES) else ""
-
-    server.config.update(COMPRESS_CACHE_BACKEND=_CompressedLibraries, COMPRESS_CACHE_KEY=key)
-    Compress(server)

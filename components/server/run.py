@@ -1,25 +1,36 @@
-"""Serve the dashboard: with gunicorn, or where that cannot run, with Flask's own server."""
+"""Serve the dashboard: with gunicorn, or where that cannot run, with waitress."""
 
 import socket
 import sys
 import threading
 import webbrowser
 from collections.abc import Mapping
-from typing import Any
+from importlib.util import find_spec
+from typing import Any, cast
 
 import click
 from flask import Flask
-from werkzeug.serving import make_server
 
 from waveatlas.analytics import WaveAtlasError
 
 from ..data_request import DataRequest
-from .app import create_app
+from .app import create_app, in_service
+from .upkeep import Upkeep
 from .uploads import LOOPBACK, LocalKey
+
+THREADS = 16
 
 
 def run(
-    data: DataRequest, preset: str, changes: Mapping[str, Any], *, host: str, port: int, open_browser: bool
+    data: DataRequest,
+    preset: str,
+    changes: Mapping[str, Any],
+    *,
+    host: str,
+    port: int,
+    workers: int,
+    url: str,
+    open_browser: bool,
 ) -> None:
     shown = f"[{host}]" if ":" in host else host
     try:
@@ -30,29 +41,36 @@ def run(
         ) from error
     port = listener.getsockname()[1]
     click.echo("Reading the data and grouping every window…", err=True)
-    server = create_app(
-        data, preset=preset, changes=changes, local=LocalKey(port) if shown in LOOPBACK else None
-    ).server
+    local = LocalKey(port) if shown in LOOPBACK and not url else None
+    server = in_service(create_app(data, preset=preset, changes=changes, local=local, url=url, threads=THREADS))
     address = f"http://{shown}:{port}/"
-    click.echo(f"Wave Atlas is at {address} (Ctrl+C stops it)", err=True)
+    click.echo(f"Wave Atlas is at {address}{f' for {url}' if url else ''} (Ctrl+C stops it)", err=True)
     if open_browser and sys.stderr.isatty():
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-    if sys.platform == "win32":
-        listener.close()
-        make_server(host, port, server, threaded=True).serve_forever()
+        threading.Thread(target=webbrowser.open, args=(url or address,), daemon=True).start()
+    if sys.platform != "win32" and find_spec("gunicorn"):
+        _gunicorn(server, listener, workers)
     else:
-        _gunicorn(server, listener)
+        _waitress(server, listener)
 
 
-def _gunicorn(server: Flask, listener: socket.socket) -> None:
+def _start_upkeep(server: Flask) -> None:
+    cast(Upkeep, server.wsgi_app).start()
+
+
+def _gunicorn(server: Flask, listener: socket.socket, workers: int) -> None:
     from gunicorn.app.base import BaseApplication
 
     options = {
         "bind": f"fd://{listener.detach()}",
-        "threads": 8,
+        "workers": workers,
+        "threads": THREADS,
+        "keepalive": 75,  # longer than proxies keep an idle connection, so that they close it first
+        "limit_request_line": 8190,  # the most it allows; a link may list places
+        "forwarder_headers": "",  # A proxy on loopback might pass on a visitor's own.
         "loglevel": "warning",
         "graceful_timeout": 2,
         "control_socket_disable": True,
+        "post_worker_init": lambda _: _start_upkeep(server),
     }
 
     class Application(BaseApplication):  # type: ignore[misc]
@@ -64,3 +82,10 @@ def _gunicorn(server: Flask, listener: socket.socket) -> None:
             return server
 
     Application().run()
+
+
+def _waitress(server: Flask, listener: socket.socket) -> None:
+    import waitress
+
+    _start_upkeep(server)
+    waitress.serve(server, sockets=[listener], threads=THREADS, connection_limit=500, ident="")

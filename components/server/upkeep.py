@@ -1,0 +1,49 @@
+"""What a running server does unasked: notice new data, compute ahead of its readers, and forget deleted uploads."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from ..view import Atlas
+
+_FIRST_MAP = 5  # seconds that are left to the first reader before anything is computed ahead
+_PAUSE = 1
+
+
+class Upkeep:
+    """Wraps the application, to start with a worker's first request: threads would not survive a fork."""
+
+    def __init__(self, atlas: Atlas, application: WSGIApplication) -> None:
+        self._atlas, self._application = atlas, application
+        self._started = threading.Lock()
+        self._computed_for: object = None
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        self.start()
+        return self._application(environ, start_response)
+
+    def start(self) -> None:
+        if self._started.acquire(blocking=False):
+            for chore, delay in ((self._tidy, _PAUSE), (self._compute_ahead, _FIRST_MAP)):
+                threading.Thread(target=_repeat, args=(chore, delay), daemon=True).start()
+
+    def _tidy(self) -> None:
+        self._atlas.catalog.forget_deleted_uploads()
+        self._atlas.results.forget_deleted_uploads()
+
+    def _compute_ahead(self) -> None:
+        if (entry := self._atlas.catalog.get("")) is not self._computed_for:
+            self._computed_for = entry
+            self._atlas.results.hold(self._atlas.background_jobs())
+
+
+def _repeat(chore: Callable[[], None], delay: float) -> None:
+    time.sleep(delay)
+    while threading.main_thread().is_alive():
+        try:
+            chore()
+        except Exception:
+            logging.getLogger(__name__).exception("Background work failed")
+        time.sleep(_PAUSE)
