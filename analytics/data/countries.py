@@ -31,7 +31,7 @@ def name_key(name: str) -> str:
 
 @cache
 def country_table() -> pd.DataFrame:
-    """Name, continent, 2020 population and marker position, indexed by ISO alpha-3 code."""
+    """Name, continent, 2020 population, area in km², GDP in US$ and marker position, indexed by ISO alpha-3 code."""
     return pd.read_csv(EMBEDDED / "countries.csv", index_col="code", keep_default_na=False, na_values=[""])
 
 

@@ -16,6 +16,8 @@ from .countries import country_code, name_key
 MILLION = 1_000_000
 PERIOD_NOUNS = {1: "day", 7: "week"}
 CADENCES = {1: "daily", 7: "weekly"}
+FACT_COLUMNS = ["id", "indicator", "year", "value"]
+UNDATED = 0  # the year of a fact that has none
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,8 @@ class Dataset:
 
     `places` has a row per place: `id` (the code, or else the name), `code`, `name`, `population`,
     `continent`, `lat`, `lon` and `key` (the file's own identifier). `dates` holds the last day of each
-    period, with no gaps. `facts` holds yearly indicators as `id, indicator, year, value`.
+    period, with no gaps. `facts` holds yearly indicators and the user's own columns as
+    `id, indicator, year, value`.
     """
 
     places: pd.DataFrame
@@ -53,13 +56,14 @@ class Dataset:
     place_noun: str = "place"
     source: str = ""
     notes: tuple[Note, ...] = ()
-    facts: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=["id", "indicator", "year", "value"]))
+    facts: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=FACT_COLUMNS))
     embedded: bool = False
 
     @cached_property
     def fingerprint(self) -> str:
         """A hash of everything that an analysis depends on."""
         digest = hashlib.sha256(f"{self.places.to_csv()}{self.dates[:1]}{self.period}".encode())
+        digest.update(pd.util.hash_pandas_object(self.facts, index=False).to_numpy().tobytes())
         for name, counts in self.counts.items():
             digest.update(f"{name}{counts.per}".encode())
             for array in (counts.values, counts.opening, counts.ended):

@@ -27,7 +27,8 @@ class Layout:
     - "dates across": a row per place, with a column per date;
     - "places across": a row per date, with a column per place;
     - "years across": a row per place and indicator, as the World Bank publishes;
-    - "population": a row per place, with no dates.
+    - "population": a row per place, with no dates;
+    - "facts": the same, with other numbers about each place but no population.
     """
 
     shape: str
@@ -47,8 +48,11 @@ def column_named(table: Table, name: str) -> str:
     raise NoLayoutError(f"{table.name} has no column {quoted(name)}. Its columns are {listed(table.columns, most=14)}.")
 
 
-def find_layout(table: Table, options: ReadOptions) -> Layout:
-    """Work out the layout from the headers, the first rows and whatever `options` settle."""
+def find_layout(table: Table, options: ReadOptions, *, beside_counts: bool = False) -> Layout:
+    """Work out the layout from the headers, the first rows and whatever `options` settle.
+
+    Only `beside_counts` can a table with neither dates nor populations be taken for facts.
+    """
     dated = tuple(header for header in table.columns if is_date(header))
     years = tuple(header for header in table.columns if re.fullmatch(r"(19|20)\d\d", header))
     free = [header for header in table.columns if header not in {*dated, *years}]
@@ -91,8 +95,8 @@ def find_layout(table: Table, options: ReadOptions) -> Layout:
         return Layout("dates across", roles, (), dated, whole_table, tuple(free))
     if years and (indicator := next((name for name in free if words(name) == "indicator name"), None)):
         return Layout("years across", roles | {"indicator": indicator}, (), years)
-    if "population" in roles and not any(map(is_plain_measure, free)):
-        return Layout("population", roles)
+    if ("population" in roles or beside_counts) and not any(map(is_plain_measure, free)):
+        return Layout("population" if "population" in roles else "facts", roles, unused=tuple(free))
     raise ask_for_column(table, "holds the dates", "--date-column")
 
 

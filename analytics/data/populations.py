@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from ..arrays import Floats
 from ..errors import WaveAtlasError, quoted
 from ..settings import ReadOptions
 from .countries import country_code, country_table, name_key
@@ -51,8 +52,13 @@ def read_populations(table: Table, layout: Layout, options: ReadOptions) -> Popu
         raise WaveAtlasError(
             f"{table.name} has more than one population for {quoted(which)}. Keep one row for each place."
         )
-    found = PopulationTable(table.name)
-    for row, population in zip(map(tuple, labels[LABELS].to_numpy()), labels["population"], strict=True):
+    return indexed_by_labels(table.name, labels, labels["population"].to_numpy())
+
+
+def indexed_by_labels(name: str, labels: pd.DataFrame, sizes: Floats) -> PopulationTable:
+    """A positive number for each row of `labels`, to be found again by any spelling of its place."""
+    found = PopulationTable(name)
+    for row, population in zip(map(tuple, labels[LABELS].to_numpy()), sizes.tolist(), strict=True):
         if not population > 0:
             continue
         country, place, region, district, code = row

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from .dataset import Counts, Dataset, Note
 from .gazetteer import COLUMNS, check_populations, place_table, with_country_details
 from .layout import Layout, column_named, find_layout, guess_columns
 from .notes import place_notes, sheet_notes
+from .own_columns import OwnColumns, own_facts, read_own_columns
 from .places import match_places
 from .populations import PopulationTable, populations_in, read_facts, read_populations
 from .sheet import Sheet, read_sheet, select_rows
@@ -58,36 +60,61 @@ def _open(source: Source | Sequence[Source]) -> list[Table]:
 
 
 def read_tables(tables: list[Table], options: ReadOptions, population: Iterable[Table] = ()) -> Dataset:
-    """Make one dataset of tables of counts, populations and yearly indicators."""
-    sheets, found, yearly, skipped = [], [], [], []
+    """Make one dataset of tables of counts, populations, yearly indicators and other facts."""
+    sheets, found, yearly, own, undated = [], [], [], [], []
     for table in tables:
         try:
             table, layout = _prepare(table, options)
         except NoLayoutError as error:
-            if not table.optional or "date" in guess_columns(table, ReadOptions()).values():
+            if "date" in guess_columns(table, ReadOptions()).values():
                 raise
-            skipped.append((table.name, error))
+            undated.append((table, error))
             continue
+        own.append(read_own_columns(table, layout, options))
         if layout.shape == "population":
             found.append(read_populations(table, layout, options))
         elif layout.shape == "years across":
             yearly.append(read_facts(table, layout, options))
         else:
-            sheets.append(read_sheet(table, layout, options))
+            unused = tuple(header for header in layout.unused if not (own[-1] and header in own[-1].values))
+            sheet = read_sheet(table, layout, options)
+            sheets.append(replace(sheet, layout=replace(sheet.layout, unused=unused)))
+    skipped = []
+    for table, refusal in undated:
+        if sheets and (columns := _facts_beside_counts(table, options)):
+            own.append(columns)
+        elif table.optional:
+            skipped.append((table.name, refusal))
+        else:
+            raise refusal
     if not (sheets or found or yearly):
         raise (skipped[0][1] if skipped else WaveAtlasError("There is no data to read. Name a file with --data."))
 
     if sheets:
         calendar = shared_calendar(sheets)
         year = int(str(calendar.dates[0])[:4])
-        chosen = [_population_table(table, options, year) for table in population]
-        dataset = _assemble(
-            sheets, calendar, options, chosen, found + [populations_in(facts, year) for facts in yearly]
-        )
+        given = [_population_table(table, options, year) for table in population]
+        found += [populations_in(facts, year) for facts in yearly]
+        own += [columns for _, columns in given]
+        dataset = _assemble(sheets, calendar, options, [sizes for sizes, _ in given], found, list(filter(None, own)))
     else:
         dataset = _facts_only(found, yearly, tables)
     notes = tuple(Note("left out", name, "not a table of counts") for name, _ in skipped)
-    return replace(dataset, notes=dataset.notes + notes, facts=pd.concat(yearly) if yearly else dataset.facts)
+    return _with_facts(dataset, yearly, notes)
+
+
+def _with_facts(dataset: Dataset, tables: Iterable[pd.DataFrame], notes: Iterable[Note]) -> Dataset:
+    filled = [facts for facts in (dataset.facts, *tables) if len(facts)]
+    facts = pd.concat(filled, ignore_index=True) if filled else dataset.facts
+    return replace(dataset, notes=(*dataset.notes, *notes), facts=facts)
+
+
+def _facts_beside_counts(table: Table, options: ReadOptions) -> OwnColumns | None:
+    for place_column in dict.fromkeys((options.place_column, "")):
+        with suppress(WaveAtlasError):
+            layout = find_layout(table, ReadOptions(place_column=place_column), beside_counts=True)
+            return read_own_columns(table, layout, options)
+    return None
 
 
 def _prepare(table: Table, options: ReadOptions) -> tuple[Table, Layout]:
@@ -105,7 +132,7 @@ def _prepare(table: Table, options: ReadOptions) -> tuple[Table, Layout]:
         raise error
 
 
-def _population_table(table: Table, options: ReadOptions, year: int) -> PopulationTable:
+def _population_table(table: Table, options: ReadOptions, year: int) -> tuple[PopulationTable, OwnColumns | None]:
     def present(name: str) -> str:
         try:
             return name and column_named(table, name)
@@ -121,8 +148,8 @@ def _population_table(table: Table, options: ReadOptions, year: int) -> Populati
         raise WaveAtlasError(f"{table.name} needs a column called population. It has {listed(table.columns)}.")
     layout = find_layout(table, columns)
     if layout.shape == "years across":
-        return populations_in(read_facts(table, layout, options), year)
-    return read_populations(table, layout, options)
+        return populations_in(read_facts(table, layout, options), year), None
+    return read_populations(table, layout, options), read_own_columns(table, layout, options)
 
 
 def _assemble(
@@ -131,6 +158,7 @@ def _assemble(
     options: ReadOptions,
     chosen: list[PopulationTable],
     found: list[PopulationTable],
+    own: list[OwnColumns],
 ) -> Dataset:
     kinds = [settle_kinds(sheet, told=bool(options.counts)) for sheet in sheets]
     matched, nouns = [], []
@@ -168,7 +196,11 @@ def _assemble(
     source = JOHNS_HOPKINS if all(map(is_johns_hopkins, names)) else ", ".join(names)
     described = [note for sheet, kind in zip(sheets, kinds, strict=True) for note in sheet_notes(sheet, kind)]
     notes = [*described, *notes, *place_notes(places, [m for _, matches in matched for m in matches], nouns[0])]
-    return Dataset(places, calendar.dates, calendar.period, counts, nouns[0], source, tuple(notes))
+    dataset = Dataset(places, calendar.dates, calendar.period, counts, nouns[0], source, tuple(notes))
+    for columns in own:
+        facts, said = own_facts(columns, matched)
+        dataset = _with_facts(dataset, [facts], said)
+    return dataset
 
 
 def _facts_only(found: list[PopulationTable], yearly: list[pd.DataFrame], tables: list[Table]) -> Dataset:
