@@ -1,3 +1,154 @@
-from .parts import Page
+"""The page of peers: which places are like the chosen one, and how they are faring."""
 
-PAGE = Page("peers", "Peers", list, (), lambda view: {})
+from dataclasses import replace
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+
+from waveatlas.analytics.peers.analysis import cluster, is_slow
+from waveatlas.analytics.peers.comparison import Comparison, compare_layers
+from waveatlas.analytics.peers.facts import fetched_version
+from waveatlas.analytics.peers.options import EMBEDDINGS, LATEST, PeerOptions
+from waveatlas.analytics.peers.result import Peers
+from waveatlas.analytics.peers.selection import select
+
+from ..figures.peers import embedding, peers_map
+from ..figures.peers_curves import faring, peer_curves
+from ..jobs import Job, PendingError, UnavailableError
+from ..view import View
+from ..wording import day, sentence
+from . import peers_cards as cards
+from . import peers_workings as workings
+from .parts import Page, Updates, card, chart, heading, progress_of
+from .peers_words import PeerWords
+
+_FILLED = ("map-heading", "summary", "now-heading", "now", "profiles", "layout-heading", "inputs", "layers", "test")
+
+
+def layout() -> list[Component]:
+    part = {name: html.Div(id=f"peers-{name}") for name in _FILLED}
+    return [
+        card(part["map-heading"], chart("peers-map"), className="main-card"),
+        card(part["summary"], className="side-card", id="peers-side"),
+        card(part["now-heading"], chart("peers-curves"), className="peers-now", id="peers-curves-card", hidden=True),
+        card(part["now"], className="peers-now", id="peers-now-card", hidden=True),
+        card(part["profiles"], className="wide"),
+        card(part["layout-heading"], chart("peers-layout"), className="main-card"),
+        card(part["inputs"], className="side-card"),
+        card(part["layers"], part["test"], className="wide"),
+    ]
+
+
+def peers_job(view: View) -> Job[Peers]:
+    """The totals run to the atlas's date, unless the settings fix one."""
+    dataset, options = view.entry.dataset, view.options(PeerOptions)
+    if options.totals_to in (LATEST, ""):
+        options = replace(options, totals_to=str(view.date))
+    return Job(
+        "Finding peers",
+        (dataset.fingerprint, fetched_version(), options),
+        lambda progress: cluster(select(dataset, options), options, progress),
+        lambda arrays: Peers(select(dataset, options), options, **arrays),
+        slow=is_slow(len(dataset.places), options),
+    )
+
+
+def _comparison(view: View, peers: Peers) -> Updates:
+    """It takes longer than the groups do, so the page does not wait for it."""
+    job = Job(
+        "Comparing one layer with two",
+        peers_job(view).inputs,
+        lambda progress: dict(vars(compare_layers(peers, progress=progress))),
+        lambda arrays: Comparison(**arrays),
+        slow=True,
+    )
+    try:
+        comparison = replace(view, wait=view.wait and 0.02).result(job)
+    except PendingError as pending:
+        return {"peers-test.children": workings.waiting(pending), "pending": progress_of(pending), "partial": True}
+    except UnavailableError as error:
+        return {"peers-test.children": html.P(str(error), className="notice")}
+    return {"peers-test.children": workings.comparison(comparison, len(peers.group))}
+
+
+def draw(view: View) -> Updates:
+    peers = view.result(peers_job(view))
+    words, options = PeerWords(peers, view.words.the), view.options(PeerOptions)
+    position = None if view.place is None else peers.position(view.place)
+    has_peers = position is not None and len(peers.peers_of(position)) > 0
+    basis = words.basis()
+    if options.totals_to not in (LATEST, ""):
+        whose = "the paper’s" if options.totals_to == PeerOptions.from_preset("riofrio2021").totals_to else "fixed"
+        basis += f" That date is {whose}, so the slider does not change the groups."
+    layout_note = (
+        f"Each dot is a {words.place}, marked with its group. This is one run’s layout "
+        f"({EMBEDDINGS[options.embedding].replace('Self', 'a self')}): near means alike, the axes mean nothing, "
+        "and dots on the same spot are spread around it."
+    )
+    updates: Updates = {
+        "headline": words.headline(),
+        "standfirst": f"{basis} Choose a {words.place} to see its peers.",
+        "peers-map-heading.children": heading(f"Groups of peers, {day(peers.date)}"),
+        "peers-map.figure": peers_map(view, words, position),
+        "peers-summary.children": cards.group_list(view, words),
+        "peers-side.className": "card side-card" + " peers-first" * (view.place is not None),
+        "peers-curves-card.hidden": not has_peers,
+        "peers-now-card.hidden": not has_peers,
+        "peers-profiles.children": cards.profiles(view, words, position),
+        "peers-layout-heading.children": heading(f"How the {words.places} lie together", layout_note),
+        "peers-layout.figure": embedding(view, words, position),
+        "peers-inputs.children": workings.inputs(view, words),
+        "peers-layers.children": workings.first_layer(words),
+    }
+    if position is not None:
+        updates |= {
+            "headline": words.place_headline(position),
+            "standfirst": basis,
+            "peers-map-heading.children": heading(f"The peers of {words.the(position)}, {day(peers.date)}"),
+            "peers-summary.children": cards.shared(view, words, position),
+        }
+        if has_peers:
+            updates |= _now(view, words, position, basis)
+    elif view.place is not None:
+        why = peers.selection.left_out[view.place]
+        updates |= {
+            "headline": f"{sentence(view.words.the(view.place))} cannot be compared: {why[0].lower()}{why[1:]}.",
+            "standfirst": f"{basis} Nothing is estimated in place of a missing figure.",
+            "peers-summary.children": [*workings.remedy(view, words, view.place), *cards.group_list(view, words)],
+        }
+    return updates | _comparison(view, peers)
+
+
+def _now(view: View, words: PeerWords, position: int, basis: str) -> Updates:
+    peers = words.peers
+    state = faring(view, peers.selection.rows[np.array([position, *peers.peers_of(position)])])
+    explanation = f"{sentence(state.unit)}. Peers are alike in their figures, not in their policies."
+    return {
+        "standfirst": f"{cards.standing(view, state)} {basis}",
+        "peers-now-heading.children": heading(f"{sentence(words.the(position))} and its closest peers", explanation),
+        "peers-curves.figure": peer_curves(view, state, view.palette.category(peers.group[position] - 1)),
+        "peers-now.children": cards.now(view, state),
+    }
+
+
+PAGE = Page(
+    "peers",
+    "Peers",
+    layout,
+    (
+        *(f"peers-{name}.children" for name in _FILLED),
+        *(f"peers-{name}.figure" for name in ("map", "curves", "layout")),
+        *(f"peers-{name}-card.hidden" for name in ("curves", "now")),
+        "peers-side.className",
+    ),
+    draw,
+    clickable=("peers-map", "peers-curves", "peers-layout"),
+    own_lead=True,
+    options=PeerOptions,
+    tables={
+        "peers": lambda view: view.result(peers_job(view)).to_frame(),
+        "peer-profiles": lambda view: view.result(peers_job(view)).profile_frame(),
+        "peers-left-out": lambda view: view.result(peers_job(view)).left_out_frame(),
+    },
+)

@@ -1,0 +1,110 @@
+"""The plain words for groups of peers, shared by the page, its figures and the terminal."""
+
+import math
+from collections.abc import Callable
+
+from waveatlas.analytics.data.report import plural
+from waveatlas.analytics.peers.analysis import group_count
+from waveatlas.analytics.peers.profiles import Profile, in_a_row
+from waveatlas.analytics.peers.result import Peers
+from waveatlas.analytics.peers.variables import Variable
+
+from ..wording import day, number, sentence, shortened
+
+_LARGE = {1e12: "trillion", 1e9: "billion", 1e6: "million"}
+_FIRMNESS = {0.7: "firm", 0.5: "fairly firm", 0.0: "loose"}  # from this share upward
+_MOST_NAMED = 100
+
+
+def amount(variable: Variable, value: float) -> str:
+    size = next((size for size in _LARGE if abs(value) >= size * 0.9995), None)
+    digits = float(f"{value:.3g}")
+    return variable.prefix + (f"{number(value / size)} {_LARGE[size]}" if size else number(digits))
+
+
+def share(fraction: float) -> str:
+    return "–" if math.isnan(fraction) else f"{fraction:.0%}"
+
+
+def firmness_name(fraction: float) -> str:
+    return next((name for least, name in _FIRMNESS.items() if round(fraction, 2) >= least), "")
+
+
+class PeerWords:
+    """Places are given by their position among those compared."""
+
+    def __init__(self, peers: Peers, the: Callable[[int], str] | None = None) -> None:
+        """`the` gives the name of a row of the dataset as it stands in a sentence."""
+        self.peers, self.selection = peers, peers.selection
+        self.names: list[str] = peers.places["name"].tolist()
+        self.place = self.selection.dataset.place_noun
+        self.places = plural(self.place)
+        self._the = the
+
+    def the(self, position: int) -> str:
+        return self._the(int(self.selection.rows[position])) if self._the else self.names[position]
+
+    def count(self, how_many: int) -> str:
+        return f"{how_many:,} {plural(self.place, how_many)}"
+
+    def several(self, names: list[str]) -> str:
+        """Names that hold commas, as counties' do, are set apart by semicolons."""
+        return "; ".join(names) if any("," in name for name in names) else in_a_row(names)
+
+    def profile(self, position: int) -> Profile:
+        return self.peers.profiles[self.peers.group[position] - 1]
+
+    def title(self, profile: Profile) -> str:
+        return f"Like {shortened(self.the(profile.representative), 26)}"
+
+    def headline(self) -> str:
+        everyone = self.count(len(self.names)) + " and territories" * (self.place == "country")
+        largest = max(self.peers.profiles, key=lambda profile: len(profile.members))
+        return (
+            f"Up to {day(self.peers.date)}, {everyone} fall into {len(self.peers.profiles)} groups of peers. "
+            f"The largest, of {len(largest.members):,}, has {largest.description}."
+        )
+
+    def place_headline(self, position: int) -> str:
+        own, others = self.the(position), self.peers.peers_of(position).tolist()
+        if not others:
+            nearest = self.the(self.peers.nearest(position)[0])
+            return f"{sentence(own)} is in a group of its own. The {self.place} most like it is {nearest}."
+        closest = self.several([self.the(other) for other in others[:3]])
+        return (
+            f"The closest {'peers' if len(others) > 1 else 'peer'} of {own} {'are' if len(others) > 1 else 'is'} "
+            f"{closest}, in a group of {len(others) + 1:,} with {self.profile(position).description}."
+        )
+
+    def basis(self) -> str:
+        subjects = in_a_row([variable.subject for variable in self.selection.variables])
+        return f"{sentence(self.places)} are compared on {subjects}, as of {day(self.peers.date)}."
+
+    def method(self) -> str:
+        runs, found = len(self.peers.runs), len(self.peers.profiles)
+        wanted = self.peers.options.peer_groups or group_count(self.selection, self.peers.options)
+        fewer = f" Only {found} of {wanted} groups held together." * (found < wanted)
+        if runs == 1:
+            return f"The groups come from a single run, so another seed would give different ones.{fewer}"
+        return f"The groups are the consensus of {runs} runs.{fewer}"
+
+    def firmness(self, position: int) -> str:
+        value = self.peers.firmness[position]
+        if math.isnan(value):
+            return "A single run cannot say how firm its membership is." * (len(self.peers.runs) == 1)
+        return (
+            f"Its membership is {firmness_name(value)}: over {len(self.peers.runs)} runs, "
+            f"it was grouped with {share(value)} of these peers on average."
+        )
+
+    def left_out(self) -> dict[str, str]:
+        """The names of the places that are left out, by reason."""
+        names = self.selection.dataset.places["name"].tolist()
+        by_reason: dict[str, list[str]] = {}
+        for row, reason in self.selection.left_out.items():
+            by_reason.setdefault(reason, []).append(names[row])
+        return {reason: self.some(named) for reason, named in by_reason.items()}
+
+    def some(self, names: list[str]) -> str:
+        rest = [f"{len(names) - _MOST_NAMED:,} more"] * (len(names) > _MOST_NAMED)
+        return self.several(names[:_MOST_NAMED] + rest)
