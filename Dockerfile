@@ -11,4 +11,4 @@ USER atlas
 VOLUME /data
 EXPOSE 8050
 HEALTHCHECK --start-period=60s CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8050/healthz', timeout=5)"]
-CMD ["gunicorn", "app:server", "--bind", "0.0.0.0:8050", "--workers", "2", "--threads", "4", "--preload"]
+CMD ["waveatlas", "serve", "--host", "0.0.0.0"]

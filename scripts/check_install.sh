@@ -20,7 +20,7 @@ try_it() {
     env/bin/python - "$address" <<'PYTHON'
 import importlib.util, sys, urllib.request
 
-for path in ("healthz", "tree", "assets/state.js", "assets/method.md", "assets/us_states.json", "shapes/world.json"):
+for path in ("healthz", "tree", "assets/state.js", "assets/method.md", "assets/us_states.json", "timeline.json"):
     urllib.request.urlopen(f"{sys.argv[1]}/{path}", timeout=60)
 assert not any(map(importlib.util.find_spec, ("analytics", "components", "assets")))
 PYTHON

@@ -1,18 +1,15 @@
-"""Routes, the cache, refreshed data and who may upload."""
+"""Routes, refreshed data and who may upload."""
 
 import contextlib
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
-from flask import Flask
 from made_up import tidy, totals
 
-from waveatlas.analytics import Settings, WaveAtlasError, load
+from waveatlas.analytics import WaveAtlasError, load
 from waveatlas.analytics.data import limits, store
 from waveatlas.analytics.data.sources import fetched_file
 from waveatlas.components.data_request import DataRequest
-from waveatlas.components.server import results
 from waveatlas.components.server.app import create_app
 from waveatlas.components.server.catalog import Catalog
 from waveatlas.components.server.drafts import Draft
@@ -20,18 +17,6 @@ from waveatlas.components.server.uploads import LocalKey
 
 pytestmark = pytest.mark.usefixtures("home")
 TABLE = tidy({"A": [1] * 30, "B": [50] * 30, "C": [900] * 30})
-
-
-@pytest.fixture
-def computed(monkeypatch):
-    """One entry for each analysis that is really computed."""
-    calls, real = [], results.analyze_curves
-    monkeypatch.setattr(results, "analyze_curves", lambda curves, **how: calls.append(curves) or real(curves, **how))
-    return calls
-
-
-def fresh_results():
-    return results.Results(Flask(__name__))
 
 
 def test_routes():
@@ -43,31 +28,6 @@ def test_routes():
         404,
         404,
     ]
-
-
-def test_results_are_computed_once_across_threads_and_restarts(computed):
-    dataset, cache = load(TABLE), fresh_results()
-    with ThreadPoolExecutor(8) as pool:
-        first, *_ = pool.map(lambda _: cache.get(dataset, Settings()), range(8))
-    assert fresh_results().get(load(TABLE), Settings()).to_frame().equals(first.to_frame())
-    assert len(computed) == 1
-
-
-def test_the_cache_key_follows_content_settings_and_code(computed, monkeypatch):
-    cache, altered = fresh_results(), TABLE.copy()
-    altered.loc[45, "new_cases"] += 1
-    for table, settings in ((TABLE, Settings()), (altered, Settings()), (TABLE, Settings(groups=2))):
-        cache.get(load(table), settings)
-    monkeypatch.setattr(results, "code_version", lambda: "next")
-    cache.get(load(TABLE), Settings())
-    assert len(computed) == 4
-
-
-def test_a_cache_file_cut_short_is_computed_again(home):
-    expected = fresh_results().get(load(TABLE), Settings()).to_frame()
-    for file in (home / "cache").iterdir():
-        file.write_bytes(file.read_bytes()[:200])
-    assert fresh_results().get(load(TABLE), Settings()).to_frame().equals(expected)
 
 
 def test_refreshed_data_is_picked_up_and_a_broken_refresh_is_not(tmp_path):

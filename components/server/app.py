@@ -17,7 +17,7 @@ from . import guards
 from .address import PublicAddress
 from .catalog import Catalog
 from .encoding import to_json
-from .map_data import add_map_routes, timeline_address
+from .map_data import add_map_routes, timeline_job
 from .results import Results
 from .sharing import add_sharing
 from .transfer import compress
@@ -79,7 +79,8 @@ def in_service(app: dash.Dash) -> Flask:
     server: Flask = app.server
     atlas: Atlas = server.extensions["atlas"]
     atlas.results.forget_uploads()
-    server.test_client().get(timeline_address(atlas.view({})))
+    atlas.results.get(timeline_job(atlas.view({})))
+    server.test_client().get("/healthz")  # Dash sets itself up on its first request, and no other waits for that.
     server.wsgi_app = Upkeep(atlas, server.wsgi_app)  # type: ignore[method-assign]
     return server
 

@@ -1,8 +1,9 @@
 """The datasets that a server shows, loaded by name and reloaded when their files change."""
 
 import logging
+import secrets
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cachetools import LRUCache, cached
@@ -28,6 +29,7 @@ class Entry:
     dataset: Dataset
     geography: Geography
     stored: bool = False
+    reading: str = field(default_factory=secrets.token_hex)  # new whenever the files are read, even unchanged
 
     @property
     def version(self) -> str:

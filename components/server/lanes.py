@@ -1,9 +1,12 @@
 """A queue of work with a cap, in which what was asked for last goes first."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ..jobs import UnavailableError
@@ -11,6 +14,13 @@ from ..jobs import UnavailableError
 ABANDONED = 4  # seconds without a question, after which work is dropped
 BUSY = "The atlas is busy with other readers’ settings. Please try again in a minute."
 _LAPSED = 1.5  # seconds without a question, after which waiting work gives up its place in a full queue
+
+
+def give_way() -> None:
+    """Let requests have the processor before this thread and those it starts. Only Linux can do so by thread."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.nice(10)
 
 
 @dataclass(eq=False)
@@ -29,7 +39,8 @@ class Lane:
     """No thread starts before the first task, so an unused lane survives a fork."""
 
     def __init__(self, threads: int, places: int) -> None:
-        self._pool, self._threads, self._places = ThreadPoolExecutor(threads, "lane"), threads, places
+        self._pool = ThreadPoolExecutor(threads, "lane", initializer=give_way)
+        self._room = threads + places
         self._waiting: dict[str, Task] = {}
         self._running: dict[str, Task] = {}
         self._lock = threading.Lock()
@@ -54,7 +65,7 @@ class Lane:
         return task
 
     def _is_full(self) -> bool:
-        return len(self._waiting) + len(self._running) >= self._threads + self._places
+        return len(self._waiting) + len(self._running) >= self._room
 
     def _drop(self, seconds: float) -> None:
         for key in [key for key, task in self._waiting.items() if task.unasked > seconds]:

@@ -2,15 +2,17 @@
 
 from urllib.parse import urlencode
 
+import numpy as np
 from flask import Flask, Response, abort, request
 
 from waveatlas.analytics import Settings, WaveAtlasError
 
 from ..figures.map import timeline
+from ..jobs import Job
 from ..view import Atlas, View
 from .encoding import to_json
 
-_WAIT = 2  # seconds
+_ANALYSIS_WAIT, _TIMELINE_WAIT = 2, 10  # seconds
 
 
 def timeline_address(view: View) -> str:
@@ -18,6 +20,17 @@ def timeline_address(view: View) -> str:
     settings = view.analysis.curves.settings
     spelled = {name: option.spell(getattr(settings, name)) for name, option in Settings.declared().items()}
     return "timeline.json?" + urlencode({"data": view.entry.name, "version": view.entry.version} | spelled)
+
+
+def timeline_job(view: View) -> Job[bytes]:
+    """It takes too long to be left out of the queue. It depends on the shapes and the wording too, hence `reading`."""
+    entry, analysis = view.entry, view.analysis
+    return Job(
+        "Drawing the map",
+        (entry.reading, analysis.curves.settings),
+        lambda _: {"json": np.frombuffer(to_json(timeline(entry, analysis)).encode(), np.uint8)},
+        lambda arrays: arrays["json"].tobytes(),
+    )
 
 
 def add_map_routes(server: Flask, atlas: Atlas) -> None:
@@ -35,8 +48,9 @@ def add_map_routes(server: Flask, atlas: Atlas) -> None:
 
     @server.get("/timeline.json")
     def every_window() -> Response:
-        view = atlas.view({"params": request.args.to_dict()}, wait=_WAIT)
-        return _json(timeline(view.entry, view.analysis))
+        view = atlas.view({"params": request.args.to_dict()}, wait=_ANALYSIS_WAIT)
+        content = atlas.results.get(timeline_job(view), keep=not view.entry.stored, wait=_TIMELINE_WAIT)
+        return Response(content, mimetype="application/json")
 
 
 def _json(content: object) -> Response:

@@ -40,6 +40,8 @@ def _weight(item: object, seen: set[int]) -> int:
     if id(item) in seen or isinstance(item, Dataset | type):
         return 0
     seen.add(id(item))
+    if isinstance(item, bytes | str):
+        return len(item)
     if isinstance(item, np.ndarray):
         return item.nbytes
     if isinstance(item, pd.DataFrame | pd.Series):

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from ..view import Atlas
+from .lanes import give_way
+from .map_data import timeline_job
 
 _FIRST_MAP = 5  # seconds that are left to the first reader before anything is computed ahead
 _PAUSE = 1
@@ -36,11 +38,12 @@ class Upkeep:
     def _compute_ahead(self) -> None:
         if (entry := self._atlas.catalog.get("")) is not self._computed_for:
             self._computed_for = entry
-            self._atlas.results.hold(self._atlas.background_jobs())
+            self._atlas.results.hold([timeline_job(self._atlas.view({})), *self._atlas.background_jobs()])
 
 
 def _repeat(chore: Callable[[], None], delay: float) -> None:
     time.sleep(delay)
+    give_way()
     while threading.main_thread().is_alive():
         try:
             chore()

@@ -1,32 +1,15 @@
 """A real server and Chromium. Any request to another host, and any script error, fails the test."""
 
 import os
-import re
 import shutil
-import subprocess
-import sys
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import ExitStack
 from urllib.parse import urlsplit
 
 import pytest
+from hosting.servers import running
 from playwright.sync_api import expect, sync_playwright
 
-ROOT = Path(__file__).parents[2]
 expect.set_options(timeout=20_000)
-
-
-@contextmanager
-def running(*command, **environment):
-    """Start a server from the checkout, and give the address that it prints."""
-    with subprocess.Popen(
-        [sys.executable, *command], cwd=ROOT, env=os.environ | environment, stderr=subprocess.PIPE, text=True
-    ) as process:
-        try:
-            yield next(found[0] for line in process.stderr if (found := re.search(r"http://127.0.0.1:\d+", line)))
-        finally:
-            process.terminate()
-            process.communicate()
 
 
 @pytest.fixture(scope="session")
@@ -53,7 +36,7 @@ def hosted():
         yield address
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def chromium():
     program = os.environ.get("CHROMIUM") or next(
         filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None

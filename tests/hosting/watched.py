@@ -1,0 +1,48 @@
+"""`waveatlas`, with its analyses recorded and held up by files in the folder `WATCH`.
+
+An analysis adds its window and process to `computed`, and stays half done while `hold` exists.
+`LARGEST_FILE` makes the system refuse larger writes, and `WITHOUT` names a package to go without.
+"""
+
+import os
+import resource
+import sys
+import time
+from pathlib import Path
+
+from flask import request_finished
+
+from waveatlas.analytics.groups import analysis
+
+WATCH = Path(os.environ["WATCH"])
+analyze_curves = analysis.analyze_curves
+
+
+def watched(curves, *, progress):
+    with (WATCH / "computed").open("a") as log:
+        log.write(f"{curves.metric} {curves.settings.window} {os.getpid()}\n")
+    while (WATCH / "hold").exists():
+        progress(1, 2)
+        time.sleep(0.05)
+    return analyze_curves(curves, progress=progress)
+
+
+@request_finished.connect
+def name_the_worker(_, response):
+    response.headers["X-Worker"] = str(os.getpid())
+
+
+if __name__ == "__main__":
+    analysis.analyze_curves = watched
+    if largest := os.environ.get("LARGEST_FILE"):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (int(largest), int(largest)))
+    if package := os.environ.get("WITHOUT"):
+        sys.modules[package] = None
+
+    from waveatlas.components.cli.main import main
+    from waveatlas.components.view import Atlas
+
+    # Only the analyses, so that the slow models do not take the machine from the tests.
+    every_job = Atlas.background_jobs
+    Atlas.background_jobs = lambda atlas: [job for job in every_job(atlas) if not job.slow]
+    main()
