@@ -1,3 +1,219 @@
-from .parts import Page
+"""The page of the similarity network: which epidemics have run alike overall."""
 
-PAGE = Page("network", "Network", list, (), lambda view: {})
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+
+from waveatlas.analytics.network.analysis import build_network, compared_part
+from waveatlas.analytics.network.export import FORMATS, Writer
+from waveatlas.analytics.network.history import History, community_history, companions_kept
+from waveatlas.analytics.network.options import LATEST, NetworkOptions
+from waveatlas.analytics.network.result import Network
+
+from ..figures.network_charts import degree_histogram, spectrum, typical_curves
+from ..figures.network_graph import STRONGEST, community_map, drawn_links, network_graph
+from ..figures.network_history import community_flows, with_shown
+from ..figures.network_words import NetworkWords, joined
+from ..jobs import Job, PendingError
+from ..view import View
+from ..wording import sentence
+from . import network_panels as panels
+from .parts import Page, Updates, action, attributes, card, chart, heading, progress_of
+
+_MANY_PLACES = 300  # from which a network takes more than a few seconds
+_TEXTS = (
+    *("graph-heading", "tools", "side", "map-heading", "curves-heading", "history-heading", "members"),
+    *("spectrum-heading", "methods", "degrees-heading", "robustness", "bridges", "recipe", "files"),
+)
+_CHARTS = ("graph", "map", "curves", "history", "spectrum", "degrees")
+
+
+def _options(view: View) -> NetworkOptions:
+    return replace(view.options(NetworkOptions), metric=view.words.metric)
+
+
+def network_job(view: View) -> Job[Network]:
+    dataset, options = view.entry.dataset, _options(view)
+    if options.until == LATEST:
+        options = replace(options, until=str(view.date))
+    return Job(
+        "Comparing every two epidemics",
+        (dataset.fingerprint, options),
+        lambda progress: build_network(dataset, options, progress=progress).arrays(),
+        lambda arrays: Network.from_arrays(compared_part(dataset, options), options, arrays),
+        slow=len(dataset.places) > _MANY_PLACES,
+    )
+
+
+def history_job(view: View) -> Job[History]:
+    dataset, options = view.entry.dataset, _options(view)
+    return Job(
+        "Finding the communities at other dates",
+        (dataset.fingerprint, options),
+        lambda progress: dict(vars(community_history(dataset, options, progress=progress))),
+        lambda arrays: History(**arrays),
+        slow=True,
+    )
+
+
+def layout() -> list[Component]:
+    def part(name: str, **more: Any) -> Component:
+        return html.Div(id=f"network-{name}", **more)
+
+    return [
+        card(part("graph-heading"), part("tools", className="tools"), chart("network-graph"), className="main-card"),
+        card(part("side"), className="side-card network-side"),
+        card(part("map-heading"), chart("network-map"), className="main-card"),
+        card(
+            part("curves-heading"), html.Div(chart("network-curves"), id="network-curves-height"), className="side-card"
+        ),
+        card(part("history-heading"), html.Div(chart("network-history"), id="network-history-ready"), className="wide"),
+        card(part("members"), className="wide"),
+        card(part("spectrum-heading"), chart("network-spectrum"), className="main-card"),
+        card(part("methods"), className=""),
+        card(part("degrees-heading"), chart("network-degrees"), part("robustness"), className="main-card"),
+        card(part("bridges"), className=""),
+        card(part("recipe"), className="main-card"),
+        card(part("files"), className=""),
+    ]
+
+
+def draw(view: View) -> Updates:
+    words = NetworkWords(view.result(network_job(view)), view.words.the)
+    chosen, rows = words.place_at(view.place), len(words.coloured(view.palette))
+    own = f" The thin line is {words.spoken[chosen]}." if chosen is not None and words.network.labels[chosen] else ""
+    texts = {
+        "graph-heading": heading("Who is linked with whom", _graph_caption(words)),
+        "tools": _tools(view, words),
+        "side": panels.largest(view, words) if chosen is None else panels.neighbours(view, words, chosen),
+        "map-heading": heading("The communities on the map", "Geography plays no part in finding them."),
+        "curves-heading": heading(
+            "How each community’s epidemic ran",
+            f"{sentence(words.unit)} a day: the median, each on its own scale.{own}",
+        ),
+        "members": panels.members(view, words),
+        "spectrum-heading": heading("How many communities there are", panels.spectrum_caption(words)),
+        "methods": panels.methods(words),
+        "degrees-heading": heading("How well it holds together", words.pieces()),
+        "robustness": html.P(" ".join(words.robustness()), className="explain"),
+        "bridges": panels.bridges(view, words),
+        "recipe": panels.recipe(view, words),
+        "files": panels.files(),
+    }
+    charts = {
+        "graph": network_graph,
+        "map": community_map,
+        "curves": typical_curves,
+        "spectrum": spectrum,
+        "degrees": degree_histogram,
+    }
+    return {
+        "headline": _headline(view, words),
+        "standfirst": _standfirst(view, words),
+        "network-curves-height.style": {"height": max(50 + 47 * rows, 240)},
+        **{f"network-{name}.children": children for name, children in texts.items()},
+        **{f"network-{name}.figure": drawing(view, words) for name, drawing in charts.items()},
+        **_history(view, words),
+    }
+
+
+def _headline(view: View, words: NetworkWords) -> str:
+    if view.place is None:
+        return words.summary()
+    name, place, network = view.words.the(view.place), words.place_at(view.place), words.network
+    if place is None:
+        return f"{sentence(name)} had reported no {words.metric} by {words.when}, so it is not in the network."
+    degree = network.graph.degree[place]
+    nearest = [words.spoken[other] for other in network.graph.nearest(place)[: min(max(degree, 1), 3)]]
+    if not degree:
+        return f"Up to {words.when}, no epidemic ran closely like that of {name}; {nearest[0]} came nearest."
+    those = "those" if degree > 1 else "that"
+    return f"Up to {words.when}, the epidemic in {name} ran most like {those} in {joined(nearest)}."
+
+
+def _standfirst(view: View, words: NetworkWords) -> str:
+    options, metrics = view.options(NetworkOptions), joined(words.network.profiles.metrics)
+    measure = (
+        f"This is the recipe of El Mouden et al. (2020): raw counts of {metrics}, so size counts for much."
+        if options.recipe == "paper"
+        else f"{sentence(words.nouns)} are linked when their {metrics} have run alike from the start."
+    )
+    fixed = f"The date is fixed at {words.when}, whatever the slider shows." * (options.until != LATEST)
+    return " ".join(filter(None, (measure, words.firmness(), fixed)))
+
+
+def _graph_caption(words: NetworkWords) -> str:
+    links, drawn = len(words.network.graph.links), len(drawn_links(words))
+    apart = " Communities are spaced apart for clarity." * (len(words.communities) > 1)
+    thinned = f" Of {links:,} links, each dot’s {STRONGEST} strongest are drawn, and all of the chosen one’s."
+    return f"Each dot is a {words.noun}, and a line joins two that ran alike.{apart}" + thinned * (drawn < links)
+
+
+def _tools(view: View, words: NetworkWords) -> list[Component]:
+    graph, options = words.network.graph, view.options(NetworkOptions)
+    degree = max(graph.degree.mean(), 0.5)
+    steps = [
+        action("Fewer links", f"epsilon={graph.epsilon_for(degree / 1.6)}", style="segment"),
+        action("Automatic", "epsilon=", style="segment", pressed=not options.epsilon),
+        action("More links", f"epsilon={graph.epsilon_for(degree * 1.6)}", style="segment"),
+    ]
+    tools = [html.Div(steps, className="segments", role="group", **attributes(aria_label="Number of links"))]
+    return [*tools, action("Follow the slider’s date", f"until={LATEST}")] if options.until != LATEST else [*tools]
+
+
+def _history(view: View, words: NetworkWords) -> Updates:
+    """It takes several networks, so the rest of the page does not wait for it."""
+    title = "How the communities change with the date"
+    try:
+        history = with_shown(replace(view, wait=view.wait and 0).result(history_job(view)), words)
+    except PendingError as pending:
+        done = {} if pending.fraction is None else {"value": str(pending.fraction)}
+        bar = html.Progress(**done, **attributes(aria_label=pending.title))
+        return {
+            "network-history-heading.children": [*heading(title, f"{pending.title}…"), bar],
+            "network-history-ready.style": {"visibility": "hidden"},
+            "pending": progress_of(pending),
+            "partial": True,
+        }
+    kept = [share for share in map(companions_kept, history.labels[:-1], history.labels[1:]) if not np.isnan(share)]
+    caption = (
+        f"Each column is the network up to that date, with a block for each community; colours are those of "
+        f"{words.when}. Choose a column to go there."
+    )
+    if kept:
+        caption += f" On average, {np.mean(kept):.0%} of the pairs that share a community still do at the next date."
+    return {
+        "network-history-heading.children": heading(title, caption),
+        "network-history-ready.style": {},
+        "network-history.figure": community_flows(view, words, history),
+    }
+
+
+def _file(writer: Writer) -> Callable[[View], bytes]:
+    return lambda view: writer(view.result(network_job(view)))
+
+
+PAGE = Page(
+    "network",
+    "Network",
+    layout,
+    (
+        *(f"network-{name}.children" for name in _TEXTS),
+        *(f"network-{name}.figure" for name in _CHARTS),
+        "network-curves-height.style",
+        "network-history-ready.style",
+    ),
+    draw,
+    clickable=("network-graph", "network-map", "network-history"),
+    own_lead=True,
+    options=NetworkOptions,
+    tables={
+        "network": lambda view: view.result(network_job(view)).to_frame(),
+        "communities": lambda view: view.result(network_job(view)).community_frame(),
+    },
+    files={f"network{end}": _file(writer) for writers in FORMATS.values() for end, writer in writers.items()},
+)

@@ -1,0 +1,69 @@
+"""Three ways to find a graph's communities: absolute and normalised spectral clustering, and Louvain."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from .graph import Graph
+from .options import DETECTIONS, NetworkOptions
+from .spectrum import by_size, clarity, community_count, core_of, finest_clear, laplacian
+
+
+@dataclass(frozen=True, eq=False)
+class Communities:
+    eigenvalues: Floats  # of the pieces of three or more, largest absolute value first
+    k: int  # how many eigenvectors the spectral methods use
+    partitions: Integers  # (methods, places), in the order of `DETECTIONS`: from 1, and 0 for an isolated place
+
+    @property
+    def clear(self) -> bool:
+        """Whether a clear gap in the spectrum follows the k-th eigenvalue."""
+        return self.k > 0 and finest_clear(clarity(self.eigenvalues)) == self.k
+
+    def by(self, detection: str) -> Integers:
+        labels: Integers = self.partitions[list(DETECTIONS).index(detection)]
+        return labels
+
+
+def find_communities(graph: Graph, levels: Floats, options: NetworkOptions) -> Communities:
+    """No community spans two pieces. They are numbered by the median of `levels`, the lowest first."""
+    import networkx as nx
+
+    # L is block-diagonal, so each eigenvector belongs to one piece. Clustering piece by piece gives exactly k.
+    pieces = [np.flatnonzero(graph.pieces == piece) for piece in np.unique(graph.pieces[core_of(graph.weights)])]
+    spectra = [np.linalg.eigh(laplacian(graph.weights[np.ix_(members, members)])) for members in pieces]
+    values = np.concatenate([[], *(own for own, _ in spectra)])
+    owner = np.repeat(np.arange(len(pieces)), [len(members) for members in pieces] or 0)
+    k = min(max(options.communities or community_count(values), len(pieces)), len(values))
+    absolute, normalised, louvain = found = np.zeros((len(DETECTIONS), len(levels)), dtype=np.int64)
+    for at, (members, (own, vectors)) in enumerate(zip(pieces, spectra, strict=True)):
+        share = max((owner[by_size(values)[:k]] == at).sum(), 1)
+        absolute[members] = _k_means(vectors[:, by_size(own)[:share]], options.seed)
+        # Ng, Jordan and Weiss (2002): the largest eigenvalues with their signs, and rows of unit length.
+        top = vectors[:, -max((owner[np.argsort(-values)[:k]] == at).sum(), 1) :]
+        normalised[members] = _k_means(top / np.linalg.norm(top, axis=1, keepdims=True).clip(1e-12), options.seed)
+    if len(graph.links):
+        for number, members in enumerate(nx.community.louvain_communities(graph.as_networkx(), seed=options.seed)):
+            louvain[list(members)] = number
+    return Communities(values[by_size(values)], k, np.array([_numbered(labels, graph, levels) for labels in found]))
+
+
+def _k_means(rows: Floats, seed: int) -> Integers:
+    """As many clusters as there are columns."""
+    from sklearn.cluster import KMeans
+
+    labels: Integers = KMeans(rows.shape[1], n_init=20, random_state=seed).fit_predict(rows)
+    return labels
+
+
+def _numbered(labels: Integers, graph: Graph, levels: Floats) -> Integers:
+    keys = np.where(graph.degree > 0, labels * len(labels) + graph.pieces, -1)
+    groups = [np.flatnonzero(keys == key) for key in np.unique(keys[keys >= 0])]
+    numbers = np.zeros(len(labels), dtype=np.int64)
+    levels = np.ma.masked_invalid(levels)
+    for number, members in enumerate(
+        sorted(groups, key=lambda at: (np.ma.filled(np.ma.median(levels[at]), 0), at[0])), 1
+    ):
+        numbers[members] = number
+    return numbers

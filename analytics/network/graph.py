@@ -1,0 +1,142 @@
+"""Gaussian similarity, and the ε-neighbourhood graph."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.spatial.distance import squareform
+
+from ..arrays import Booleans, Floats, Integers
+from ..errors import WaveAtlasError
+from ..progress import Progress, unwatched
+from .distance import locally_scaled, reach
+from .options import NetworkOptions
+from .spectrum import clarity, core_of, finest_clear, laplacian, pieces_of
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_USUAL_DEGREE = 10
+_RADII = np.geomspace(0.9, 6, 21)  # in units of the usual reach
+_MOST_WORK = 20_000_000  # places × links, which is what betweenness costs
+_FEW_LEFT_OUT = 10
+_LEAST_SIMILARITY = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    distance: Floats  # (places, places)
+    sigma: float
+    epsilon: float
+
+    @cached_property
+    def similarity(self) -> Floats:
+        return gaussian(self.distance, self.sigma)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """The similarity of linked places, and 0 for the others."""
+        return _thresholded(self.similarity, self.epsilon)
+
+    @cached_property
+    def linked(self) -> Booleans:
+        return self.weights > 0
+
+    @cached_property
+    def degree(self) -> Integers:
+        degree: Integers = self.linked.sum(axis=1)
+        return degree
+
+    @cached_property
+    def links(self) -> Integers:
+        """(links, 2): the two places of each."""
+        return np.argwhere(np.triu(self.linked))
+
+    @cached_property
+    def pieces(self) -> Integers:
+        """Each place's connected component, from 0, the largest first."""
+        return pieces_of(self.weights)
+
+    def as_networkx(self) -> "nx.Graph":
+        """Its nodes are the places' positions, and its edges have a `weight`."""
+        import networkx as nx
+
+        return nx.from_numpy_array(self.weights)
+
+    def nearest(self, place: int) -> Integers:
+        """All other places, the most similar first."""
+        order = np.argsort(self.distance[place], kind="stable")
+        return order[order != place]
+
+    def epsilon_for(self, degree: float) -> float:
+        """The threshold at which places have about this many links on average."""
+        return _threshold(_radius_for(self.distance, degree), self.sigma)
+
+
+def gaussian(distance: Floats, sigma: float) -> Floats:
+    """exp(−d² ÷ 2σ²).
+
+    >>> gaussian(np.array([0.0, 2.0]), 2).round(2)
+    array([1.  , 0.61])
+    """
+    with np.errstate(over="ignore"):
+        return np.exp(-((distance / sigma) ** 2) / 2)
+
+
+def link(distance: Floats, options: NetworkOptions, *, progress: Progress = unwatched) -> Graph:
+    """The graph, with σ and ε taken from the data unless the options give them."""
+    places = len(distance)
+    most = _MOST_WORK // places
+    densest = 1.9 * most / places  # the mean degree that a threshold from the data stays within
+    if options.recipe == "paper":
+        # With raw counts, the clearest split is otherwise a few giants against everyone else.
+        unit, densest = float(np.median(reach(distance)) or distance.max() / 100 or 1), min(densest, places / 2)
+    else:
+        distance, unit = locally_scaled(distance), 1
+    sigma = options.sigma or float(f"{max(np.median(squareform(distance)), unit):.3g}")
+    radii = np.unique(np.minimum(_RADII * unit, _radius_for(distance, densest)))
+    graph = Graph(distance, sigma, options.epsilon or _best_epsilon(distance, sigma, radii, progress))
+    if len(graph.links) > most:
+        raise WaveAtlasError(
+            f"At ε = {graph.epsilon} there are {len(graph.links):,} links, and a network of {places:,} places "
+            f"can hold {most:,}. Raise ε, or use fewer places."
+        )
+    return graph
+
+
+def _best_epsilon(distance: Floats, sigma: float, radii: Floats, progress: Progress) -> float:
+    """The threshold at which the places fall into clear families or, if none does, that of a sparse graph."""
+    places, similarity = len(distance), gaussian(distance, sigma)
+    thresholds = [_threshold(radius, sigma) for radius in radii]
+    scores = []
+    for done, epsilon in enumerate(thresholds):
+        progress(done, len(thresholds))
+        weights = _thresholded(similarity, epsilon)
+        core = core_of(weights)
+        # Leaving the awkward places out makes any graph look clear, so it is penalised, and limited.
+        credit = (len(core) / places) ** 4 * (places - len(core) <= max(places / 20, _FEW_LEFT_OUT))
+        scores.append(credit * clarity(np.linalg.eigvalsh(laplacian(weights[np.ix_(core, core)]))))
+    families = np.array(scores)
+    families[:, 0] = 0  # Linking everything always makes one clear family.
+    if count := finest_clear(families.max(axis=0)):
+        return thresholds[families[:, count - 1].round(6).argmax()]
+    return _threshold(max(_radius_for(distance, min(_USUAL_DEGREE, max(places / 4, 3))), radii[0]), sigma)
+
+
+def _radius_for(distance: Floats, degree: float) -> float:
+    return float(np.quantile(squareform(distance), min(degree / (len(distance) - 1), 1)))
+
+
+def _threshold(radius: float, sigma: float) -> float:
+    """The similarity at this distance, rounded down to few digits so that it can be typed in again."""
+    exact = float(gaussian(np.array(radius), sigma).clip(_LEAST_SIMILARITY, 1 - 1e-9))
+    digits = 2 - math.floor(math.log10(min(exact, 1 - exact)))
+    return round((math.ceil(exact * 10**digits) - 1) / 10.0**digits, digits)
+
+
+def _thresholded(similarity: Floats, epsilon: float) -> Floats:
+    weights = np.where(similarity > max(epsilon, _LEAST_SIMILARITY), similarity, 0)
+    np.fill_diagonal(weights, 0)
+    return weights

@@ -1,0 +1,56 @@
+"""The settings of the similarity network, and the paper's preset."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from ..errors import WaveAtlasError, quoted
+from ..options import Options, option
+
+LATEST = "latest"
+MOST_COMMUNITIES = 20
+DETECTIONS = {"absolute": "Absolute spectral", "normalised": "Normalised spectral", "louvain": "Louvain"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class NetworkOptions(Options):
+    """How places are linked, and how communities are found. The defaults are the `standard` preset."""
+
+    metric: str = option(
+        "", "Metric", "The count that leads: its first record starts a place’s curves. By default the data’s first."
+    )
+    curves: tuple[str, ...] = option((), "Other counts", "The counts to compare beside the metric. By default all.")
+    recipe: str = option(
+        "standard",
+        "Recipe",
+        "Compare the shapes and rates of repaired counts, or raw counts as the paper does.",
+        choices={"standard": "Shapes and rates", "paper": "The paper’s: raw counts"},
+    )
+    until: str = option(LATEST, "Compare up to", "A date such as 2020-05-31, or latest to follow the data’s date.")
+    sigma: float = option(
+        0.0, "Width, σ", "The distance at which similarity falls to 0.61. 0 takes it from the data.", bounds=(0, 1000)
+    )
+    epsilon: float = option(
+        0.0, "Threshold, ε", "Places more similar than this are linked. 0 takes it from the data.", bounds=(0, 1)
+    )
+    detection: str = option("absolute", "Method", "How communities are found.", choices=DETECTIONS)
+    communities: int = option(
+        0, "Communities, k", "How many the spectral methods look for. 0 finds out.", bounds=(0, MOST_COMMUNITIES)
+    )
+    seed: int = option(0, "Seed", "Starts the random numbers of k-means and Louvain.", bounds=(0, 2**31 - 1))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "until", str(self.until or LATEST))
+
+    def last_day(self) -> dt.date | None:
+        """The date of `until`, or None if it follows the data."""
+        try:
+            return None if self.until == LATEST else dt.date.fromisoformat(self.until)
+        except ValueError as error:
+            message = f"The setting until must be a date such as 2020-05-31, or {LATEST}, not {quoted(self.until)}."
+            raise WaveAtlasError(message) from error
+
+    @classmethod
+    def presets(cls) -> Mapping[str, "NetworkOptions"]:
+        return {"standard": cls(), "elmouden2020": cls(recipe="paper", until="2020-05-31")}
