@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import WaveAtlasError
+from .outlook.options import OutlookOptions
 from .settings import ReadOptions, Settings
 
 if TYPE_CHECKING:
@@ -18,8 +19,25 @@ if TYPE_CHECKING:
     from .groups.analysis import analyze
     from .groups.dtw import dtw_matrix
     from .groups.result import Analysis
+    from .outlook.record import Record, backtest
+    from .outlook.replay import forecast
+    from .outlook.result import Outlook
 
-__all__ = ["Analysis", "Dataset", "ReadOptions", "Settings", "WaveAtlasError", "analyze", "dtw_matrix", "load"]
+__all__ = [
+    "Analysis",
+    "Dataset",
+    "Outlook",
+    "OutlookOptions",
+    "ReadOptions",
+    "Record",
+    "Settings",
+    "WaveAtlasError",
+    "analyze",
+    "backtest",
+    "dtw_matrix",
+    "forecast",
+    "load",
+]
 
 # These load on first use, so that `waveatlas --help` does not wait for pandas and numba.
 _MODULES = {
@@ -28,6 +46,10 @@ _MODULES = {
     "analyze": ".groups.analysis",
     "dtw_matrix": ".groups.dtw",
     "load": ".data.reader",
+    "Outlook": ".outlook.result",
+    "Record": ".outlook.record",
+    "backtest": ".outlook.record",
+    "forecast": ".outlook.replay",
 }
 
 

@@ -52,6 +52,12 @@ def dtw_to(curve: Floats, others: Floats, *, variant: str = "paper") -> Floats:
     return _distances(_checked(np.vstack([curve, others])), len(others), variant)
 
 
+def dtw_each(curves: Floats, others: Floats) -> Floats:
+    """(n, k): the paper's distance from each of n curves to its own k `others`, which is (n, k, length)."""
+    stacks = np.concatenate([curves[:, None], others], axis=1, dtype=np.float64)
+    return np.array([_distances(stack, len(stack) - 1, "paper") for stack in stacks])
+
+
 def warping_path(first: Floats, second: Floats, *, variant: str = "paper") -> list[tuple[int, int]]:
     """The pairs of positions that DTW matches, by dtaidistance.
 

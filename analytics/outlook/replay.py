@@ -1,0 +1,130 @@
+"""`forecast`: walk through the weeks, and say at each what could be said by then."""
+
+from itertools import count
+
+import numpy as np
+from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
+
+from ..arrays import Booleans, Days, Floats
+from ..data.dataset import Dataset
+from ..errors import WaveAtlasError
+from ..progress import Progress, unwatched
+from . import chances
+from .analogues import Analogues, find_analogues
+from .baseline import as_counts
+from .calibration import ahead_so_far, widened
+from .history import History, KnownOn, Standing, gather
+from .learner import learn
+from .options import OutlookOptions
+from .practice import simulated_like
+from .result import FEWEST_WEEKS, Outlook, trends
+from .scoring import HORIZONS, MEDIAN, interval_score
+
+SATURDAY = 5
+_ANALOGUE_SHARE = 0.15
+_ENOUGH_TO_CALIBRATE = 20  # a week. Below this, whole numbers make coverage meaningless.
+
+
+def forecast(
+    dataset: Dataset,
+    options: OutlookOptions | None = None,
+    *,
+    weekday: int | None = None,
+    known_on: KnownOn | None = None,
+    progress: Progress = unwatched,
+) -> Outlook:
+    """The outlook on the data's last date, and on the same day of every earlier week.
+
+    Nothing dated after an origin shapes its outlook. For daily data, `weekday` (Monday is 0) chooses other origins.
+    For data that was revised, `known_on` gives the dataset as it stood on a date.
+    """
+    options = options or OutlookOptions()
+    metric, origins = dataset.metric(options.metric), _origins(dataset, weekday)
+    done, steps = count(1), 3 * len(origins)
+
+    def tick() -> None:
+        progress(min(next(done), steps), steps + 1)
+
+    def train() -> tuple[Floats, Floats]:
+        return learn(history, _practice(dataset, metric, options.seed), options.seed, tick)
+
+    with threadpool_limits(1, "blas"):  # The matrices are small, and the cores are better used on separate tasks.
+        history = gather(known_on or dataset.as_of, origins, metric, options.wave_floor, tick)
+        tasks = delayed(train)(), delayed(find_analogues)(history, tick)
+        (learned, odds), analogues = Parallel(2, require="sharedmem")(tasks)
+        wave = chances.wave_chance(history, learned, odds, analogues.changes)
+        return _assemble(dataset, metric, origins, history, _quantiles(history, learned, analogues), wave, analogues)
+
+
+def _practice(dataset: Dataset, metric: str, seed: int) -> History:
+    made_up = simulated_like(dataset, metric, np.random.default_rng(seed))
+    return gather(made_up.as_of, _origins(made_up, None), metric, 0, lambda: None)
+
+
+def _origins(dataset: Dataset, weekday: int | None) -> Days:
+    dates = dataset.dates
+    if dataset.period == 1:
+        last = dates[-1].item().weekday()
+        dates = dates[: len(dates) - (last - (last if weekday is None else weekday)) % 7][::-7][::-1]
+    if not len(dates) or len(dataset.dates) * dataset.period < 7 * FEWEST_WEEKS:
+        raise WaveAtlasError(
+            f"There is too little history for an outlook: it needs {FEWEST_WEEKS} weeks, "
+            f"and the data runs from {dataset.dates[0]} to {dataset.dates[-1]}."
+        )
+    return dates
+
+
+def _quantiles(history: History, learned: Floats, analogues: Analogues) -> Floats:
+    blend = learned + _ANALOGUE_SHARE * np.nan_to_num(analogues.changes - learned)
+    counted = history.curve[..., -1] >= _ENOUGH_TO_CALIBRATE
+    changes = widened(blend[:, :, :HORIZONS], history.changes[..., :HORIZONS], counted)
+    return as_counts(changes + history.anchor[..., None, None])
+
+
+def _assemble(
+    dataset: Dataset, metric: str, origins: Days, history: History, model: Floats, wave: Floats, analogues: Analogues
+) -> Outlook:
+    """Fall back to the baselines wherever the models' record so far is no better."""
+    gains = interval_score(history.baseline, history.following) - interval_score(model, history.following)
+    modelled = ahead_so_far(gains, list(range(1, HORIZONS + 1)))
+    usual = chances.usual_wave_chance(history)
+    gains = (usual[:, None] - history.wave) ** 2 - (wave - history.wave) ** 2
+    waves_modelled = ahead_so_far(gains[..., None], [HORIZONS])
+
+    young = history.usable.cumsum(axis=0).max(axis=1) <= HORIZONS  # No outcome is known yet.
+    standing = np.where(history.usable & young[:, None], Standing.TOO_LITTLE_HISTORY, history.standing)
+
+    def given(values: Floats, where: Booleans = standing == Standing.OK) -> Floats:
+        return np.where(where.reshape(where.shape + (1,) * (values.ndim - 2)), values, np.nan)
+
+    quantiles = given(np.where(modelled[:, None, None, None], model, history.baseline))
+    level = history.curve[..., -1]
+    # The baseline foresees no change, so with it the trend is that of the last two weeks.
+    before = np.where(
+        modelled[:, None], level, np.where(np.isnan(history.curve[..., -3]), level, history.curve[..., -3])
+    )
+    after = np.where(modelled[:, None], quantiles[:, :, 1, MEDIAN], given(level))
+    up, down = chances.move_chances(history)
+    return Outlook(
+        dataset,
+        metric,
+        origins=origins,
+        standing=standing.astype(np.int8),
+        curve=history.curve,
+        reported=history.reported,
+        estimated=history.estimated,
+        quantiles=quantiles,
+        baseline=given(history.baseline),
+        modelled=modelled,
+        trend=trends(before, after),
+        wave_probability=given(np.where(waves_modelled[:, None], wave, usual[:, None] + history.threshold * 0)),
+        waves_modelled=waves_modelled,
+        usual_wave_probability=usual,
+        floor=history.floor,
+        threshold=history.threshold,
+        up=given(up),
+        down=given(down),
+        analogues=np.where((standing == Standing.OK)[..., None, None], analogues.nearest, -1),
+        **history.grouping,
+    )

@@ -1,0 +1,191 @@
+"""The outlook at every origin, as arrays and as tables."""
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ..arrays import Booleans, Days, Floats, Integers
+from ..data.dataset import MILLION, Dataset
+from . import waves
+from .history import Standing
+from .scoring import HORIZONS, QUANTILES, ahead
+
+FEWEST_WEEKS = 7
+TRENDS = ("falling fast", "falling", "steady", "rising", "rising fast")
+_TREND_FACTORS = (1.2, 1.75)  # in two weeks
+
+
+def trends(before: Floats, after: Floats) -> Integers:
+    """An index into `TRENDS` for a change over two weeks, or −1. A change that chance would explain is steady.
+
+    >>> trends(np.array([100.0, 100, 100, 2]), np.array([50.0, 110, 130, 4]))
+    array([0, 2, 3, 2], dtype=int8)
+    """
+    change = np.log1p(after) - np.log1p(before)
+    size = np.searchsorted(np.log(_TREND_FACTORS), np.abs(change)) * (
+        np.abs(after - before) > np.sqrt(before + after) + 1
+    )
+    return np.where(np.isnan(change), -1, 2 + np.sign(change) * size).astype(np.int8)
+
+
+@dataclass(frozen=True, eq=False)
+class Analogue:
+    place: int
+    date: np.datetime64  # when it looked as the place does now
+    weeks: Floats  # its cleaned counts: the weeks that were matched, and then the HORIZONS that followed
+
+    @property
+    def factor(self) -> float:
+        """How many times as high it was four weeks later."""
+        return float((self.weeks[-1] + 1) / (self.weeks[-HORIZONS - 1] + 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """Arrays are (origins, places) unless noted. Counts are for a week. NaN is unknown."""
+
+    dataset: Dataset
+    metric: str
+    origins: Days  # (origins,), a week apart
+    standing: Integers  # of `Standing`
+    curve: Floats  # (…, weeks): the cleaned counts up to the origin, as they looked then
+    reported: Floats  # the week that ends at the origin, with negative days as zero
+    estimated: Booleans  # whether that week's cleaned count is partly an estimate
+    quantiles: Floats  # (…, HORIZONS, QUANTILES)
+    baseline: Floats  # the same, for no change
+    modelled: Booleans  # (origins,): if not, `quantiles` are the baseline's
+    trend: Integers  # into `TRENDS`, or −1
+    wave_probability: Floats
+    waves_modelled: Booleans  # (origins,): if not, every place has the usual probability
+    usual_wave_probability: Floats  # (origins,): how often a wave had followed so far
+    floor: Floats  # (origins,): per million
+    threshold: Floats  # the count that two of the next four weeks must reach
+    up: Floats  # the chance of a higher group a week later
+    down: Floats
+    analogues: Integers  # (…, 3, 2): see `analogues_of`
+    tier: Integers  # This and the rest are as in `Analysis`, with the standard settings and no later data.
+    pull: Floats
+    pulled_up: Floats
+    transition_index: Floats
+    equation_2: Floats
+
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """Everything that was computed: `Outlook(dataset, metric, **arrays)` restores it."""
+        return {item.name: getattr(self, item.name) for item in fields(self)[2:]}
+
+    @cached_property
+    def level(self) -> Floats:
+        """The last week's cleaned count."""
+        return self.curve[..., -1]
+
+    @cached_property
+    def to_rate(self) -> Floats:
+        """(places,): multiplies a count into a rate per million a day."""
+        people = self.dataset.places["population"].fillna(MILLION if self.dataset.counts[self.metric].per else np.nan)
+        return MILLION / people.to_numpy(dtype=float) / 7
+
+    @cached_property
+    def following(self) -> Floats:
+        """(…, HORIZONS): what then happened."""
+        return ahead(self.reported)
+
+    @cached_property
+    def wave(self) -> Floats:
+        """Whether a wave then started: 1, 0 or NaN."""
+        return waves.started(self.following, self.threshold)
+
+    @cached_property
+    def warned(self) -> Booleans:
+        """Whether a place is on the watchlist."""
+        return (self.wave_probability >= waves.WARNING) & self.waves_modelled[:, None]
+
+    def origin_at(self, date: np.datetime64) -> int:
+        """The last origin on or before a date, or −1."""
+        return int(np.searchsorted(self.origins, date, side="right")) - 1
+
+    def analogues_of(self, origin: int, place: int) -> list[Analogue]:
+        """The earlier moments most like this one, nearest first. There are none for a curve of zeros."""
+        return [
+            Analogue(
+                int(other),
+                self.origins[then],
+                np.concatenate([self.curve[then, other], self.curve[then + HORIZONS, other, -HORIZONS:]]),
+            )
+            for then, other in self.analogues[origin, place]
+            if then >= 0 and np.nansum(self.curve[origin, place]) > 0
+        ]
+
+    def to_frame(self, *, every_origin: bool = False) -> pd.DataFrame:
+        """A row for each place, horizon and quantile. A place with no forecast has no rows."""
+        given = np.isfinite(self.quantiles)
+        given[: 0 if every_origin else -1] = False
+        origin, place, step, quantile = at = np.nonzero(given)
+        return pd.DataFrame(
+            self._keys(origin, place)
+            | {
+                "horizon": step + 1,
+                "target_end_date": self.origins[origin] + 7 * (step + 1),
+                "quantile": QUANTILES[quantile],
+                "value": self.quantiles[at].astype(np.int64),
+                "method": pd.array(["baseline", "model"], dtype="str").take(self.modelled[origin].astype(int)),
+            }
+        )
+
+    def to_hubverse(self, *, every_origin: bool = False) -> pd.DataFrame:
+        """The same as a hubverse model-output table."""
+        table = self.to_frame(every_origin=every_origin)
+        return pd.DataFrame(
+            {
+                "origin_date": table["origin"],
+                "target": f"wk inc {self.metric}",
+                "horizon": table["horizon"],
+                "location": table["code"].where(table["code"] != "", table["place"]),
+                "target_end_date": table["target_end_date"],
+                "output_type": "quantile",
+                "output_type_id": table["quantile"],
+                "value": table["value"],
+            }
+        )
+
+    def summary(self, *, every_origin: bool = False) -> pd.DataFrame:
+        """A row for each place, with `status` saying why it has no forecast if it has none."""
+        chosen = np.ones(self.standing.shape, dtype=bool)
+        chosen[: int(np.argmax((self.standing == Standing.OK).any(axis=1))) if every_origin else -1] = False
+        origin, place = at = np.nonzero(chosen)
+        given, names = self.standing[at] == Standing.OK, self.dataset.places["name"].to_numpy()
+        then, other = self.analogues[origin, place, 0].T
+        alike = (then >= 0) & (np.nansum(self.curve[at], axis=1) > 0)
+
+        def method(modelled: Booleans) -> NDArray[np.str_]:
+            return np.where(given, np.where(modelled[origin], "model", "baseline"), "")
+
+        return pd.DataFrame(
+            self._keys(origin, place)
+            | {
+                "wave_probability": self.wave_probability[at].round(4),
+                "trend": np.array([*TRENDS, ""])[self.trend[at]],
+                "status": np.array([standing.label for standing in Standing])[self.standing[at]],
+                "last_week": self.level[at].round(2),
+                "rate": self.level[at] * self.to_rate[place],
+                "wave_threshold": np.where(given, self.threshold[at], np.nan).round(2),
+                "watchlist": self.warned[at],
+                "up_probability": self.up[at].round(4),
+                "down_probability": self.down[at].round(4),
+                "analogue": np.where(alike, names[other], ""),
+                "analogue_date": np.where(alike, self.origins[then], np.datetime64("NaT", "D")),
+                "method": method(self.modelled),
+                "wave_method": method(self.waves_modelled),
+            }
+        )
+
+    def _keys(self, origin: Integers, place: Integers) -> dict[str, Any]:
+        places = self.dataset.places
+        return {
+            "code": places["code"].array.take(place),
+            "place": places["name"].array.take(place),
+            "origin": self.origins[origin],
+        }

@@ -1,0 +1,88 @@
+"""What was known on one date: every place's weeks, counted back from it and cleaned with no later data."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Floats, Integers
+from ..data.cleaning import Cleaned, Flag, clean
+from ..data.dataset import MILLION, Counts, Dataset
+
+WEEKS = 56  # how far a snapshot looks back
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One metric, in numbers of people. Arrays are (places, WEEKS, periods in a week), and NaN before the data."""
+
+    reported: Floats
+    cleaned: Floats
+    flags: Integers
+    total: Floats  # (places,): the sum of everything so far
+
+    @cached_property
+    def weeks(self) -> Floats:
+        weeks: Floats = self.cleaned.sum(axis=2)
+        return weeks
+
+    @property
+    def reported_weeks(self) -> Floats:
+        """With negative days as zero; NaN where a week has no figure at all."""
+        return np.where(np.isnan(self.reported).all(axis=2), np.nan, np.fmax(self.reported, 0).sum(axis=2))
+
+    def of(self, rows: Integers) -> "Series":
+        return Series(self.reported[rows], self.cleaned[rows], self.flags[rows], self.total[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    repairs: Cleaned  # of the metric that is forecast
+    own: Series
+    other: Series  # deaths for cases, and cases for any other metric; all NaN if the data has none
+
+
+def people_of(dataset: Dataset) -> Floats:
+    """Populations. A place with none counts as a million, so that its rate is its count."""
+    return dataset.places["population"].fillna(MILLION).to_numpy(dtype=float)
+
+
+def take_snapshot(dataset: Dataset, metric: str) -> Snapshot:
+    """The snapshot on the dataset's last date."""
+    other = "deaths" if metric == "cases" else "cases"
+    names = sorted({metric, other} & dataset.counts.keys(), key=lambda name: name != "cases")
+    dataset = replace(dataset, counts={name: _as_it_looked(dataset.counts[name]) for name in names})
+    repairs: dict[str, Cleaned] = {}
+    for name in names:
+        repairs[name] = clean(dataset, name, cases=repairs.get("cases"))
+    series = {name: _series(dataset, name, repairs[name]) for name in names}
+    own = series[metric]
+    return Snapshot(repairs[metric], own, series.get(other) or replace(own, cleaned=own.cleaned * np.nan))
+
+
+def _as_it_looked(counts: Counts) -> Counts:
+    """Only later data shows whether a total that has dropped to 0 stays there, so for now it has ended."""
+    values, ended = counts.values, counts.ended.copy()
+    rows = np.flatnonzero((values < 0).any(axis=1))
+    for row in rows[np.nansum(values[rows], axis=1) + counts.opening[rows] == 0]:
+        ended[row] = min(ended[row], np.flatnonzero(np.nan_to_num(values[row]))[-1])
+    return replace(counts, values=np.where(np.arange(values.shape[1]) < ended[:, None], values, np.nan), ended=ended)
+
+
+def _series(dataset: Dataset, metric: str, repairs: Cleaned) -> Series:
+    counts, per_week = dataset.counts[metric], 7 // dataset.period
+    scale = people_of(dataset) / counts.per if counts.per else np.ones(len(counts.values))
+
+    def by_week(values: NDArray[Any], before: float) -> NDArray[Any]:
+        recent = values[:, -WEEKS * per_week :]
+        padded = np.pad(recent, ((0, 0), (WEEKS * per_week - recent.shape[1], 0)), constant_values=before)
+        return padded.reshape(len(values), WEEKS, per_week)
+
+    return Series(
+        by_week(counts.values, np.nan) * scale[:, None, None],
+        by_week(repairs.values, np.nan) * scale[:, None, None],
+        by_week(repairs.flags, Flag.MISSING),
+        np.nansum(repairs.values, axis=1) * scale,
+    )

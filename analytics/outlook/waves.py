@@ -1,0 +1,35 @@
+"""A wave: at least two of the next four weeks each reach twice the mean of the last two, and a floor."""
+
+import numpy as np
+
+from ..arrays import Floats
+
+HIGHEST_FLOOR = 70.0  # per million a week: the floor for COVID-19 cases
+WARNING = 0.4  # the chance from which a place is on the watchlist
+_ROUND_NUMBERS = np.outer(10.0 ** np.arange(-3, 2), (1, 2, 5)).ravel()
+
+
+def floors(rates: Floats) -> Floats:
+    """For each origin of (origins, places): a fifth of the highest rate that a tenth of places have had at once.
+
+    It is rounded down to 1, 2 or 5 times a power of ten, so it seldom changes.
+    """
+    tops = [np.quantile(row[row >= 0], 0.9) if (row >= 0).any() else 0 for row in rates]
+    share = np.maximum.accumulate(tops) / 5
+    rounded = _ROUND_NUMBERS[np.maximum(np.searchsorted(_ROUND_NUMBERS, share, side="right") - 1, 0)]
+    return np.where(share >= HIGHEST_FLOOR, HIGHEST_FLOOR, rounded)
+
+
+def second_highest(weeks: Floats) -> Floats:
+    """Of the last axis, or NaN if a week is unknown. A wave starts if this reaches the threshold."""
+    return np.where(np.isnan(weeks).any(axis=-1), np.nan, np.sort(weeks)[..., -2])
+
+
+def started(following: Floats, threshold: Floats) -> Floats:
+    """1 or 0, and NaN where it is not known yet.
+
+    >>> started(np.array([[90.0, 250, 180, 200], [90, 250, 180, 199]]), np.array([200.0, 200]))
+    array([1., 0.])
+    """
+    level = second_highest(following)
+    return np.where(np.isnan(level + threshold), np.nan, level >= threshold)
