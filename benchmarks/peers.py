@@ -13,11 +13,12 @@ from waveatlas.analytics import Dataset, load
 from waveatlas.analytics.peers.analysis import find_peers
 from waveatlas.analytics.peers.comparison import compare_layers
 from waveatlas.analytics.peers.consensus import starting_groups
+from waveatlas.analytics.peers.layers import seedless_methods
 from waveatlas.analytics.peers.options import EMBEDDINGS, PeerOptions
 from waveatlas.analytics.peers.result import Peers
 
-DATES = ("2020-04-01", "2020-06-23", "2020-12-01", "2021-07-01", "2022-02-01", "2023-03-09")
-SEEDS, PAPER_SEEDS = 4, 10
+DATES = ("2020-03-01", "2020-06-23", "2020-12-01", "2021-07-01", "2022-02-01", "2023-03-09")
+SEEDS, PAPER_SEEDS = 5, 10
 
 
 def agreement(labelings: list[np.ndarray]) -> str:
@@ -37,7 +38,7 @@ def stability(name: str, dataset: Dataset) -> list[str]:
         str(len(first.group)),
         agreement([result.group for result in results]),
         agreement([result.runs[0] for result in results]),
-        f"{adjusted_rand_score(first.group, starting_groups(scaled, 10)):.2f}",
+        f"{adjusted_rand_score(first.group, starting_groups(scaled, seedless_methods(scaled, 10), 10)):.2f}",
         f"{silhouette_score(scaled, first.group):.2f} ({single:.2f})",
         f"{seconds:.1f}",
     ]

@@ -87,7 +87,7 @@ def cluster(selection: Selection, options: PeerOptions, progress: Progress = unw
             progress(done, count + 1)
             runs.append(layers.run_once(scaled, shared, groups, options.embedding, seed, steps=steps, starts=starts))
         labels = np.array([run.labels for run in runs], dtype=np.int8)
-        final = consensus(labels, starting_groups(scaled, groups)) if count > 1 else labels[0]
+        final = consensus(labels, starting_groups(scaled, shared, groups)) if count > 1 else labels[0]
     typical = max(runs, key=lambda run: float(adjusted_rand_score(final, run.labels)))
     progress(count + 1, count + 1)
     return {
@@ -106,4 +106,4 @@ def _in_order(labels: NDArray[Any], selection: Selection) -> NDArray[np.int64]:
         (np.median(selection.values[labels == label, column]), (labels == label).argmax())
         for label in range(labels.max() + 1)
     ]
-    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))[labels] + 1
+    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__)).take(labels) + 1

@@ -10,11 +10,12 @@ MARGIN = 0.1  # the lead in the share of the vote that moves a place
 _REMNANT = 0.25  # of a starting group: if no more stay, they follow their next choice
 
 
-def starting_groups(scaled: Floats, groups: int) -> Integers:
-    """Ward's clustering, refined by k-means. It draws no random numbers."""
-    ward = AgglomerativeClustering(groups, linkage="ward").fit_predict(scaled)
-    centres = np.array([scaled[ward == group].mean(axis=0) for group in range(groups)])
-    return renumbered(KMeans(groups, init=centres, n_init=1).fit_predict(scaled))
+def starting_groups(scaled: Floats, shared: list[Integers], groups: int) -> Integers:
+    """Ward's clustering of the variables and the seedless methods' labels, refined by k-means. No seed affects it."""
+    features = np.hstack([scaled, one_hot(np.array(shared))])
+    ward = AgglomerativeClustering(groups, linkage="ward").fit_predict(features)
+    centres = np.array([features[ward == group].mean(axis=0) for group in range(groups)])
+    return renumbered(KMeans(groups, init=centres, n_init=1).fit_predict(features))
 
 
 def consensus(runs: Integers, start: Integers) -> Integers:

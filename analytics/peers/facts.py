@@ -40,41 +40,42 @@ def _fetched(file: Path, version: int) -> pd.DataFrame:
     return load(file).facts
 
 
-def facts_of(dataset: Dataset) -> dict[str, Fact]:
-    """Area, GDP and GDP at purchasing power where any place has them, and the other facts by their own names.
+def facts_of(dataset: Dataset) -> tuple[dict[str, Fact], dict[str, Fact]]:
+    """Whichever of `area`, `gdp` and `gdp-ppp` any place has, and the other facts by their own names.
 
     A yearly figure is that of the last year to end before the dataset's last date. The dataset's own facts come
-    first, then the fetched World Bank indicators, then the built-in table.
+    first, then the fetched World Bank indicators, then the built-in table. A user's column has an unknown unit,
+    so no other source fills its gaps.
     """
     ids, year = dataset.places["id"], int(str(dataset.dates[-1])[:4])
     tables = [dataset.facts]
     if (version := fetched_version()) and dataset.places["code"].ne("").any():
         tables.append(_fetched(fetched_file("worldbank"), version))
-    found: dict[str, Fact] = {}
-
-    def add(name: str, values: Floats, source: str) -> None:
-        known = found.get(name)
-        if known is None:
-            found[name] = Fact(values, source)
-        elif gaps := int((np.isnan(known.values) & ~np.isnan(values)).sum()):
-            merged = np.where(np.isnan(known.values), values, known.values)
-            found[name] = Fact(merged, f"{known.source}; {gaps:,} from {source}")
-
+    usual: dict[str, Fact] = {}
+    others: dict[str, Fact] = {}
     for facts in filter(len, tables):
         current = facts[facts["year"].between(year - OLDEST, year - 1) | facts["year"].eq(UNDATED)]
         for indicator, rows in current[current["id"].isin(ids)].groupby("indicator", sort=False):
             latest = rows.sort_values("year", kind="stable").drop_duplicates("id", keep="last").set_index("id")
-            usual = int(latest["year"].mode().max())
-            source = (
-                "Your data" if usual == UNDATED else f"World Bank, {'mostly ' * (latest['year'].nunique() > 1)}{usual}"
-            )
-            if indicator != WORLD_BANK_POPULATION:
-                add(
-                    _WORLD_BANK.get(str(indicator), str(indicator)),
-                    latest["value"].reindex(ids).to_numpy(float),
-                    source,
-                )
+            fact = Fact(latest["value"].reindex(ids).to_numpy(float), _source(latest["year"]))
+            if name := _WORLD_BANK.get(str(indicator)):
+                usual[name] = _filled(usual.get(name), fact)
+            elif indicator != WORLD_BANK_POPULATION:
+                others[str(indicator)] = fact
     for name, source in _BUILT_IN.items():
         if (built_in := country_table()[name].reindex(dataset.places["code"])).notna().any():
-            add(name, built_in.to_numpy(float), source)
-    return found
+            usual[name] = _filled(usual.get(name), Fact(built_in.to_numpy(float), source))
+    return usual, others
+
+
+def _source(years: "pd.Series[int]") -> str:
+    year = int(years.mode().max())
+    return "A column of the data" if year == UNDATED else f"World Bank, {'mostly ' * (years.nunique() > 1)}{year}"
+
+
+def _filled(known: Fact | None, more: Fact) -> Fact:
+    if known is None:
+        return more
+    gaps = np.isnan(known.values) & ~np.isnan(more.values)
+    source = known.source + f"; {gaps.sum():,} from {more.source}" * bool(gaps.any())
+    return Fact(np.where(gaps, more.values, known.values), source)

@@ -1,11 +1,11 @@
 """What the members of a group share, in numbers and in words."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Floats, Integers
+from .phrases import in_a_row
 from .selection import Selection
 
 _STANDS_OUT = 0.2  # how far from the middle of all places a group's median must rank
@@ -26,15 +26,7 @@ class Profile:
 
     @property
     def description(self) -> str:
-        return in_a_row(self.traits) or "nothing far from the middle"
-
-
-def in_a_row(items: Sequence[str]) -> str:
-    """
-    >>> in_a_row(["a"]), in_a_row(["a", "b", "c"])
-    ('a', 'a, b and c')
-    """
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
+        return in_a_row(self.traits) or "mixed or middling figures"
 
 
 def representative(scaled: Floats, members: Integers) -> int:
@@ -78,6 +70,6 @@ def _joined(traits: list[str]) -> list[str]:
     """
     counted = [trait.partition(" reported ") for trait in traits if trait.startswith(("few rep", "many rep"))]
     amounts = {amount: sorted(metric for same, _, metric in counted if same == amount) for amount, _, _ in counted}
-    tolls = [f"{amount} reported {in_a_row(metrics)}" for amount, metrics in amounts.items()]
+    tolls = [f"{amount} reported {in_a_row(metrics[:2])}" for amount, metrics in amounts.items()]
     others = [trait for trait in traits if not trait.startswith(("few rep", "many rep"))]
     return others[: max(_MOST_TRAITS - len(tolls), 1)] + tolls

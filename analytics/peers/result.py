@@ -68,7 +68,7 @@ class Peers:
     def peers_of(self, position: int) -> Integers:
         """The positions of the rest of its group, most alike first."""
         others = self.nearest(position)
-        return others[self.group[others] == self.group[position]]
+        return np.extract(self.group[others] == self.group[position], others)
 
     @cached_property
     def profiles(self) -> list[Profile]:

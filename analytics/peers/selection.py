@@ -11,10 +11,13 @@ from ..data.dataset import Dataset
 from ..data.report import plural
 from ..errors import WaveAtlasError, listed, quoted
 from .options import LATEST, PAPER_VARIABLES, PeerOptions
+from .phrases import in_a_row
 from .variables import Role, Variable, all_variables, key_of
 
 FEWEST_PLACES = 6
 MOST_PLACES = 5000
+MOST_UNASKED = 20  # variables
+_CROWDED = f"Only the first {MOST_UNASKED} variables are used unless others are asked for."
 _FLOOR_SHARE = 0.1  # of the median: keeps zero, and a handful of cases, from lying infinitely far out
 _SAME_RANKING, _ENOUGH_TO_TELL = 0.95, 40  # a rank correlation, over this many places
 _FURTHEST = 3  # standard deviations
@@ -80,7 +83,7 @@ def select(dataset: Dataset, options: PeerOptions) -> Selection:
         usable = not reason
         if usable and not asked:
             reason = "It was not chosen." if options.variables else _too_costly(variable, kept, full, dataset)
-            reason = reason or _repeats(variable, used)
+            reason = reason or _repeats(variable, used) or _CROWDED * (len(used) >= MOST_UNASKED)
         if not reason:
             used.append(variable)
             kept &= ~np.isnan(variable.values)
@@ -134,7 +137,8 @@ def _too_costly(variable: Variable, kept: Booleans, full: int, dataset: Dataset)
     lost, places = np.flatnonzero(lacking & kept), dataset.places
     if len(lost) and full - kept.sum() + len(lost) > variable.role.value * full:
         largest = places.iloc[lost].sort_values("population", ascending=False, kind="stable")["name"]
-        return f"There is no figure for {listed(largest, most=3)}."
+        named = [*largest.iloc[:2], f"{len(lost) - 2:,} more"] if len(lost) > 3 else largest.tolist()
+        return f"It is not reported for {in_a_row(named)}."
     return ""
 
 

@@ -42,11 +42,11 @@ def all_variables(dataset: Dataset, *, per_person: bool) -> list[Variable]:
     """Every variable of the paper and of the dataset at its last date, usable or not."""
     people = dataset.places["population"].to_numpy(float)
     nothing = np.full(len(people), np.nan)
-    facts = facts_of(dataset)
+    facts, others = facts_of(dataset)
     are_countries = dataset.places["code"].ne("").any()
 
     def fact(name: str, subject: str, label: str, role: Role, traits: tuple[str, str], prefix: str = "") -> Variable:
-        if known := facts.pop(name, None):
+        if known := facts.get(name):
             return Variable(name, subject, label, known.values, known.source, role, traits, prefix)
         why = f"There is no source for it. {FETCH}" if are_countries else "There is no source for it."
         return Variable(name, subject, label, nothing, "", role, traits, unusable=why)
@@ -69,8 +69,9 @@ def all_variables(dataset: Dataset, *, per_person: bool) -> list[Variable]:
             )
     counts = [_total(dataset, metric, per_person) for metric in dataset.counts]
     taken = {variable.name for variable in (population, *counts)}
-    own = [_own(name + " (own)" * (name in taken), known.values, known.source) for name, known in facts.items()]
-    return [population, area, gdp, power, *counts, *own]
+    own = [_own(name + " (own)" * (name in taken), known.values, known.source) for name, known in others.items()]
+    replaced = {key_of(name) for name in others}
+    return [population, *(each for each in (area, gdp, power) if key_of(each.name) not in replaced), *counts, *own]
 
 
 def _own(name: str, values: Floats, source: str) -> Variable:

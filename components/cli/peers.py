@@ -1,5 +1,6 @@
 """The `peers` command."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -46,14 +47,15 @@ def peers(place: str | None, table: str, output: Path | None, **flags: Any) -> N
 
     with terminal.progress_bars() as report:
         found = find_peers(dataset, options, progress=lambda done, total: report("Runs", done, total))
-        frame = {
+        frames: dict[str, Callable[[], Any]] = {
             "groups": found.to_frame,
             "profiles": found.profile_frame,
             "left-out": found.left_out_frame,
             "representatives": found.representative_frame,
             "agreement": found.agreement_frame,
             "comparison": lambda: compare_layers(found, progress=lambda *done: report("Layouts", *done)).to_frame(),
-        }[table]()
+        }
+        frame = frames[table]()
     peers_terminal.show_notices(found)
     if table != "groups":
         terminal.deliver(frame, output, lambda: peers_terminal.show_frame(table, frame))

@@ -16,16 +16,22 @@ from .common import Figure, Trace, figure, hover, label, text, values
 from .group_map import Category, group_map
 
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
-_CANVAS = {False: (800, 430), True: (330, 400)}  # pixels that the layout has, roughly, by whether the screen is narrow
-_LEGIBLE = 12  # pixels: a smaller dot has no room for its group's number
+_CANVAS = {False: (800, 430), True: (335, 470)}  # pixels that the layout has, roughly, by whether the screen is narrow
+_MOST_NAMED = 20  # Up to this many dots have names under them.
+_NAME_ROOM = np.array([110, 42])
+_DECORATION: Trace = {"type": "scatter", "hoverinfo": "skip", "showlegend": False, "cliponaxis": False}
+_LEGIBLE = 11  # pixels: a smaller dot has no room for its group's number
 
 
 def _categories(view: View, words: PeerWords) -> list[Category]:
+    """On a phone, names are cut short enough for two columns."""
     return [
         Category(
-            f"{profile.group}. {words.title(profile)}", view.palette.category(profile.group - 1), str(profile.group)
+            f"{each.group}. {shortened(words.names[each.representative], 14) if view.narrow else words.title(each)}",
+            view.palette.category(each.group - 1),
+            str(each.group),
         )
-        for profile in words.peers.profiles
+        for each in words.peers.profiles
     ]
 
 
@@ -43,9 +49,11 @@ def peers_map(view: View, words: PeerWords, position: int | None) -> Figure:
     peers, palette = words.peers, view.palette
     categories, kinds = _categories(view, words), peers.group - 1
     if position is not None:
-        own = Category(f"{shortened(words.names[position], 26)} and its peers", categories[kinds[position]].colour)
-        categories = [own, Category("Other groups", palette.colour("No population figure"))]
-        kinds = (kinds != kinds[position]).astype(int)
+        own = Category(shortened(words.names[position], 18), categories[kinds[position]].colour)
+        others = Category("Other groups", palette.colour("No population figure"))
+        categories = [own, Category("Its peers", palette.accent), others]
+        kinds = np.where(kinds == kinds[position], 1, 2)
+        kinds[position] = 0
     classes = np.full(len(view.words.names), len(categories))
     classes[peers.selection.rows] = kinds
     hovers = dict(zip(peers.selection.rows.tolist(), _hovers(words), strict=True)) | {
@@ -63,7 +71,10 @@ def spaced_out(peers: Peers, narrow: bool) -> tuple[Floats, float]:
     Places on one point start as a sunflower around it, group by group; then any that touch push each other away.
     """
     canvas = np.array(_CANVAS[narrow])
-    gap = float(np.clip(np.sqrt(0.22 * canvas.prod() / len(peers.group)), 3, 22))
+    gap = float(np.clip(np.sqrt(0.27 * canvas.prod() / len(peers.group)), 3, 21))
+    # With names, the same is done on a shrunken canvas, which is then stretched.
+    stretch = _NAME_ROOM / gap if len(peers.group) <= _MOST_NAMED else 1
+    canvas = canvas / stretch
     extent = np.ptp(peers.points, axis=0)
     points = (peers.points - peers.points.min(axis=0)) / np.where(extent, extent, 1) * canvas * 0.85
     piles = np.unique(points.round(), axis=0, return_inverse=True)[1].ravel()
@@ -78,7 +89,7 @@ def spaced_out(peers: Peers, narrow: bool) -> tuple[Floats, float]:
         push = apart * (gap / np.linalg.norm(apart, axis=1, keepdims=True).clip(1e-6) - 1) / 2
         np.add.at(points, first, push)
         np.subtract.at(points, second, push)
-    return points, gap * 0.92 * min(1, *(canvas / (np.ptp(points, axis=0) + gap)))
+    return points * stretch, gap * 0.92 * min(1, *(canvas / (np.ptp(points, axis=0) + gap)))
 
 
 def embedding(view: View, words: PeerWords, position: int | None) -> Figure:
@@ -107,21 +118,27 @@ def embedding(view: View, words: PeerWords, position: int | None) -> Figure:
         )
         if size < _LEGIBLE:
             tag = {"font": font | {"size": 12}, "bgcolor": category.colour, "bordercolor": palette.surface}
-            notes.append(label(category.tag, *points[profile.representative].tolist(), borderpad=2, **tag))
-    low, high = points.min(axis=0) - size * 0.7, points.max(axis=0) + size * 0.7
+            centre = points[profile.representative]
+            notes.append(label(category.tag, centre[0], centre[1], borderpad=2, **tag))
+    named = len(points) <= _MOST_NAMED
+    if named:
+        names = [text(shortened(name, 16)) for name in words.names]
+        where = {"x": values(points[:, 0], 1), "y": values(points[:, 1], 1), "textposition": "bottom center"}
+        style = {"marker": {"size": size, "opacity": 0}, "textfont": {"color": palette.ink, "size": 11}}
+        traces.append({"mode": "markers+text", "text": names} | where | style | _DECORATION)
+    room = _NAME_ROOM * 0.55 if named else size * 0.7
+    low, high = points.min(axis=0) - room, points.max(axis=0) + room
     if position is not None:
         at = points[position]
         ring = {"symbol": "circle-open", "size": size + 5, "color": palette.ink, "line": {"width": 2.5}}
-        traces.append(
-            {"type": "scatter", "mode": "markers", "x": [at[0]], "y": [at[1]], "marker": ring}
-            | {"hoverinfo": "skip", "showlegend": False, "cliponaxis": False}
-        )
+        traces.append({"mode": "markers", "x": [at[0]], "y": [at[1]], "marker": ring} | _DECORATION)
+    if position is not None and not named:
         across, up = np.where(at < (low + high) / 2, 1, -1).tolist()
         pointer = {"showarrow": True, "arrowhead": 0, "arrowcolor": palette.ink, "standoff": size / 2 + 2}
         pointer |= {"ax": 44 * across, "ay": -40 * up, "xanchor": "left" if across > 0 else "right"}
         name = f"<b>{text(shortened(words.names[position], 22))}</b>"
-        style = {"font": {"color": palette.surface}, "bgcolor": palette.ink, "borderpad": 3}
-        notes.append(label(name, *at.tolist(), **pointer, **style))
+        box = {"font": {"color": palette.surface}, "bgcolor": palette.ink, "borderpad": 3}
+        notes.append(label(name, at[0], at[1], **pointer, **box))
     hidden = {"visible": False, "fixedrange": True}
     legend = {"orientation": "h", "x": 0, "y": -0.02, "yanchor": "top", "itemsizing": "constant"}
     return figure(

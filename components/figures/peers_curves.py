@@ -10,7 +10,7 @@ from waveatlas.analytics.groups.curves import trailing_mean
 from ..palette import faded
 from ..view import View
 from ..wording import shortened
-from .common import Figure, area, axis, dates, figure, label, line, message, spread_out, text, time_axis, values
+from .common import Figure, Trace, area, axis, dates, figure, label, line, message, spread_out, text, time_axis, values
 
 _SHOWN_DAYS = 182
 _MOST_LINES = 4
@@ -70,9 +70,9 @@ def peer_curves(view: View, state: Faring, colour: str) -> Figure:
         row, curve = int(state.rows[at]), state.curves[at]
         name, ink = view.words.names[row], palette.lines[drawn.index(at)] if at else palette.ink
         tip = {"hoverinfo": "all", "hovertemplate": "<b>%{meta}</b><br>%{x}: %{y:,.3~r}<extra></extra>"}
-        link = {"customdata": [view.link("place", row)] * len(x), "meta": text(name), "showlegend": False}
+        link: Trace = {"customdata": [view.link("place", row)] * len(x), "meta": text(name), "showlegend": False}
         traces.append(line(x, values(curve), ink, 1.5 if at else 3, **tip, **link))
-        short = text(shortened(name, 12 if view.narrow else 20))
+        short = text(shortened(name, 14 if view.narrow else 20))
         ends.append(
             (
                 float(curve[~np.isnan(curve)][-1]),
@@ -91,7 +91,7 @@ def peer_curves(view: View, state: Faring, colour: str) -> Figure:
         xaxis=time_axis(palette, range=[x[0], x[-1]], nticks=4 if view.narrow else 8),
         yaxis=axis(palette, range=[-top * 0.01, top], nticks=6, tickformat=",~r"),
         annotations=[label(name, 1, height, **side) for height, (_, name) in zip(heights.tolist(), ends, strict=True)],
-        margin={"l": 8, "r": 100 if view.narrow else 140, "t": 8, "b": 8},
+        margin={"l": 8, "r": 118 if view.narrow else 164, "t": 8, "b": 8},
         showlegend=True,
         legend=legend,
         hovermode="closest",

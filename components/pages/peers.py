@@ -21,22 +21,24 @@ from ..wording import day, sentence
 from . import peers_cards as cards
 from . import peers_workings as workings
 from .parts import Page, Updates, card, chart, heading, progress_of
-from .peers_words import PeerWords
+from .peers_words import LOOSE, PeerWords, firmness_name
 
-_FILLED = ("map-heading", "summary", "now-heading", "now", "profiles", "layout-heading", "inputs", "layers", "test")
+_FILLED = ("map-heading", "summary", "now-heading", "now", "profiles", "layout-heading", "inputs")
+_FILLED_BELOW = ("introduction", "representatives", "agreement", "test")
 
 
 def layout() -> list[Component]:
-    part = {name: html.Div(id=f"peers-{name}") for name in _FILLED}
+    part = {name: html.Div(id=f"peers-{name}") for name in _FILLED + _FILLED_BELOW}
+    diagnostics = [part["representatives"], html.Div([part["agreement"], part["test"]])]
     return [
-        card(part["map-heading"], chart("peers-map"), className="main-card"),
+        card(part["map-heading"], chart("peers-map"), className="peers-fill"),
         card(part["summary"], className="side-card", id="peers-side"),
         card(part["now-heading"], chart("peers-curves"), className="peers-now", id="peers-curves-card", hidden=True),
         card(part["now"], className="peers-now", id="peers-now-card", hidden=True),
         card(part["profiles"], className="wide"),
-        card(part["layout-heading"], chart("peers-layout"), className="main-card"),
+        card(part["layout-heading"], chart("peers-layout"), className="peers-fill"),
         card(part["inputs"], className="side-card"),
-        card(part["layers"], part["test"], className="wide"),
+        card(part["introduction"], html.Div(diagnostics, className="peers-columns"), className="wide"),
     ]
 
 
@@ -99,7 +101,9 @@ def draw(view: View) -> Updates:
         "peers-layout-heading.children": heading(f"How the {words.places} lie together", layout_note),
         "peers-layout.figure": embedding(view, words, position),
         "peers-inputs.children": workings.inputs(view, words),
-        "peers-layers.children": workings.first_layer(words),
+        "peers-introduction.children": workings.introduction(words),
+        "peers-representatives.children": workings.representatives(words),
+        "peers-agreement.children": workings.agreement(words),
     }
     if position is not None:
         updates |= {
@@ -124,8 +128,9 @@ def _now(view: View, words: PeerWords, position: int, basis: str) -> Updates:
     peers = words.peers
     state = faring(view, peers.selection.rows[np.array([position, *peers.peers_of(position)])])
     explanation = f"{sentence(state.unit)}. Peers are alike in their figures, not in their policies."
+    loose = " Its place in this group is loose." * (firmness_name(peers.firmness[position]) == LOOSE)
     return {
-        "standfirst": f"{cards.standing(view, state)} {basis}",
+        "standfirst": f"{cards.standing(view, state)}{loose} {basis}",
         "peers-now-heading.children": heading(f"{sentence(words.the(position))} and its closest peers", explanation),
         "peers-curves.figure": peer_curves(view, state, view.palette.category(peers.group[position] - 1)),
         "peers-now.children": cards.now(view, state),
@@ -137,7 +142,7 @@ PAGE = Page(
     "Peers",
     layout,
     (
-        *(f"peers-{name}.children" for name in _FILLED),
+        *(f"peers-{name}.children" for name in _FILLED + _FILLED_BELOW),
         *(f"peers-{name}.figure" for name in ("map", "curves", "layout")),
         *(f"peers-{name}-card.hidden" for name in ("curves", "now")),
         "peers-side.className",

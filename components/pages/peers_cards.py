@@ -65,14 +65,19 @@ def shared(view: View, words: PeerWords, position: int) -> list[Component]:
     if alone:
         others = peers.nearest(position)[:_CLOSEST]
     together, many_runs = peers.together(position), len(peers.runs) > 1
-    chips = [
-        action(
-            [words.names[other], *[html.Small(f"{share(together[other])} of runs")] * many_runs],
-            _link(view, words, other),
-            style="chip",
-        )
-        for other in others[:_CLOSEST].tolist()
-    ]
+
+    def chips(title: str, places: Iterable[int]) -> list[Component]:
+        buttons = [
+            action(
+                [words.names[other], *[html.Small(f"{share(together[other])} of runs")] * many_runs],
+                _link(view, words, other),
+                style="chip",
+            )
+            for other in places
+        ]
+        return [html.H3(title), html.Div(buttons, className="chips")] if buttons else []
+
+    outsiders = [other for other in peers.nearest(position)[: min(len(others), _CLOSEST)] if other not in others]
     low, middle, high = np.quantile(selection.values[others], [0, 0.5, 1], axis=0)
     rows = [
         (
@@ -86,10 +91,10 @@ def shared(view: View, words: PeerWords, position: int) -> list[Component]:
     return [
         html.H2([_badge(view, peers.group[position]), title], className="peers-title"),
         html.P(words.firmness(position), className="explain"),
-        html.H3("Most alike" + ", and how often they were grouped with it" * many_runs),
-        html.Div(chips, className="chips"),
+        *chips("Most alike" + ", and how often grouped with it" * many_runs, others[:_CLOSEST]),
+        *chips("Alike too, but placed in other groups", outsiders[:3]),
         html.H3("How they compare" if alone else "What they share"),
-        table([html.Span("Measure"), shortened(name, 16), "Median and range"], rows),
+        table(["Measure", shortened(name, 16), "Their median, range"], rows),
     ]
 
 
@@ -145,7 +150,8 @@ def now(view: View, state: Faring) -> list[Component]:
         level = float(state.now[at])
         figures = [number(level), _against(level, state.now[0]) if at else "", _change(level, state.before[at])]
         rows.append([name, *(["no report", "", ""] if math.isnan(level) else figures)])
-    headers = ["Most alike first", "Level", "Against it", "Change"]
+    own = names[state.rows[0]]
+    headers = ["Most alike first", "Level", f"Against {own if len(own) <= 10 else 'it'}", "Change"]
     explanation = (
         f"{sentence(state.unit)} in the {view.words.duration} to {day(view.date, short=True)}, "
         f"and the change on the {view.words.duration} before."

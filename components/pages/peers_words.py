@@ -5,21 +5,24 @@ from collections.abc import Callable
 
 from waveatlas.analytics.data.report import plural
 from waveatlas.analytics.peers.analysis import group_count
-from waveatlas.analytics.peers.profiles import Profile, in_a_row
+from waveatlas.analytics.peers.phrases import in_a_row
+from waveatlas.analytics.peers.profiles import Profile
 from waveatlas.analytics.peers.result import Peers
 from waveatlas.analytics.peers.variables import Variable
 
 from ..wording import day, number, sentence, shortened
 
 _LARGE = {1e12: "trillion", 1e9: "billion", 1e6: "million"}
-_FIRMNESS = {0.7: "firm", 0.5: "fairly firm", 0.0: "loose"}  # from this share upward
+LOOSE = "loose"
+_FIRMNESS = {0.7: "firm", 0.5: "fairly firm", 0.0: LOOSE}  # from this share upward
 _MOST_NAMED = 100
 
 
 def amount(variable: Variable, value: float) -> str:
     size = next((size for size in _LARGE if abs(value) >= size * 0.9995), None)
-    digits = float(f"{value:.3g}")
-    return variable.prefix + (f"{number(value / size)} {_LARGE[size]}" if size else number(digits))
+    if size:
+        return f"{variable.prefix}{number(value / size)} {_LARGE[size]}"
+    return variable.prefix + number(float(f"{value:.3g}")).removesuffix(".0")
 
 
 def share(fraction: float) -> str:
@@ -47,12 +50,8 @@ class PeerWords:
     def count(self, how_many: int) -> str:
         return f"{how_many:,} {plural(self.place, how_many)}"
 
-    def several(self, names: list[str]) -> str:
-        """Names that hold commas, as counties' do, are set apart by semicolons."""
-        return "; ".join(names) if any("," in name for name in names) else in_a_row(names)
-
     def profile(self, position: int) -> Profile:
-        return self.peers.profiles[self.peers.group[position] - 1]
+        return self.peers.profiles[int(self.peers.group[position]) - 1]
 
     def title(self, profile: Profile) -> str:
         return f"Like {shortened(self.the(profile.representative), 26)}"
@@ -61,7 +60,7 @@ class PeerWords:
         everyone = self.count(len(self.names)) + " and territories" * (self.place == "country")
         largest = max(self.peers.profiles, key=lambda profile: len(profile.members))
         return (
-            f"Up to {day(self.peers.date)}, {everyone} fall into {len(self.peers.profiles)} groups of peers. "
+            f"{everyone} fall into {len(self.peers.profiles)} groups of peers. "
             f"The largest, of {len(largest.members):,}, has {largest.description}."
         )
 
@@ -70,7 +69,7 @@ class PeerWords:
         if not others:
             nearest = self.the(self.peers.nearest(position)[0])
             return f"{sentence(own)} is in a group of its own. The {self.place} most like it is {nearest}."
-        closest = self.several([self.the(other) for other in others[:3]])
+        closest = in_a_row([self.the(other) for other in others[:3]])
         return (
             f"The closest {'peers' if len(others) > 1 else 'peer'} of {own} {'are' if len(others) > 1 else 'is'} "
             f"{closest}, in a group of {len(others) + 1:,} with {self.profile(position).description}."
@@ -107,4 +106,4 @@ class PeerWords:
 
     def some(self, names: list[str]) -> str:
         rest = [f"{len(names) - _MOST_NAMED:,} more"] * (len(names) > _MOST_NAMED)
-        return self.several(names[:_MOST_NAMED] + rest)
+        return in_a_row(names[:_MOST_NAMED] + rest)

@@ -5,10 +5,11 @@ import math
 from dash import html
 from dash.development.base_component import Component
 
+from waveatlas.analytics.data.report import plural
 from waveatlas.analytics.options import join_list
 from waveatlas.analytics.peers.comparison import MOST_COMPARED, Comparison
 from waveatlas.analytics.peers.options import EMBEDDINGS, LATEST, PeerOptions
-from waveatlas.analytics.peers.profiles import in_a_row
+from waveatlas.analytics.peers.phrases import in_a_row
 from waveatlas.analytics.peers.result import METHODS
 
 from ..jobs import PendingError
@@ -18,7 +19,12 @@ from .peers_cards import table
 from .peers_words import PeerWords
 
 _PRESETS = {"standard": "Standard", "riofrio2021": "The paper’s recipe"}
-_SHORT_METHODS = ("Affinity", "Agglom.", "BIRCH", "K-means", "Mini-batch")
+_SHORT_METHODS = (
+    "Affinity",
+    "Agglom.",
+    "BIRCH",
+    "K\N{NON-BREAKING HYPHEN}means",
+)  # Each is compared with those after it.
 
 
 def _comparing_on(names: list[str]) -> str:
@@ -85,51 +91,44 @@ def _scrolling(label: str, content: Component) -> Component:
     return html.Div(content, className="peers-scroll", tabIndex=0, role="group", **attributes(aria_label=label))
 
 
-def first_layer(words: PeerWords) -> list[Component]:
-    peers = words.peers
-    clusters = peers.representative_frame().groupby("method", sort=False)
-    representatives = [
-        [
-            html.Dt(f"{method}: {len(rows)} clusters"),
-            html.Dd(words.several([f"{name} ({size:,})" for name, size in rows[["place", "places"]].to_numpy()])),
-        ]
-        for method, rows in clusters
-    ]
-    agreement = [
-        [
-            method,
-            *(f"{index:.2f}".replace("-", "−") if column < at else "" for column, index in enumerate(indices[:-1])),
-        ]
-        for at, (method, indices) in enumerate(zip(METHODS, peers.agreement, strict=True))
-    ]
+def introduction(words: PeerWords) -> list[Component]:
     explanation = (
         f"In the method of Riofrío et al. (2021), five methods first cluster the {words.places}. A second layer then "
         "lays out their verdicts in two dimensions, and clusters that. "
         + "These are the workings of the run that is most like the consensus."
-        * (len(peers.runs) > 1)
+        * (len(words.peers.runs) > 1)
     )
-    columns = [
-        [
-            html.H3(f"Each cluster’s most typical {words.place}, and its size"),
-            html.Dl([part for pair in representatives for part in pair]),
-        ],
-        [
-            html.H3("How far the five methods agree"),
-            html.P(
-                "The adjusted Rand index: 1 is the same clusters, and 0 is no better than chance.", className="explain"
-            ),
-            _scrolling("Agreement between methods", table(["Method", *_SHORT_METHODS[:-1]], agreement[1:])),
-        ],
+    return heading("How the groups were made", explanation)
+
+
+def representatives(words: PeerWords) -> list[Component]:
+    entries: list[Component] = []
+    for method, rows in words.peers.representative_frame().groupby("method", sort=False):
+        named = [f"{name} ({size:,})" for name, size in rows[["place", "places"]].to_numpy()]
+        count = html.Small(f"{len(rows)} {plural('cluster', len(rows))}")
+        entries += [html.Dt([str(method), count]), html.Dd(in_a_row(named))]
+    return [html.H3(f"Each cluster’s most typical {words.place}, and its size"), html.Dl(entries)]
+
+
+def agreement(words: PeerWords) -> list[Component]:
+    rows = [
+        [method, *(_index(index) if column < at else "" for column, index in enumerate(indices[:-1]))]
+        for at, (method, indices) in enumerate(zip(METHODS, words.peers.agreement, strict=True))
     ]
     return [
-        *heading("How the groups were made", explanation),
-        html.Div(list(map(html.Div, columns)), className="peers-columns"),
+        html.H3("How far the five methods agree"),
+        html.P("The adjusted Rand index: 1 is the same clusters, and 0 is no better than chance.", className="explain"),
+        _scrolling("Agreement between methods", table(["Method", *_SHORT_METHODS], rows[1:])),
     ]
+
+
+def _index(value: float) -> str:
+    return f"{value:z.2f}".replace("-", "−")
 
 
 def waiting(pending: PendingError) -> list[Component]:
-    done = {} if pending.fraction is None else {"value": str(pending.fraction)}
-    return [html.H3(f"{pending.title}…"), html.Progress(**done, **attributes(aria_label=pending.title))]
+    done = None if pending.fraction is None else str(pending.fraction)
+    return [html.H3(f"{pending.title}…"), html.Progress(value=done, **attributes(aria_label=pending.title))]
 
 
 def comparison(result: Comparison, size: int) -> list[Component]:
@@ -138,8 +137,8 @@ def comparison(result: Comparison, size: int) -> list[Component]:
 
     titles = list(EMBEDDINGS.values())
     rows = [
-        [title, change(variance), change(separation), f"{agreement:.2f}"]
-        for title, variance, separation, agreement in zip(
+        [title, change(variance), change(separation), _index(index)]
+        for title, variance, separation, index in zip(
             titles, result.variance.tolist(), result.separation.tolist(), result.agreement, strict=True
         )
     ]
@@ -153,7 +152,7 @@ def comparison(result: Comparison, size: int) -> list[Component]:
         + f" It uses {MOST_COMPARED} of the {size:,}."
         * (size > MOST_COMPARED)
     )
-    headers = ["Layout", "Variance within groups", "Distance between groups", "Agreement"]
+    headers = ["Layout", "Variance within groups", "Distance between groups", "Rand index"]
     return [
         html.H3("Are two layers better than one?"),
         html.P(explanation, className="explain"),
