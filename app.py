@@ -7,6 +7,6 @@ if __name__ == "__main__":
 
     main(["serve", *sys.argv[1:]])
 else:
-    from waveatlas.components.server.app import create_app, in_service
+    from waveatlas.components.server.app import create_app
 
-    server = in_service(create_app())
+    server = create_app(serving=True).server

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from urllib.parse import quote
 
@@ -20,7 +21,7 @@ from .encoding import to_json
 from .map_data import add_map_routes, timeline_job
 from .results import Results
 from .sharing import add_sharing
-from .transfer import compress
+from .transfer import compress, pack_ahead
 from .upkeep import Upkeep
 from .uploads import LocalKey, add_upload_routes
 
@@ -33,10 +34,12 @@ def create_app(
     local: LocalKey | None = None,
     url: str = "",
     threads: int = 4,
+    serving: bool = False,
 ) -> dash.Dash:
     """The dashboard, with its data read and every window computed. `changes` go on top of the preset.
 
     `url` is its public address, by default `WAVEATLAS_URL`. `threads` is how many requests a process handles at once.
+    With `serving`, it also works in the background from its first request on.
     """
     url = url or os.environ.get("WAVEATLAS_URL", "")
     address = PublicAddress.parse(url) if url else None
@@ -44,7 +47,6 @@ def create_app(
     server.config["THREADS"] = threads
     atlas = Atlas(Catalog(data or DataRequest()), Results(server), preset, changes or {}, shell.PAGE_OPTIONS)
     server.extensions["atlas"] = atlas
-    atlas.view({})
 
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine 3 needs it.
     vars(dash._callback)["to_json"] = to_json
@@ -71,18 +73,21 @@ def create_app(
     guards.send_security_headers(app, server, key_address=local.address if local else "")
     if address:
         server.wsgi_app = address.mount(server.wsgi_app)  # type: ignore[method-assign,assignment]
+    if serving:
+        _put_in_service(server, atlas)
+    else:
+        atlas.view({})
     return app
 
 
-def in_service(app: dash.Dash) -> Flask:
-    """The server as a host runs it. What every worker would do on its first request is done here, once."""
-    server: Flask = app.server
-    atlas: Atlas = server.extensions["atlas"]
+def _put_in_service(server: Flask, atlas: Atlas) -> None:
+    """What each worker would do for its first reader is done here, once, and on two cores."""
     atlas.results.forget_uploads()
-    atlas.results.get(timeline_job(atlas.view({})))
-    server.test_client().get("/healthz")  # Dash sets itself up on its first request, and no other waits for that.
+    with ThreadPoolExecutor(1) as pool:
+        packing = pool.submit(pack_ahead, server)
+        atlas.results.get(timeline_job(atlas.view({})))
+        packing.result()
     server.wsgi_app = Upkeep(atlas, server.wsgi_app)  # type: ignore[method-assign]
-    return server
 
 
 def _index() -> str:

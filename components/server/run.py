@@ -14,7 +14,7 @@ from flask import Flask
 from waveatlas.analytics import WaveAtlasError
 
 from ..data_request import DataRequest
-from .app import create_app, in_service
+from .app import create_app
 from .upkeep import Upkeep
 from .uploads import LOOPBACK, LocalKey
 
@@ -42,7 +42,9 @@ def run(
     port = listener.getsockname()[1]
     click.echo("Reading the data and grouping every window…", err=True)
     local = LocalKey(port) if shown in LOOPBACK and not url else None
-    server = in_service(create_app(data, preset=preset, changes=changes, local=local, url=url, threads=THREADS))
+    server = create_app(
+        data, preset=preset, changes=changes, local=local, url=url, threads=THREADS, serving=True
+    ).server
     address = f"http://{shown}:{port}/"
     click.echo(f"Wave Atlas is at {address}{f' for {url}' if url else ''} (Ctrl+C stops it)", err=True)
     if open_browser and sys.stderr.isatty():

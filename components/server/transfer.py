@@ -11,6 +11,7 @@ from .budget import MEGABYTE
 
 _STEADY = ("/_dash-component-suites/", "/_dash-layout", "/_dash-dependencies", "/assets/")
 _STEADY_DATA = ("/basemap/", "/shapes/", "/timeline.json")
+_LARGEST = ("plotly/package_data/plotly.min.js", "dash_mantine_components/dash_mantine_components.js")
 _YEAR = 365 * 24 * 3600
 
 
@@ -58,3 +59,9 @@ def compress(server: Flask) -> None:
         response = once.after_request(response)
         response.make_conditional(request)
         return response
+
+
+def pack_ahead(server: Flask) -> None:
+    """Pack the largest scripts. This also lets Dash set itself up, which a worker's first requests could outrun."""
+    for script in _LARGEST:
+        server.test_client().get(f"/_dash-component-suites/{script}", headers={"Accept-Encoding": "br"})
