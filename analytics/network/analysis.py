@@ -1,5 +1,9 @@
 """From a dataset to its network: features, similarity, graph, communities and measures."""
 
+from contextlib import AbstractContextManager
+
+from threadpoolctl import threadpool_limits
+
 from ..data.dataset import Dataset
 from ..progress import Progress, unwatched
 from .communities import Communities, find_communities
@@ -26,11 +30,12 @@ def build_network(
     """
     options = options or NetworkOptions()
     dataset = compared_part(dataset, options)
-    profiles, graph, communities = cluster(dataset, options, stage(progress, 0, 0.7))
-    labels = communities.by(options.detection)
-    central = centrality(graph, progress=stage(progress, 0.7, 0.9))
-    parts = robustness(graph, central.betweenness), cohesion(graph, labels, communities.partitions)
-    network = Network(dataset, options, profiles, graph, communities, central, *parts, positions(graph, labels))
+    with one_thread():
+        profiles, graph, communities = cluster(dataset, options, stage(progress, 0, 0.7))
+        labels = communities.by(options.detection)
+        central = centrality(graph, progress=stage(progress, 0.7, 0.9))
+        parts = robustness(graph, central.betweenness), cohesion(graph, labels, communities.partitions)
+        network = Network(dataset, options, profiles, graph, communities, central, *parts, positions(graph, labels))
     progress(_STEPS, _STEPS)
     return network
 
@@ -46,9 +51,15 @@ def cluster(dataset: Dataset, options: NetworkOptions, progress: Progress) -> tu
     """The steps as far as the communities."""
     profiles, features = describe(dataset, options)
     graph = link(distances(features, progress=stage(progress, 0, 0.7)), options, progress=stage(progress, 0.7, 0.9))
-    return profiles, graph, find_communities(graph, profiles.levels, options)
+    return profiles, graph, find_communities(graph, profiles, options)
 
 
 def stage(progress: Progress, start: float, stop: float) -> Progress:
     """Report a part of the work as the stretch from `start` to `stop` of the whole."""
     return lambda done, total: progress(round(_STEPS * (start + (stop - start) * done / total)), _STEPS)
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """On matrices this small, the threads of the linear algebra library cost more than they save."""
+    limit: AbstractContextManager[object] = threadpool_limits(1, "blas")
+    return limit

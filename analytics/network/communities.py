@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Integers
+from .features import Profiles
 from .graph import Graph
 from .options import DETECTIONS, NetworkOptions
 from .spectrum import by_size, clarity, community_count, core_of, finest_clear, laplacian
@@ -26,8 +27,8 @@ class Communities:
         return labels
 
 
-def find_communities(graph: Graph, levels: Floats, options: NetworkOptions) -> Communities:
-    """No community spans two pieces. They are numbered by the median of `levels`, the lowest first."""
+def find_communities(graph: Graph, profiles: Profiles, options: NetworkOptions) -> Communities:
+    """No community spans two pieces. They are numbered by their median total, the lowest first."""
     import networkx as nx
 
     # L is block-diagonal, so each eigenvector belongs to one piece. Clustering piece by piece gives exactly k.
@@ -36,7 +37,7 @@ def find_communities(graph: Graph, levels: Floats, options: NetworkOptions) -> C
     values = np.concatenate([[], *(own for own, _ in spectra)])
     owner = np.repeat(np.arange(len(pieces)), [len(members) for members in pieces] or 0)
     k = min(max(options.communities or community_count(values), len(pieces)), len(values))
-    absolute, normalised, louvain = found = np.zeros((len(DETECTIONS), len(levels)), dtype=np.int64)
+    absolute, normalised, louvain = found = np.zeros((len(DETECTIONS), len(graph.degree)), dtype=np.int64)
     for at, (members, (own, vectors)) in enumerate(zip(pieces, spectra, strict=True)):
         share = max((owner[by_size(values)[:k]] == at).sum(), 1)
         absolute[members] = _k_means(vectors[:, by_size(own)[:share]], options.seed)
@@ -46,7 +47,7 @@ def find_communities(graph: Graph, levels: Floats, options: NetworkOptions) -> C
     if len(graph.links):
         for number, members in enumerate(nx.community.louvain_communities(graph.as_networkx(), seed=options.seed)):
             louvain[list(members)] = number
-    return Communities(values[by_size(values)], k, np.array([_numbered(labels, graph, levels) for labels in found]))
+    return Communities(values[by_size(values)], k, np.array([_numbered(labels, graph, profiles) for labels in found]))
 
 
 def _k_means(rows: Floats, seed: int) -> Integers:
@@ -57,13 +58,12 @@ def _k_means(rows: Floats, seed: int) -> Integers:
     return labels
 
 
-def _numbered(labels: Integers, graph: Graph, levels: Floats) -> Integers:
+def _numbered(labels: Integers, graph: Graph, profiles: Profiles) -> Integers:
     keys = np.where(graph.degree > 0, labels * len(labels) + graph.pieces, -1)
     groups = [np.flatnonzero(keys == key) for key in np.unique(keys[keys >= 0])]
     numbers = np.zeros(len(labels), dtype=np.int64)
-    levels = np.ma.masked_invalid(levels)
     for number, members in enumerate(
-        sorted(groups, key=lambda at: (np.ma.filled(np.ma.median(levels[at]), 0), at[0])), 1
+        sorted(groups, key=lambda at: (np.nan_to_num(profiles.median_level(at)), at[0])), 1
     ):
         numbers[members] = number
     return numbers

@@ -23,8 +23,8 @@ def distances(features: list[Feature], *, progress: Progress = unwatched) -> Flo
     first, second = np.triu_indices(places, 1)
     squares, weights = np.zeros(len(first)), np.zeros(len(first))
     for done, feature in enumerate(features):
-        lengths = np.array([len(curve) for curve in feature.values])
-        if lengths.max() == 1:
+        longest = max(map(len, feature.values))
+        if longest == 1:
             apart = pdist(np.array(feature.values))
         else:
             parts, rows = [], max(_PAIRS_AT_ONCE // places, 1)
@@ -32,9 +32,8 @@ def distances(features: list[Feature], *, progress: Progress = unwatched) -> Flo
                 progress(done * places + start, len(features) * places)
                 parts.append(_warped(feature, start, min(start + rows, places)))
             apart = np.concatenate(parts)
-        points = 1 if feature.band is None else np.maximum(lengths[first], lengths[second])
         weight = feature.weight * np.minimum(feature.trust[first], feature.trust[second])
-        squares += weight * apart**2 / points
+        squares += weight * apart**2 / (1 if feature.band is None else longest)
         weights += weight
     full = sum(feature.weight for feature in features if feature.trust.any())
     return squareform(np.sqrt(squares / weights * full))
@@ -59,9 +58,10 @@ def reach(distance: Floats) -> Floats:
 def locally_scaled(distance: Floats) -> Floats:
     """Each distance in units of the two places' own reach, after Zelnik-Manor and Perona (2004).
 
-    Otherwise one threshold links nearly all of the usual epidemics, and none of the less usual. No reach counts as
-    less than the median, so that chance differences among close copies are not magnified.
+    Otherwise one threshold links nearly all of the usual epidemics, and none of the less usual. A reach is kept from 1
+    to 2.5 times the median, so that close copies are not parted by chance, nor odd places linked for being odd.
     """
     own = reach(distance)
-    own = np.maximum(own, max(np.median(own), _NEGLIGIBLE))
+    usual = max(float(np.median(own)), _NEGLIGIBLE)
+    own = own.clip(usual, 2.5 * usual)
     return distance / np.sqrt(np.outer(own, own))

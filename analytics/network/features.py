@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ..arrays import Days, Floats, Integers, ratio
 from ..data.cleaning import clean
@@ -53,6 +54,10 @@ class Profiles:
         """The leading metric's total, in the unit of `scale`."""
         levels: Floats = self.sums[0] * self.scale
         return levels
+
+    def median_level(self, places: Integers) -> float:
+        """NaN if none of them has one."""
+        return float(pd.Series(self.levels[places]).median())
 
     @property
     def scale(self) -> Floats:
@@ -144,14 +149,14 @@ def _means(values: Floats, ends: Integers, length: int) -> Floats:
 def _since(values: Floats, starts: Integers) -> list[Floats]:
     """Each row from its own start, with its gaps bridged.
 
-    After its last report it takes its median: that report is often a backlog, and no guide to what followed.
+    After its last report it holds that level, but no more than its median, since that report is often a backlog.
     """
     curves = []
     for row, start in zip(values, starts, strict=True):
         known = np.flatnonzero(np.isfinite(row))
         wanted = np.arange(start, len(row))
-        usual = np.median(row[known]) if len(known) else 0
-        curves.append(np.interp(wanted, known, row[known], right=usual) if len(known) else np.zeros(len(wanted)))
+        after = min(row[known[-1]], np.median(row[known])) if len(known) else 0
+        curves.append(np.interp(wanted, known, row[known], right=after) if len(known) else np.zeros(len(wanted)))
     return curves
 
 
@@ -166,7 +171,10 @@ def _curve(name: str, curves: list[Floats], trust: Floats, weight: float = 1, ba
 
 def _as_published(profiles: Profiles, means: dict[str, Floats], starts: Integers) -> list[Feature]:
     """Raw counts, and every feature with the same weight."""
-    features = [_number("population", profiles.people), _number("days since the first record", profiles.days * 1.0)]
+    features = [
+        _number("population", profiles.people),
+        _number("days since the first record", profiles.days.astype(float)),
+    ]
     known = dict(zip(profiles.metrics, np.isfinite(profiles.sums) * 1.0, strict=True))
     for metric, total in zip(profiles.metrics, profiles.sums, strict=True):
         features.append(_curve(f"curve of {metric}", _since(means[metric], starts), known[metric]))
@@ -191,9 +199,9 @@ def _standard(
     share = 0.15 if profiles.per_million else 0.04
     features = [
         _number("population", np.log(profiles.people), 0.01, 2 * _HUNDREDFOLD),
-        _number("days since the first record", profiles.days * 1.0, 0.15, profiles.days.max()),
+        _number("days since the first record", profiles.days.astype(float), 0.15, profiles.days.max()),
         # DTW alone would match a spring wave with an autumn one, if each began with its place's first case.
-        _number(f"mean date of {profiles.metrics[0]}", mean_date, 0.5, 1),
+        _number(f"mean date of {profiles.metrics[0]}", mean_date, 0.75, 1),
     ]
     trusts = {}
     for metric, total in zip(profiles.metrics, np.maximum(profiles.sums, 0), strict=True):

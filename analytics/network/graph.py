@@ -12,8 +12,8 @@ from ..arrays import Booleans, Floats, Integers
 from ..errors import WaveAtlasError
 from ..progress import Progress, unwatched
 from .distance import locally_scaled, reach
-from .options import NetworkOptions
-from .spectrum import clarity, core_of, finest_clear, laplacian, pieces_of
+from .options import MOST_COMMUNITIES, NetworkOptions
+from .spectrum import CLEAR, FEWEST, clarity, core_of, finest_clear, laplacian, pieces_of
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _USUAL_DEGREE = 10
 _RADII = np.geomspace(0.9, 6, 21)  # in units of the usual reach
 _MOST_WORK = 20_000_000  # places × links, which is what betweenness costs
+_ODD = 1.7  # in the same units: a place with no two others this near belongs to no family
 _FEW_LEFT_OUT = 10
 _LEAST_SIMILARITY = 1e-12
 
@@ -68,7 +69,7 @@ class Graph:
     def nearest(self, place: int) -> Integers:
         """All other places, the most similar first."""
         order = np.argsort(self.distance[place], kind="stable")
-        return order[order != place]
+        return np.delete(order, order == place)
 
     def epsilon_for(self, degree: float) -> float:
         """The threshold at which places have about this many links on average."""
@@ -97,7 +98,8 @@ def link(distance: Floats, options: NetworkOptions, *, progress: Progress = unwa
         distance, unit = locally_scaled(distance), 1
     sigma = options.sigma or float(f"{max(np.median(squareform(distance)), unit):.3g}")
     radii = np.unique(np.minimum(_RADII * unit, _radius_for(distance, densest)))
-    graph = Graph(distance, sigma, options.epsilon or _best_epsilon(distance, sigma, radii, progress))
+    usual = np.sort(distance, axis=1)[:, FEWEST - 1] <= _ODD * unit
+    graph = Graph(distance, sigma, options.epsilon or _best_epsilon(distance, sigma, radii, usual, progress))
     if len(graph.links) > most:
         raise WaveAtlasError(
             f"At ε = {graph.epsilon} there are {len(graph.links):,} links, and a network of {places:,} places "
@@ -106,22 +108,27 @@ def link(distance: Floats, options: NetworkOptions, *, progress: Progress = unwa
     return graph
 
 
-def _best_epsilon(distance: Floats, sigma: float, radii: Floats, progress: Progress) -> float:
-    """The threshold at which the places fall into clear families or, if none does, that of a sparse graph."""
+def _best_epsilon(distance: Floats, sigma: float, radii: Floats, usual: Booleans, progress: Progress) -> float:
+    """The threshold at which the places fall into clear families or, if none does, that of a sparse graph.
+
+    Leaving out the awkward places makes any graph look clear, so few may be, and each `usual` one is penalised.
+    """
     places, similarity = len(distance), gaussian(distance, sigma)
     thresholds = [_threshold(radius, sigma) for radius in radii]
-    scores = []
-    for done, epsilon in enumerate(thresholds):
-        progress(done, len(thresholds))
+    scores, covered = np.zeros((len(radii), MOST_COMMUNITIES)), np.zeros(len(radii))
+    for at, epsilon in enumerate(thresholds):
+        progress(at, len(radii))
         weights = _thresholded(similarity, epsilon)
         core = core_of(weights)
-        # Leaving the awkward places out makes any graph look clear, so it is penalised, and limited.
-        credit = (len(core) / places) ** 4 * (places - len(core) <= max(places / 20, _FEW_LEFT_OUT))
-        scores.append(credit * clarity(np.linalg.eigvalsh(laplacian(weights[np.ix_(core, core)]))))
-    families = np.array(scores)
-    families[:, 0] = 0  # Linking everything always makes one clear family.
-    if count := finest_clear(families.max(axis=0)):
-        return thresholds[families[:, count - 1].round(6).argmax()]
+        if places - len(core) <= max(places / 20, _FEW_LEFT_OUT):
+            covered[at] = usual[core].sum() / max(usual.sum(), 1)
+            eigenvalues = np.linalg.eigvalsh(laplacian(weights[np.ix_(core, core)])).astype(float)
+            scores[at] = clarity(eigenvalues) * covered[at] ** 4
+    scores[:, 0] = 0  # Linking everything always makes one clear family.
+    if count := finest_clear(scores.max(axis=0)):
+        # Of the thresholds that show them well, the strictest that leaves out the fewest.
+        good = scores[:, count - 1] >= max(0.8 * scores[:, count - 1].max(), CLEAR)
+        return thresholds[(covered * good).argmax()]
     return _threshold(max(_radius_for(distance, min(_USUAL_DEGREE, max(places / 4, 3))), radii[0]), sigma)
 
 
@@ -133,7 +140,7 @@ def _threshold(radius: float, sigma: float) -> float:
     """The similarity at this distance, rounded down to few digits so that it can be typed in again."""
     exact = float(gaussian(np.array(radius), sigma).clip(_LEAST_SIMILARITY, 1 - 1e-9))
     digits = 2 - math.floor(math.log10(min(exact, 1 - exact)))
-    return round((math.ceil(exact * 10**digits) - 1) / 10.0**digits, digits)
+    return round((math.ceil(exact * 10**digits) - 1) / math.pow(10, digits), digits)
 
 
 def _thresholded(similarity: Floats, epsilon: float) -> Floats:

@@ -7,12 +7,12 @@ import numpy as np
 from ..arrays import Days, Integers
 from ..data.dataset import Dataset
 from ..progress import Progress, unwatched
-from .analysis import cluster, compared_part, stage
+from .analysis import cluster, compared_part, one_thread, stage
 from .features import FEWEST_PLACES
 from .options import NetworkOptions
 
 NOT_STARTED = -1
-_DATES = 8
+_DATES = {"standard": 8, "paper": 5}  # The paper's recipe takes several times as long.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,19 +24,20 @@ class History:
 def community_history(
     dataset: Dataset, options: NetworkOptions | None = None, *, progress: Progress = unwatched
 ) -> History:
-    """Up to eight dates, whole weeks apart, from two weeks after half the places had begun to the last."""
+    """A few dates, whole weeks apart, from two weeks after half the places had begun to the last."""
     options = options or NetworkOptions()
     dataset = compared_part(dataset, options)
     begun = (np.cumsum(dataset.counts[dataset.metric(options.metric)].values > 0, axis=1) > 0).sum(axis=0)
     first = dataset.dates[np.argmax(begun >= max(begun[-1] / 2, FEWEST_PLACES))]
     weeks = max(int((dataset.dates[-1] - first) / np.timedelta64(7, "D")) - 2, 0)
-    dates = dataset.dates[-1] - np.unique(np.linspace(0, weeks, _DATES).round().astype(int))[::-1] * np.timedelta64(
-        7, "D"
-    )
+    dates = dataset.dates[-1] - np.unique(np.linspace(0, weeks, _DATES[options.recipe]).round().astype(int))[
+        ::-1
+    ] * np.timedelta64(7, "D")
     labels = np.full((len(dates), len(dataset.places)), NOT_STARTED)
     for at, date in enumerate(dates):
         part = stage(progress, at / len(dates), (at + 1) / len(dates))
-        profiles, _, communities = cluster(dataset.as_of(str(date)), options, part)
+        with one_thread():
+            profiles, _, communities = cluster(dataset.as_of(str(date)), options, part)
         labels[at, profiles.rows] = communities.by(options.detection)
     return History(dates, labels)
 

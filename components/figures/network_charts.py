@@ -11,7 +11,7 @@ from ..wording import day, number
 from .common import Figure, area, axis, dates, figure, hover, label, line, message, rule, text, time_axis, values
 from .network_words import NetworkWords
 
-_TALLEST = 0.62  # of a row, which leaves room for its words
+_TALLEST = 0.55  # of a row, which leaves room for its words
 
 
 def typical_curves(view: View, words: NetworkWords) -> Figure:
@@ -47,7 +47,7 @@ def typical_curves(view: View, words: NetworkWords) -> Figure:
         palette,
         traces,
         xaxis=time_axis(palette, nticks=5, range=[x[0], x[-1]] if len(x) > 1 else None),
-        yaxis={"visible": False, "fixedrange": True, "range": [0.9 - len(named), 1]},
+        yaxis={"visible": False, "fixedrange": True, "range": [0.9 - len(named), 0.92]},
         annotations=notes,
         margin={"l": 0, "r": 0, "t": 0, "b": 8},
         hovermode="closest",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from waveatlas.analytics.arrays import Booleans, Floats, Integers
 from waveatlas.analytics.data.report import plural
@@ -75,7 +76,7 @@ class NetworkWords:
         names = self.spoken if prose else self.names
         return joined([*(shortened(names[place], 40) for place in places[:named]), *rest])
 
-    def title(self, community: Community, room: int = 16) -> str:
+    def title(self, community: Community, room: int = 20) -> str:
         """Such as "4 · India +78"."""
         first, *others = community.members
         return f"{community.number} · {shortened(self.names[first], room)}" + f" +{len(others):,}" * bool(others)
@@ -96,9 +97,7 @@ class NetworkWords:
     def typical(self, places: Integers) -> Floats:
         """The median curve of some places, in `unit` a day."""
         profiles = self.network.profiles
-        rates = np.ma.masked_invalid(profiles.daily[places] * profiles.scale[places, None])
-        curve: Floats = np.ma.median(rates, axis=0).filled(np.nan)
-        return curve
+        return pd.DataFrame(profiles.daily[places] * profiles.scale[places, None]).median().to_numpy(dtype=float)
 
     def summary(self) -> str:
         places, found = len(self.names), len(self.communities)
@@ -109,10 +108,12 @@ class NetworkWords:
         if found == 1:
             apart = f", apart from {isolated:,} with no link" * bool(isolated)
             return f"Up to {self.when}, the epidemics of {everyone} formed a single community{apart}."
+        apart = f" Another {isolated:,} were like no other." * (isolated > max(places / 10, 1))
+        everyone = everyone.replace(f"{places:,}", f"{places - isolated:,}") if apart else everyone
         largest = min(self.communities, key=lambda community: community.rank)
         return (
             f"Up to {self.when}, the epidemics of {everyone} fell into {found:,} communities; "
-            f"the largest holds {self.some(largest.members, prose=True)}."
+            f"the largest holds {self.some(largest.members, prose=True)}.{apart}"
         )
 
     def firmness(self) -> str:

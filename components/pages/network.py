@@ -114,7 +114,7 @@ def draw(view: View) -> Updates:
     return {
         "headline": _headline(view, words),
         "standfirst": _standfirst(view, words),
-        "network-curves-height.style": {"height": max(50 + 47 * rows, 240)},
+        "network-curves-height.style": {"height": max(50 + 50 * rows, 240)},
         **{f"network-{name}.children": children for name, children in texts.items()},
         **{f"network-{name}.figure": drawing(view, words) for name, drawing in charts.items()},
         **_history(view, words),
@@ -171,11 +171,11 @@ def _history(view: View, words: NetworkWords) -> Updates:
     try:
         history = with_shown(replace(view, wait=view.wait and 0).result(history_job(view)), words)
     except PendingError as pending:
-        done = {} if pending.fraction is None else {"value": str(pending.fraction)}
+        done: dict[str, Any] = {} if pending.fraction is None else {"value": str(pending.fraction)}
         bar = html.Progress(**done, **attributes(aria_label=pending.title))
         return {
             "network-history-heading.children": [*heading(title, f"{pending.title}…"), bar],
-            "network-history-ready.style": {"visibility": "hidden"},
+            "network-history-ready.style": {"visibility": "hidden", "height": 0, "overflow": "hidden"},
             "pending": progress_of(pending),
             "partial": True,
         }

@@ -70,16 +70,16 @@ def largest(view: View, words: NetworkWords) -> list[Component]:
 def neighbours(view: View, words: NetworkWords, place: int) -> list[Component]:
     network, colours = words.network, words.colours(view.palette)
     graph, number_of = network.graph, network.labels
-    degree, nearest = int(graph.degree[place]), graph.nearest(place)
+    degree, nearest, most = int(graph.degree[place]), graph.nearest(place), 6 if view.narrow else _MOST_ROWS
 
     def row(other: int) -> Component:
         standing = html.Span([_swatch(colours[number_of[other]]), words.standing(other)], className="aside")
-        score = html.Span(f"{graph.similarity[place, other]:.2f}", className="network-score")
+        score = html.Span(f"{graph.similarity[place, other]:.2f}".replace("0.00", "<0.01"), className="network-score")
         return action(
             [html.Span(words.names[other], className="grow"), standing, score], _choose(view, words, other), style="row"
         )
 
-    parts = [html.H2(words.names[place], className="place-name")]
+    parts: list[Component] = [html.H2(words.names[place], className="place-name")]
     if degree:
         members = words.communities[number_of[place] - 1].members
         company = f", with {words.some(members[members != place], prose=True)}" if len(members) > 1 else ", by itself"
@@ -102,9 +102,9 @@ def neighbours(view: View, words: NetworkWords, place: int) -> list[Component]:
             [html.Span("Its neighbours" if degree else "The nearest"), html.Span("Similarity")],
             className="network-columns",
         ),
-        *map(row, nearest[: min(degree, _MOST_ROWS) or 5]),
+        *map(row, nearest[: min(degree, most) or 5]),
     ]
-    if rest := [row(other) for other in nearest[_MOST_ROWS:degree]]:
+    if rest := [row(other) for other in nearest[most:degree]]:
         parts.append(html.Details([html.Summary(f"{len(rest)} more {plural('neighbour', len(rest))}"), *rest]))
     note = f"Similarity runs from 0 to 1, and a link needs over {graph.epsilon}. Alike curves may have unlike causes."
     return [*parts, html.P(note, className="fine")]
@@ -115,15 +115,12 @@ def members(view: View, words: NetworkWords) -> list[Component]:
     cohesion, rows = network.cohesion, []
     for at, community in enumerate(words.communities):
         names = ", ".join(sorted(words.names[place] for place in community.members))
-        summary = html.Summary(
-            [
-                _swatch(colours[community.number]),
-                f"{community.number} · {words.some(community.members, 1 if view.narrow else 3)}",
-            ]
+        title = (
+            words.title(community, 14) if view.narrow else f"{community.number} · {words.some(community.members, 3)}"
         )
-        level = np.ma.median(np.ma.masked_invalid(network.profiles.levels[community.members]))
+        summary = html.Summary([_swatch(colours[community.number]), title])
         shares = (cohesion.intra_density[at], cohesion.inter_density[at], cohesion.group_degree[at])
-        total = [] if view.narrow else [number(float(np.ma.filled(level, np.nan)))]
+        total = [] if view.narrow else [number(network.profiles.median_level(community.members))]
         rows.append([html.Details([summary, html.P(names, className="explain")]), *total, *map(percent, shares)])
     explanation = (
         "Open a row for all its members. Inside and outside are the shares of possible links that exist (intra- and "
@@ -210,8 +207,9 @@ def bridges(view: View, words: NetworkWords) -> list[Component]:
 def recipe(view: View, words: NetworkWords) -> list[Component]:
     network, options = words.network, view.options(NetworkOptions)
     graph, metrics = network.graph, network.profiles.metrics
-    fatality = ", deaths per case" * ({"cases", "deaths"} <= set(metrics))
-    people = "its population, " * bool(np.isfinite(network.profiles.people).any())
+    fatality = ["its deaths per case"] * ({"cases", "deaths"} <= set(metrics))
+    people = ["its population"] * bool(np.isfinite(network.profiles.people).any())
+    compared = [f"its curves and totals of {joined(metrics)}", *fatality, *people, "the days since its first record"]
     scaling = (
         "Counts are raw, as reported."
         if options.recipe == "paper"
@@ -231,8 +229,7 @@ def recipe(view: View, words: NetworkWords) -> list[Component]:
     return [
         *heading("What was compared"),
         html.P(
-            f"For each {words.noun}: {people}the days since its first record, its curves and totals of "
-            f"{joined(metrics)} since then{fatality}. {scaling} The method is that of El Mouden et al. (2020)."
+            f"For each {words.noun}: {'; '.join(compared)}. {scaling} The method is that of El Mouden et al. (2020)."
         ),
         html.P(
             f"Similarity falls with distance on a bell curve of width σ = {graph.sigma} ({origin(options.sigma)}). "
