@@ -38,28 +38,32 @@ def write_csv(table: pd.DataFrame, stream: BinaryIO) -> None:
     )
 
 
-def write_table(table: pd.DataFrame, path: Path) -> None:
-    """The format follows the extension. An existing file is replaced only by a complete one."""
-    check_format(path)
-    suffix = path.suffix.lower()
-    if suffix == ".xlsx" and len(table) > _EXCEL_ROWS:
+def write_stream(table: pd.DataFrame, stream: BinaryIO, suffix: str) -> None:
+    """`suffix` is one of `FORMATS`."""
+    if suffix == ".csv":
+        write_csv(table, stream)
+    elif suffix == ".json":
+        _with_plain_dates(table).to_json(stream, orient="records", force_ascii=False)
+    elif suffix == ".parquet":
+        table.to_parquet(stream, index=False)
+    elif len(table) > _EXCEL_ROWS:
         raise WaveAtlasError(
             f"Excel holds {_EXCEL_ROWS:,} rows, and this table has {len(table):,}. Use .csv or .parquet."
         )
+    else:
+        options = {"strings_to_formulas": False, "strings_to_urls": False}
+        with pd.ExcelWriter(
+            stream, engine="xlsxwriter", datetime_format="yyyy-mm-dd", engine_kwargs={"options": options}
+        ) as book:
+            table.to_excel(book, index=False, freeze_panes=(1, 0))
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    """The format follows the extension. An existing file is replaced only by a complete one."""
+    check_format(path)
     try:
         with replacing(path) as scratch, scratch.open("wb") as stream:
-            if suffix == ".csv":
-                write_csv(table, stream)
-            elif suffix == ".json":
-                _with_plain_dates(table).to_json(stream, orient="records", force_ascii=False)
-            elif suffix == ".parquet":
-                table.to_parquet(stream, index=False)
-            else:
-                options = {"strings_to_formulas": False, "strings_to_urls": False}
-                with pd.ExcelWriter(
-                    stream, engine="xlsxwriter", datetime_format="yyyy-mm-dd", engine_kwargs={"options": options}
-                ) as book:
-                    table.to_excel(book, index=False, freeze_panes=(1, 0))
+            write_stream(table, stream, path.suffix.lower())
     except OSError as error:
         raise WaveAtlasError(f"Cannot write {path}: {error.strerror}.") from error
 

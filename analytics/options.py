@@ -96,6 +96,10 @@ class Options:
             raise WaveAtlasError(f"There is no preset {quoted(name)}. Choose from {', '.join(cls.presets())}.")
         return replace(cls.presets()[name], **changes)
 
+    def spelled(self) -> dict[str, str]:
+        """Every setting as in a URL."""
+        return {name: declared.spell(getattr(self, name)) for name, declared in self.declared().items()}
+
     def __post_init__(self) -> None:
         for name, declared in self.declared().items():
             value = getattr(self, name)

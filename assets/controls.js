@@ -5,7 +5,7 @@ window.WaveAtlas = window.WaveAtlas || {};
   const $ = (id) => document.getElementById(id);
   const set = (id, props) => window.dash_clientside.set_props(id, props);
   const nothing = (names) => Object.fromEntries(names.map((name) => [name, null]));
-  let slider, player, touched, shownPlace = null;
+  let slider, player, touched, shownPath, shownPlace = null;
 
   // Mantine's controls also report changes that the server made. Only the reader's own may change the URL.
   const byReader = (control) => {
@@ -27,8 +27,8 @@ window.WaveAtlas = window.WaveAtlas || {};
     $(id) ? then() : tries && setTimeout(() => atlas.whenDrawn(id, then, tries - 1), 10);
 
   // Apply one change such as "place=ESP". A new preset or dataset starts from clean settings.
-  const follow = (change) => {
-    const [name, value] = change.split(/=(.*)/s);
+  const follow = (change, also) => {
+    const [[name, value], other] = [change, also].map((each) => each?.split(/=(.*)/s));
     const { params, reply } = atlas.state;
     const resets = {
       place: ["compare"],
@@ -36,8 +36,8 @@ window.WaveAtlas = window.WaveAtlas || {};
       data: Object.keys(params),
     };
     if (name === "preset") set("settings", { opened: false });
-    if (name === "place" && params.place === value) return;
-    atlas.go({ ...nothing(resets[name] ?? []), [name]: value || null });
+    if (name === "place" && params.place === value && !other) return;
+    atlas.go({ ...nothing(resets[name] ?? []), [name]: value || null, ...(other && { [other[0]]: other[1] || null }) });
   };
 
   const step = (window) => atlas.go({ date: atlas.state.timeline.ends[window] });
@@ -52,18 +52,6 @@ window.WaveAtlas = window.WaveAtlas || {};
       player = setInterval(advance, last() > 60 ? PLAY_MS / 2 : PLAY_MS);
     }
     $("play").setAttribute("aria-pressed", Boolean(player));
-  };
-
-  const copyLink = async () => {
-    const { params, timeline, window } = atlas.state;
-    const link = atlas.address(timeline ? { ...params, date: timeline.ends[window] } : params);
-    try {
-      await navigator.clipboard.writeText(link);
-      $("copy-link").dataset.said = "Link copied";
-      setTimeout(() => delete $("copy-link").dataset.said, 2000);
-    } catch {
-      prompt("Copy this link", link); // There is no clipboard on plain HTTP.
-    }
   };
 
   const setTheme = (theme) => {
@@ -87,10 +75,15 @@ window.WaveAtlas = window.WaveAtlas || {};
       if (atlas.state.timeline) step(slider.valueAsNumber);
     };
     $("slider-slot").replaceChildren(slider);
-    const buttons = { play: () => play(!player), "copy-link": copyLink, theme: switchTheme };
+    const buttons = { play: () => play(!player), "copy-link": atlas.copyLink, theme: switchTheme, cancel: atlas.cancel, retry: atlas.retry };
     document.addEventListener("click", (event) => {
-      const target = event.target.closest("button, a[data-page]");
-      if (target?.dataset.set) follow(target.dataset.set);
+      const target = event.target.closest("button, a[data-page], a[data-download]");
+      if (target?.dataset.download) return (target.href = atlas.downloadAddress(target.dataset.download));
+      if (atlas.embedded && target?.dataset.page !== undefined) {
+        return Object.assign(target, { href: atlas.address({ ...atlas.state.params, chart: "" }, target.dataset.page), target: "_blank" });
+      }
+      if (target?.dataset.set) follow(target.dataset.set, target.dataset.also);
+      else if (target?.dataset.menu !== undefined) atlas.openDownloads(target);
       else if (target?.dataset.page !== undefined && !event.metaKey && !event.ctrlKey) {
         event.preventDefault();
         atlas.go({}, target.dataset.page);
@@ -132,6 +125,9 @@ window.WaveAtlas = window.WaveAtlas || {};
       link.href = atlas.address(params, link.dataset.page);
       link.ariaCurrent = link.dataset.page === path ? "page" : null;
     }
+    const current = document.querySelector("nav [aria-current]");
+    if (current && path !== shownPath) current.parentElement.scrollLeft = current.offsetLeft - innerWidth / 2 + current.offsetWidth / 2;
+    shownPath = path;
     if ($("dataset")) $("dataset").value = params.data ?? "";
     const place = timeline.ids.includes(params.place) ? params.place : null;
     if (place !== shownPlace) set("search", { value: (shownPlace = place) });
@@ -175,10 +171,11 @@ window.WaveAtlas = window.WaveAtlas || {};
   };
 
   // The server has escaped every value in this HTML.
-  atlas.showTable = (html) => {
-    const focused = document.activeElement.closest("#table button")?.textContent;
-    $("table").innerHTML = html ?? "";
-    [...$("table").querySelectorAll("button")].find((button) => button.textContent === focused)?.focus({ preventScroll: true });
+  atlas.showHtml = (html, store) => {
+    const slot = $(store.replace(/-html$/, ""));
+    const focused = slot.contains(document.activeElement) && document.activeElement.textContent;
+    slot.innerHTML = html ?? "";
+    [...slot.querySelectorAll("button")].find((button) => button.textContent === focused)?.focus({ preventScroll: true });
   };
 
   atlas.revealLeaf = (figure) => {

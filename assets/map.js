@@ -9,17 +9,23 @@ window.WaveAtlas = window.WaveAtlas || {};
   const regionOf = (timeline, { region }) => (Object.hasOwn(timeline.regions, region) ? region : timeline.region);
   const isDark = (colour) => [1, 3, 5].reduce((sum, at, i) => sum + parseInt(colour.substr(at, 2), 16) * [0.3, 0.59, 0.11][i], 0) < 135;
 
-  const hovers = (timeline, window, withIndex) => {
+  const hovers = (timeline, window, layer) => {
+    const percents = layer.percents?.[window].split(",");
     const levels = timeline.levels[window].split("|");
     const indices = timeline.indices[window].split("|");
     const groups = timeline.layers.group;
     return timeline.names.map((name, place) => {
       const group = classOf(groups, window, place);
+      if (percents) {
+        const kind = classOf(layer, window, place);
+        const said = kind < layer.alwaysShown ? `${+percents[place] || "Under 1"}% chance of a wave` : layer.labels[kind];
+        return `<b>${name}</b><br>${said}${group < timeline.groups ? `<br>${levels[place]}${timeline.unit}` : ""}`;
+      }
       if (group >= timeline.groups) return `<b>${name}</b><br>${groups.labels[group]}`;
       const own = timeline.shifts && Date.parse(timeline.ends[window]) + timeline.shifts[place] * 864e5;
       return (
         `<b>${name}</b><br>${groups.labels[group]} group<br>${levels[place]}${timeline.unit}` +
-        (withIndex ? `<br>Transition index ${indices[place]}` : "") +
+        (layer === timeline.layers.index ? `<br>Transition index ${indices[place]}` : "") +
         (own ? `<br>Its window ends ${dateFormat.format(own)}` : "")
       );
     });
@@ -30,7 +36,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     const { shaped, markers, spare } = timeline;
     const colours = layer.colours[theme];
     const chosen = timeline.ids.indexOf(params.place);
-    const tips = hovers(timeline, window, layer === timeline.layers.index);
+    const tips = hovers(timeline, window, layer);
     const link = (place) => `place=${timeline.ids[place]}`;
     const colourOf = (place) => colours[classOf(layer, window, place)];
     const outlined = shaped.includes(chosen) ? [String(shaped.indexOf(chosen))] : [];
@@ -42,7 +48,7 @@ window.WaveAtlas = window.WaveAtlas || {};
         zmin: 0,
         zmax: colours.length - 1,
         colorscale: colours.map((colour, at) => [at / (colours.length - 1), colour]),
-        hovertext: [...shaped.map((place) => tips[place]), ...spare.map((name) => `<b>${name}</b><br>${layer.labels.at(-1)}`)],
+        hovertext: [...shaped.map((place) => tips[place]), ...spare.map((name) => `<b>${name}</b><br>Not in the data`)],
         customdata: shaped.map(link),
       },
       { ...outline, locations: outlined, z: outlined.map(() => 0) },
@@ -83,16 +89,30 @@ window.WaveAtlas = window.WaveAtlas || {};
       atlas.element("p", { className: "legend-title" }, layer.title),
       list("scale", false),
       list("greys", true),
-      atlas.element("p", { className: "fine" }, timeline.notes[window]),
+      atlas.element("p", { className: "fine" }, (layer.notes ?? timeline.notes)[window] ?? ""),
     ];
+  };
+
+  // The wave layer comes from the page, later than the timeline. Until then the map is blank, and says why.
+  let waves = {};
+  const waveLayer = (timeline) => {
+    if (waves.timeline === atlas.state.reply.key && waves.classes) return waves;
+    const colours = Object.fromEntries(Object.entries(timeline.layers.group.colours).map(([theme, all]) => [theme, all.slice(-2).fill(all.at(-1))]));
+    const classes = timeline.ends.map(() => "0".repeat(timeline.ids.length));
+    return { title: waves.excuse ?? "Working out the outlook…", labels: [], colours, classes, notes: [] };
+  };
+
+  atlas.receiveWaves = (layer) => {
+    waves = layer ?? {};
+    if (atlas.state.params.layer === "wave") atlas.paint();
   };
 
   atlas.paint = () => {
     const { timeline, params, window } = atlas.state;
     if (!timeline || !$("legend")) return;
     const theme = document.documentElement.dataset.theme;
-    const name = Object.hasOwn(timeline.layers, params.layer) ? params.layer : "group";
-    const layer = timeline.layers[name];
+    const name = params.layer === "wave" || Object.hasOwn(timeline.layers, params.layer) ? params.layer : "group";
+    const layer = timeline.layers[name] ?? waveLayer(timeline);
     globalThis.dash_clientside.set_props("map", { figure: figure(timeline, layer, window, theme, params) });
     $("map").querySelector(".hoverlayer")?.replaceChildren(); // After a tap, a label would stay and go stale.
     $("legend").replaceChildren(...legend(timeline, layer, window, theme));

@@ -3,7 +3,7 @@ window.WaveAtlas = window.WaveAtlas || {};
 ((atlas) => {
   const SETTLE_MS = 220; // The other charts follow the slider once it rests.
   const REDRAW_ONLY = ["date", "layer", "region", "compare", "reported", "lines", "sort"];
-  const POLL_MS = 400;
+  const POLL_MS = 500;
   const narrow = matchMedia("(max-width: 700px)");
   const $ = (id) => document.getElementById(id);
   const set = (id, props) => window.dash_clientside.set_props(id, props);
@@ -16,7 +16,10 @@ window.WaveAtlas = window.WaveAtlas || {};
     narrow: narrow.matches,
   });
 
-  atlas.address = (params = state.params, path = state.path) => {
+  // An embedded chart is drawn by its own page, under another address.
+  const ownPath = (path) => (atlas.embedded ? "embed" : path);
+
+  atlas.address = (params = state.params, path = ownPath(state.path)) => {
     const query = new URLSearchParams(params).toString().replaceAll("%2C", ",");
     return new URL((path || "./") + (query && `?${query}`), location.href).href;
   };
@@ -75,7 +78,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     const major = changed.some((name) => !REDRAW_ONLY.includes(name));
     if (major || moved) writeNow();
     merge(changes);
-    if (major || moved) history.pushState(null, "", atlas.address(state.params, path));
+    if ((major || moved) && !atlas.embedded) history.pushState(null, "", atlas.address(state.params, path));
     else writeSoon();
     if (moved) scrollTo(0, 0);
     if (major) ask();
@@ -94,9 +97,8 @@ window.WaveAtlas = window.WaveAtlas || {};
     clearTimeout(writing);
     writing = null;
     state.params = Object.fromEntries(new URLSearchParams(location.search));
-    ask();
-    atlas.redraw();
-    showPath(location.pathname.split("/").pop());
+    atlas.retry();
+    showPath(atlas.embedded ? atlas.embeddedPage() : location.pathname.split("/").pop());
   };
 
   atlas.start = () => {
@@ -108,19 +110,58 @@ window.WaveAtlas = window.WaveAtlas || {};
     document.body.classList.toggle("sent-a-place", "place" in state.params);
   };
 
-  // The server's answer to `ask`: the headlines, what to correct in the URL and, if it changed, the timeline.
-  atlas.receive = (reply, timeline) => {
+  const fetchTimeline = async (address) => {
+    const response = await fetch(address).catch(() => null);
+    return response?.ok ? response.json() : null;
+  };
+
+  // The server's answer to `ask`: the headlines, what to correct in the URL, and the address of the map's timeline.
+  atlas.receive = async (reply) => {
     if (reply?.serial !== state.serial) return;
-    state.waiting = reply.pending;
+    const fresh = reply.key && reply.key !== state.reply?.key;
+    const timeline = fresh ? await fetchTimeline(reply.key) : state.timeline;
+    if (reply.serial !== state.serial) return;
+    state.waiting = reply.pending ?? (fresh && !timeline ? { title: "Drawing the map", fraction: null } : null);
     atlas.showStatus();
-    if (reply.pending) return (asking = setTimeout(ask, POLL_MS));
+    if (state.waiting) return (asking = setTimeout(ask, reply.pending ? POLL_MS : 4 * POLL_MS));
     document.body.classList.remove("busy");
     if (reply.failed) return;
     const corrections = Object.entries(reply.corrections).map(([name, value]) => [name, value || null]);
     merge(Object.fromEntries(corrections));
-    Object.assign(state, { reply, timeline });
+    Object.assign(state, { reply, timeline, lastShown: { ...state.params } });
     writeSoon();
     atlas.show();
+    if (fresh && (state.status?.pending || state.status?.problem)) atlas.redraw();
     requestAnimationFrame(atlas.fitHeadline);
+  };
+
+  // The server drops work that nobody asks about, so to cancel is to stop asking.
+  atlas.cancel = () => {
+    if (state.waiting && state.lastShown) {
+      return atlas.go({ ...Object.fromEntries(Object.keys(state.params).map((name) => [name, null])), ...state.lastShown });
+    }
+    stop("Cancelled.");
+  };
+
+  const stop = (problem) => {
+    [asking, settling].forEach(clearTimeout);
+    Object.assign(state, { serial: state.serial + 1, drawn: state.drawn + 1, waiting: null, status: { problem, retry: true } });
+    document.body.classList.remove("busy");
+    atlas.showStatus();
+  };
+
+  // Dash only logs a request that fails, and the page would go on showing the previous place or date.
+  const plainFetch = window.fetch;
+  window.fetch = (address, ...rest) => {
+    const reply = plainFetch(address, ...rest);
+    const lost = () => stop("The server did not answer. Check your connection.");
+    if (String(address).endsWith("_dash-update-component")) reply.then(({ status }) => status >= 500 && lost(), lost);
+    return reply;
+  };
+
+  atlas.retry = () => {
+    ask();
+    atlas.redraw();
+    if (state.path !== null && !$("page").children.length) set("path", { data: state.path });
   };
 })(window.WaveAtlas);

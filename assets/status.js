@@ -3,10 +3,12 @@ window.WaveAtlas = window.WaveAtlas || {};
 ((atlas) => {
   const $ = (id) => document.getElementById(id);
 
+  const button = (id, name) => atlas.element("button", { id, className: "button" }, name);
+
   const bar = ({ title, fraction }) => {
     const queued = fraction === null;
     const progress = atlas.element("progress", { ariaLabel: title, ...(queued ? {} : { value: fraction }) });
-    return [atlas.element("span", {}, queued ? `${title}: waiting for its turn…` : `${title}…`), progress];
+    return [atlas.element("span", {}, queued ? `${title}: waiting for its turn…` : `${title}…`), progress, button("cancel", "Cancel")];
   };
 
   atlas.showStatus = () => {
@@ -21,7 +23,18 @@ window.WaveAtlas = window.WaveAtlas || {};
     }
     $("own-standfirst").textContent = status?.standfirst ?? "";
     const problem = status?.problem && !$("notices").textContent.includes(status.problem) && status.problem;
-    $("progress").replaceChildren(...(blocked ? bar(pending) : problem ? [problem] : []));
+    const meter = $("progress").querySelector("progress[value]");
+    // The button must stay in place, or it could never be pressed.
+    if (blocked && meter?.ariaLabel === pending.title && pending.fraction !== null) meter.value = pending.fraction;
+    else if (!(blocked && !meter && pending.fraction === null && $("cancel"))) {
+      $("progress").replaceChildren(...(blocked ? bar(pending) : problem ? [problem, status.retry ? button("retry", "Try again") : ""] : []));
+    }
+    if ((reply && status && !status.pending) || status?.partial || status?.problem) $("preface")?.remove();
+    document.body.dataset.page = path;
+    for (const chart of document.querySelectorAll(".chart > .dash-graph")) {
+      Object.assign(chart, { role: "img", ariaLabel: `Chart: ${atlas.titleOf(chart)}` });
+    }
+    if (atlas.embedded) atlas.showEmbedded();
     const states = { "own-lead": own, blocked, failed: Boolean(status?.problem), empty: own && !status?.headline };
     for (const [name, on] of Object.entries(states)) document.body.classList.toggle(name, on);
   };

@@ -2,18 +2,24 @@
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
 from waveatlas import analytics
+from waveatlas.analytics import Analysis, Dataset, Outlook, OutlookOptions, Settings
+from waveatlas.analytics.groups.analysis import analyze_curves
+from waveatlas.analytics.groups.curves import build_curves
+from waveatlas.analytics.outlook.replay import SATURDAY, forecast
 from waveatlas.analytics.progress import Progress
 
 T = TypeVar("T")
 Arrays = dict[str, NDArray[Any]]  # of numbers, dates or fixed-width text: never of objects
+_QUICK_WORK = 2e10  # DTW cells: a few seconds
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,44 @@ class PendingError(Exception):
 
 class UnavailableError(Exception):
     """The server cannot do this work now, through no fault of the link. The message is for readers."""
+
+
+def bytes_job(title: str, inputs: tuple[object, ...], write: Callable[[], bytes], *, slow: bool = False) -> Job[bytes]:
+    return Job(
+        title,
+        inputs,
+        lambda _: {"bytes": np.frombuffer(write(), np.uint8)},
+        lambda arrays: arrays["bytes"].tobytes(),
+        slow,
+    )
+
+
+def analysis_job(dataset: Dataset, settings: Settings) -> Job[Analysis]:
+    curves = cache(lambda: build_curves(dataset, settings))
+    return Job(
+        "Grouping every window",
+        (dataset.fingerprint, settings),
+        lambda progress: analyze_curves(curves(), progress=progress).arrays(),
+        lambda arrays: Analysis(curves(), **arrays),
+        slow=work(dataset, settings) > _QUICK_WORK,
+    )
+
+
+def work(dataset: Dataset, settings: Settings) -> float:
+    """The DTW cells of an analysis."""
+    windows = len(dataset.dates) / max(settings.step / dataset.period, 1)
+    return windows * (len(settings.places) or len(dataset.places)) ** 2 / 2 * (settings.window / dataset.period) ** 2
+
+
+def outlook_job(dataset: Dataset, options: OutlookOptions, *, saturdays: bool = False) -> Job[Outlook]:
+    options, weekday = replace(options, metric=dataset.metric(options.metric)), SATURDAY if saturdays else None
+    return Job(
+        "Working out the outlook",
+        (dataset.fingerprint, options, weekday),
+        lambda progress: forecast(dataset, options, weekday=weekday, progress=progress).arrays(),
+        lambda arrays: Outlook(dataset, options.metric, **arrays),
+        slow=True,
+    )
 
 
 @cache

@@ -6,7 +6,7 @@ from .wording import SINGLE, WHY_GREY
 
 # Each reason to be grey has its own shade, from `absent` (0) to `silent` (1).
 _GREYS = dict(zip(WHY_GREY.values(), (1.0, 0.72, 0.48, 0.28, 0.62, 0.38, 0.16), strict=True))
-_GREYS |= {"Index undefined": 0.2, "Not in the data": 0.0}
+_GREYS |= {"Index undefined": 0.2, "Too little history": 0.3, "Not in the data": 0.0}
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Palette:
     groups: dict[str, str]  # by the group's name
     rates: tuple[str, ...]
     indices: tuple[str, ...]
+    waves: tuple[str, ...]
     lines: tuple[str, ...]  # tell places apart within one chart
     categories: tuple[str, ...]  # for groups that have no order, most distinct first
 
@@ -60,6 +61,7 @@ PALETTES = {
         groups=_groups("#3f83b8", "#84badb", "#e6d583", "#f0ad3c", "#df7038", "#b02a50", "#611852", "#a9bfae"),
         rates=("#f3edf8", "#ddd0ec", "#c2abdc", "#a483c9", "#845bb1", "#633893", "#3f1c68"),
         indices=("#d9f0e3", "#9fd6bd", "#5db398", "#268573", "#0a5249"),
+        waves=("#f7efdf", "#f5d9ae", "#efb07c", "#d9603b", "#8c2318"),
         lines=("#13877a", "#7a55b5", "#8a6237", "#5c8a1f", "#c2569f", "#5a6b7d", "#2f55c4", "#a38a00"),
         categories=(
             *("#159485", "#7550b8", "#a9c23f", "#ee8fc0", "#8a5a33", "#27357e"),
@@ -78,6 +80,7 @@ PALETTES = {
         groups=_groups("#2b5b86", "#4a89b5", "#d9cd86", "#f0b44c", "#e8834a", "#dc4670", "#f5a3dc", "#6f8a78"),
         rates=("#ece4f4", "#d6c6ea", "#bda3df", "#a381d2", "#895fc4", "#6f3fb2", "#55229a"),
         indices=("#d2ecdd", "#9fd6bd", "#5db398", "#2b9a84", "#0c6a5d"),
+        waves=("#4a4541", "#7a5c42", "#b57945", "#f08a55", "#ffd0a8"),
         lines=("#45c4b5", "#b195e8", "#c99f70", "#9cc95a", "#ea8fcd", "#9fb0c2", "#86a2ff", "#d9c440"),
         categories=(
             *("#22a897", "#9572dd", "#b9d151", "#f29fca", "#a9744a", "#5566d6"),

@@ -3,21 +3,17 @@
 import datetime as dt
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from waveatlas.analytics import Settings, WaveAtlasError
-from waveatlas.analytics.data.dataset import Dataset
+from waveatlas.analytics import Outlook, OutlookOptions, Settings, WaveAtlasError
 from waveatlas.analytics.errors import quoted
-from waveatlas.analytics.groups.analysis import analyze_curves
-from waveatlas.analytics.groups.curves import build_curves
 from waveatlas.analytics.groups.result import Analysis
 from waveatlas.analytics.options import Options, option
 
 from .geography import REGIONS
-from .jobs import Job
+from .jobs import Job, analysis_job, outlook_job, work
 from .palette import PALETTES, Palette
 from .server.catalog import Catalog, Entry
 from .server.results import Results
@@ -29,7 +25,6 @@ SORTS = ("place", "group", "rate", "index", "pull")
 MOST_LINES = 8
 _TRACKING = ("utm_", "fbclid", "gclid")  # what mail and social sites add to links
 _MOST_WORK = 2e11  # DTW cells that a link may ask for: about half a minute on two cores
-_QUICK_WORK = 2e10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,11 +32,15 @@ class Display(Options):
     """The URL parameters that choose what to look at. The rest are the fields of `Settings`."""
 
     data: str = option("", "Data", "A fetched source, or the id of an uploaded dataset.")
-    preset: str = option("", "Preset", "The settings to start from: standard or rios2021.")
+    version: str = option("", "Version", "Pins the data as it was when the link was copied.")
+    preset: str = option("", "Preset", "The settings to start from: standard, rios2021, riofrio2021 or elmouden2020.")
     place: str = option("", "Place", "The chosen place, by code or name.")
     date: str = option("", "Date", "Shows the last window that ends on or before this date.")
     layer: str = option(
-        "group", "Map", "What the map shows.", choices={"group": "Group", "rate": "Rate", "index": "Transition index"}
+        "group",
+        "Map",
+        "What the map shows.",
+        choices={"group": "Group", "wave": "Wave chance", "rate": "Rate", "index": "Transition index"},
     )
     region: str = option(
         "World", "Zoom to", "The part of the world on the map.", choices={name: name for name in REGIONS}
@@ -50,12 +49,23 @@ class Display(Options):
     reported: bool = option(False, "As reported", "Show the chosen place’s counts as reported, before repairs.")
     lines: tuple[str, ...] = option((), "Lines", f"Up to {MOST_LINES} places whose paths are drawn.")
     zoom: str = option("", "Zoom", "The stretch of time in the movement charts: all, or DATE..DATE.")
+    chart: str = option("", "Chart", "For /embed: the page and the chart, such as tree.silhouette, or .map.")
     sort: str = option(
         "-rate",
         "Sort by",
         "The table’s order; a minus sign reverses it.",
         choices={sign + name: name for name in SORTS for sign in ("", "-")},
     )
+
+
+@dataclass(frozen=True)
+class Notice:
+    problem: str
+    instead: str = ""
+
+    @property
+    def text(self) -> str:
+        return f"{self.problem} {self.instead}".strip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +82,7 @@ class View:
     zoom: tuple[int, int] | None  # first and last window
     palette: Palette
     narrow: bool
-    notices: list[str]
+    notices: list[Notice]
     corrections: dict[str, str]  # what to change in the URL; "" removes a parameter
     results: Results
     wait: float | None  # how many seconds a result is waited for; None is until it is ready
@@ -91,6 +101,16 @@ class View:
         """Raises `PendingError` if it takes a while. The page's frame then shows progress, and asks again."""
         return self.results.get(job, keep=not self.entry.stored, wait=self.wait)
 
+    def outlook_job(self) -> Job[Outlook]:
+        return outlook_job(self.entry.dataset, replace(self.options(OutlookOptions), metric=self.words.metric))
+
+    def spelled_out(self) -> dict[str, str]:
+        """The parameters that keep a link the same when the data is refreshed or a default changes."""
+        chosen = *self.page_options.values(), self.analysis.curves.settings
+        return {name: text for each in chosen for name, text in each.spelled().items()} | {
+            "version": self.entry.version
+        }
+
     def link(self, name: str, place: int) -> str:
         """The change of URL that a click on a place makes."""
         return f"{name}={self.entry.dataset.places['id'].iat[place]}"
@@ -104,7 +124,7 @@ class _Reading:
     """The parameters of one URL, and what was wrong with them."""
 
     params: Mapping[str, str]
-    notices: list[str] = field(default_factory=list)
+    notices: list[Notice] = field(default_factory=list)
     corrections: dict[str, str] = field(default_factory=dict)
 
     def take(self, name: str, parse: Callable[[str], T], fallback: T) -> T:
@@ -115,7 +135,7 @@ class _Reading:
             return fallback
 
     def refuse(self, error: WaveAtlasError, *names: str) -> None:
-        self.notices.append(f"{error} Showing the default instead.")
+        self.notices.append(Notice(str(error), "Showing the default instead."))
         self.corrections |= dict.fromkeys(names, "")
 
     def options(self, start: Options) -> dict[str, Any]:
@@ -137,6 +157,15 @@ class Atlas:
         reading = _Reading({str(name): str(value) for name, value in (state.get("params") or {}).items()})
         display = Display(**reading.options(Display()))
         entry = reading.take("data", self.catalog.get, self.catalog.get(""))
+        if display.version:
+            try:
+                entry = self.catalog.get(display.data, display.version)
+            except WaveAtlasError as error:
+                reading.corrections["version"] = ""
+                if "data" not in reading.corrections:
+                    reading.notices.append(
+                        Notice(str(error), "This is the latest data instead, so the figures may differ.")
+                    )
 
         def find(text: str) -> int:
             if (row := entry.dataset.find(text)) is None:
@@ -157,7 +186,9 @@ class Atlas:
         for name in sorted(reading.params.keys() - known):
             reading.corrections[name] = ""
             if not name.startswith(_TRACKING):
-                reading.notices.append(f"The link has a parameter {quoted(name)}, which the atlas does not know.")
+                reading.notices.append(
+                    Notice(f"The link has a parameter {quoted(name)}, which the atlas does not know.")
+                )
         window = _window(reading, analysis)
         if place is not None:
             reading.corrections["place"] = entry.dataset.places["id"].iat[place]
@@ -185,7 +216,13 @@ class Atlas:
         """What readers of the host's own data will soon ask for, most wanted first."""
         view = self.view({})
         dataset, settings = view.entry.dataset, view.analysis.curves.settings
-        return [analysis_job(dataset, replace(settings, metric=metric)) for metric in dataset.counts]
+        analyses = [analysis_job(dataset, replace(settings, metric=metric)) for metric in dataset.counts]
+        outlooks = [outlook_job(dataset, OutlookOptions(metric=metric)) for metric in list(dataset.counts)[:2]]
+        return [*analyses, view.outlook_job(), *outlooks]
+
+    def titles(self, view: View) -> dict[str, str]:
+        """Of the datasets that a reader may switch between, by name."""
+        return {view.entry.name: view.entry.dataset.source} | self.catalog.public()
 
     def setting_names(self) -> list[str]:
         return [*Settings.declared(), *(name for kind in self.page_options for name in kind.declared())]
@@ -229,25 +266,9 @@ class Atlas:
             )
             reading.corrections["reference"] = dataset.places["id"].iat[row]
             settings = replace(settings, reference=reading.corrections["reference"])
-        if _work(entry.dataset, settings) > max(_MOST_WORK, 2 * _work(entry.dataset, usual)):
+        if work(entry.dataset, settings) > max(_MOST_WORK, 2 * work(entry.dataset, usual)):
             raise WaveAtlasError("These settings would take too long. Use a shorter window or a longer step.")
         return base, settings
-
-
-def analysis_job(dataset: Dataset, settings: Settings) -> Job[Analysis]:
-    curves = cache(lambda: build_curves(dataset, settings))
-    return Job(
-        "Grouping every window",
-        (dataset.fingerprint, settings),
-        lambda progress: analyze_curves(curves(), progress=progress).arrays(),
-        lambda arrays: Analysis(curves(), **arrays),
-        slow=_work(dataset, settings) > _QUICK_WORK,
-    )
-
-
-def _work(dataset: Dataset, settings: Settings) -> float:
-    windows = len(dataset.dates) / max(settings.step / dataset.period, 1)
-    return windows * (len(settings.places) or len(dataset.places)) ** 2 / 2 * (settings.window / dataset.period) ** 2
 
 
 def _date(text: str) -> np.datetime64:
@@ -270,7 +291,7 @@ def _window(reading: _Reading, analysis: Analysis) -> int:
     reading.corrections["date"] = str(date)
     if not ends[0] <= date <= dates[-1]:
         reading.notices.append(
-            f"Windows end from {day(ends[0])} to {day(ends[-1])}. Showing the nearest to {day(date)}."
+            Notice(f"Windows end from {day(ends[0])} to {day(ends[-1])}.", f"Showing the nearest to {day(date)}.")
         )
         reading.corrections["date"] = str(ends[window])
     return window

@@ -1,6 +1,7 @@
 """The plain words for an analysis, shared by pages, figures and the terminal. Labels come from the data."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -31,6 +32,15 @@ WHY_GREY = {
     Status.NO_FIRST_RECORD: "No first record to line up on",
     Status.NOT_SELECTED: "Not in this comparison",
 }
+_EXCUSES = {
+    Status.NOT_REPORTING: "Its reports stopped abruptly, so its true level is unknown. Silence is not counted as low.",
+    Status.SERIES_ENDED: "The source stopped publishing this series.",
+    Status.NO_DATA: "More than a third of this window has no counts.",
+    Status.NO_POPULATION: "Its counts cannot be turned into a rate, so they cannot be compared.",
+    Status.STARTED_LATER: "The paper’s filter keeps only those whose first record came no later than the reference’s.",
+    Status.NO_FIRST_RECORD: "It has no positive count to line its curve up on.",
+    Status.NOT_SELECTED: "The settings leave it out.",
+}
 LEANING = 0.4  # the pull from which a place is said to lean
 _TAKES_THE = ("United ", "Netherlands", "Philippines", "Bahamas", "Gambia", "Maldives", "Comoros", "Vatican")
 
@@ -51,6 +61,31 @@ def number(value: float) -> str:
 
 def percent(fraction: float) -> str:
     return "–" if math.isnan(fraction) else f"{fraction:.1%}"
+
+
+def chance(fraction: float) -> str:
+    """
+    >>> [chance(value) for value in (0, 0.002, 0.347)]
+    ['0%', 'under 1%', '35%']
+    """
+    return "–" if math.isnan(fraction) else "under 1%" if 0 < fraction < 0.01 else f"{fraction:.0%}"
+
+
+def roughly(count: float) -> str:
+    """
+    >>> roughly(7), roughly(12345)
+    ('7', '12,000')
+    """
+    return f"{float(f'{count:.2g}'):,.0f}"
+
+
+def joined(words: Iterable[str]) -> str:
+    """
+    >>> joined(["Spain"]), joined(["Spain", "Italy", "France"])
+    ('Spain', 'Spain, Italy and France')
+    """
+    *first, last = list(words) or [""]
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def day(date: np.datetime64, *, short: bool = False) -> str:
@@ -167,6 +202,10 @@ class Wording:
             f"The slider shows those of {self.reference()}."
         )
 
+    def source(self) -> str:
+        dataset = self.curves.dataset
+        return f"Source: {dataset.source}, {between(dataset.dates[0], dataset.dates[-1])}."
+
     def reference(self) -> str:
         return self.the(self.curves.dataset.find(self.curves.settings.reference) or 0)
 
@@ -203,6 +242,10 @@ class Wording:
         largest = " and ".join(map(self.the, self.most_populous(top)[:2]))
         examples = f", among them {largest}" if len(top) > 2 else f": {largest}"
         return f"In {when}, {len(top):,} of {everyone} were in the {name} group for {self.metric}{examples}.{caveat}"
+
+    def excuse(self, window: int, place: int) -> str:
+        """Why a place has no group."""
+        return _EXCUSES[Status(self.analysis.status[window, place])]
 
     def separation(self, window: int) -> str:
         """How many groups there are, if fewer than asked, and how far to trust them."""

@@ -44,6 +44,7 @@ def country_code(text: str) -> str:
     return _codes().get(text.strip().rstrip("*").upper()) or _names().get(name_key(text), "")
 
 
+@cache
 def other_names(code: str) -> list[str]:
     """A country's codes and its other common names.
 

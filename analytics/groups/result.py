@@ -132,9 +132,19 @@ class Analysis:
         order = np.argsort(distances, kind="stable")
         return [(int(cut.members[at]), float(distances[at])) for at in order if cut.members[at] != place]
 
-    def to_frame(self) -> pd.DataFrame:
-        """A row per window and selected place. docs/reference.md describes the columns."""
-        window, place = at = np.nonzero(self.status != Status.NOT_SELECTED)
+    def newick(self, window: int) -> str:
+        """The window's tree in Newick format. A branch is as long as the difference in height of its ends."""
+        names = self.curves.dataset.places["name"].array.take(self.members(window))
+        nodes = {leaf: ("'" + " ".join(name.split()).replace("'", "''") + "'", 0.0) for leaf, name in enumerate(names)}
+        for node, (*children, height, _) in enumerate(self.tree(window).tolist(), start=len(names)):
+            branches = (f"{text}:{height - below:.10g}" for text, below in map(nodes.pop, map(int, children)))
+            nodes[node] = f"({','.join(branches)})", height
+        return "".join(text for text, _ in nodes.values()) + ";\n"
+
+    def to_frame(self, *, only: int | None = None) -> pd.DataFrame:
+        """A row per window, or `only` for one, and selected place. docs/reference.md describes the columns."""
+        wanted = True if only is None else np.arange(len(self.ends))[:, None] == only
+        window, place = at = np.nonzero((self.status != Status.NOT_SELECTED) & wanted)
         places, group, toward = self.curves.dataset.places, self.group[at], self.pull_toward[at]
         start, end = self.curves.span(self.curves.starts[window] + self.curves.shifts[place])
         direction = np.where(np.isnan(self.pull[at]), 0, np.where(self.pulled_up[at], 1, 2))

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
 from ..arrays import Booleans, Floats
 from .scoring import HORIZONS, MEDIAN
@@ -39,6 +38,8 @@ def rolling_chance(inputs: Floats, events: Floats, delay: int) -> Floats:
 
     An origin's `events` become known `delay` origins later. The chance is NaN until there are enough of them.
     """
+    from sklearn.linear_model import LogisticRegression  # Slow to import, and no cached outlook needs it.
+
     usable = np.isfinite(inputs).all(axis=2)
     origin, place = np.nonzero(usable & np.isfinite(events))
     chances, model, fitted_on = np.full(events.shape, np.nan), None, 0

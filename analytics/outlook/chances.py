@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from ..arrays import Floats
+from ..arrays import Floats, ratio
 from ..settings import Settings
 from .calibration import known_sum, rolling_chance
 from .history import History
@@ -11,7 +11,9 @@ from .scoring import HORIZONS, chance_above
 
 SUREST = 0.98  # No chance is stated as higher than this.
 _SHARES = np.array([0.6, 0.3, 0.1])  # of the networks' quantiles, their odds, and the analogues
-_HALF_TRUST = 104  # weeks of record at which the calibration gets half of the say
+# The first months of an epidemic are unlike the rest, so calibration gets a say only after this many weeks,
+# and half of the say this much later.
+_FIRST_TRUST, _HALF_TRUST = 26, 104
 
 
 def wave_chance(history: History, learned: Floats, odds: Floats, analogues: Floats) -> Floats:
@@ -19,15 +21,16 @@ def wave_chance(history: History, learned: Floats, odds: Floats, analogues: Floa
     by_networks, by_analogues = (chance_above(each[:, :, -1], history.change_for_wave) for each in (learned, analogues))
     blend = np.dstack([by_networks, expit(odds), np.where(np.isnan(by_analogues), by_networks, by_analogues)]) @ _SHARES
     calibrated = rolling_chance(logit(blend.clip(1e-4, SUREST))[..., None], history.wave, HORIZONS)
-    weeks = np.arange(len(blend))[:, None]
+    weeks = (np.arange(len(blend))[:, None] - _FIRST_TRUST).clip(0)
     chance: Floats = np.minimum(blend + np.nan_to_num(calibrated - blend) * weeks / (weeks + _HALF_TRUST), SUREST)
     return chance
 
 
 def usual_wave_chance(history: History) -> Floats:
-    """(origins,): how often a wave has followed so far, in any place."""
+    """(origins,): how often a wave has followed so far, in any place; NaN until one outcome is known."""
     wave = np.where(history.usable, history.wave, np.nan)
-    return (known_sum(wave, HORIZONS) + 0.5) / (known_sum(wave * 0 + 1, HORIZONS) + 1)
+    known = known_sum(np.isfinite(wave) * 1.0, HORIZONS)
+    return ratio(known_sum(wave, HORIZONS) + 0.5, known + (known > 0))
 
 
 def moves(tier: Floats) -> Floats:

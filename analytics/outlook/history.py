@@ -103,8 +103,7 @@ def gather(known_on: KnownOn, origins: Days, metric: str, floor: float, tick: Ca
     names = [row.pop("names") for row in rows][-1]
     arrays = {name: np.stack([row.pop(name) for row in rows]) for name in list(rows[0])}
     millions, fortnight = people_of(known_on(origins[-1].item())) / MILLION, arrays.pop("fortnight")
-    floors = np.full(len(origins), floor) if floor else waves.floors(arrays["curve"][..., -1] / millions)
-    threshold = np.maximum(fortnight, np.outer(floors, millions))
+    floors, threshold = waves.thresholds(fortnight, arrays["curve"][..., -1], millions, floor)
     reach = np.log1p(threshold) - np.log1p(arrays["curve"][..., -1])
     arrays["features"] = np.dstack([arrays["features"], reach.astype(np.float32)])
     grouping = {name: arrays.pop(name) for name in GROUPING}

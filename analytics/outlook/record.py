@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.stats import rankdata
 
 from ..arrays import Booleans, Floats, ratio
 from ..data.dataset import Dataset
@@ -35,7 +34,7 @@ def auc(scores: Floats, events: Floats) -> float:
     hits, known = events == 1, np.isfinite(scores)
     if min(hits.sum(), (~hits).sum()) < FEWEST_EVENTS or not known.any():
         return np.nan
-    ranks = rankdata(np.where(known, scores, np.median(scores[known])))
+    ranks = pd.Series(np.where(known, scores, np.median(scores[known]))).rank().to_numpy()
     return float((ranks[hits].mean() - (hits.sum() + 1) / 2) / (~hits).sum())
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
-from ..arrays import Booleans, Days, Floats
+from ..arrays import Booleans, Days, Floats, carry_forward
 from ..data.dataset import Dataset
 from ..errors import WaveAtlasError
 from ..progress import Progress, unwatched
@@ -92,19 +92,16 @@ def _assemble(
     gains = (usual[:, None] - history.wave) ** 2 - (wave - history.wave) ** 2
     waves_modelled = ahead_so_far(gains[..., None], [HORIZONS])
 
-    young = history.usable.cumsum(axis=0).max(axis=1) <= HORIZONS  # No outcome is known yet.
-    standing = np.where(history.usable & young[:, None], Standing.TOO_LITTLE_HISTORY, history.standing)
+    standing = np.where(history.usable & np.isnan(usual)[:, None], Standing.TOO_LITTLE_HISTORY, history.standing)
 
     def given(values: Floats, where: Booleans = standing == Standing.OK) -> Floats:
         return np.where(where.reshape(where.shape + (1,) * (values.ndim - 2)), values, np.nan)
 
     quantiles = given(np.where(modelled[:, None, None, None], model, history.baseline))
-    level = history.curve[..., -1]
-    # The baseline foresees no change, so with it the trend is that of the last two weeks.
-    before = np.where(
-        modelled[:, None], level, np.where(np.isnan(history.curve[..., -3]), level, history.curve[..., -3])
-    )
-    after = np.where(modelled[:, None], quantiles[:, :, 1, MEDIAN], given(level))
+    # The trend spans two weeks: last week and next or, since the baseline foresees no change, the last two.
+    weeks = carry_forward(history.curve[..., :-4:-1])
+    before = np.where(modelled[:, None], weeks[..., 1], weeks[..., 2])
+    after = np.where(modelled[:, None], quantiles[:, :, 0, MEDIAN], given(weeks[..., 0]))
     up, down = chances.move_chances(history)
     return Outlook(
         dataset,

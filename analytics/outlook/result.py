@@ -14,6 +14,7 @@ from . import waves
 from .history import Standing
 from .scoring import HORIZONS, QUANTILES, ahead
 
+EVERY = slice(None)
 FEWEST_WEEKS = 7
 TRENDS = ("falling fast", "falling", "steady", "rising", "rising fast")
 _TREND_FACTORS = (1.2, 1.75)  # in two weeks
@@ -78,6 +79,12 @@ class Outlook:
         return {item.name: getattr(self, item.name) for item in fields(self)[2:]}
 
     @cached_property
+    def given(self) -> Booleans:
+        """Whether there is an outlook."""
+        given: Booleans = self.standing == Standing.OK
+        return given
+
+    @cached_property
     def level(self) -> Floats:
         """The last week's cleaned count."""
         return self.curve[..., -1]
@@ -119,25 +126,28 @@ class Outlook:
             if then >= 0 and np.nansum(self.curve[origin, place]) > 0
         ]
 
-    def to_frame(self, *, every_origin: bool = False) -> pd.DataFrame:
-        """A row for each place, horizon and quantile. A place with no forecast has no rows."""
-        given = np.isfinite(self.quantiles)
-        given[: 0 if every_origin else -1] = False
-        origin, place, step, quantile = at = np.nonzero(given)
+    def to_frame(self, *, origin: int | slice = -1) -> pd.DataFrame:
+        """A row for each place, horizon and quantile. A place with no forecast has no rows.
+
+        This and the other tables are for the last origin, or for `origin`: an index, or a slice such as `EVERY`.
+        """
+        week, place, step, quantile = at = np.nonzero(
+            np.isfinite(self.quantiles) & self._chosen(origin)[..., None, None]
+        )
         return pd.DataFrame(
-            self._keys(origin, place)
+            self._keys(week, place)
             | {
                 "horizon": step + 1,
-                "target_end_date": self.origins[origin] + 7 * (step + 1),
+                "target_end_date": self.origins[week] + 7 * (step + 1),
                 "quantile": QUANTILES[quantile],
                 "value": self.quantiles[at].astype(np.int64),
-                "method": pd.array(["baseline", "model"], dtype="str").take(self.modelled[origin].astype(int)),
+                "method": pd.array(["baseline", "model"], dtype="str").take(self.modelled[week].astype(int)),
             }
         )
 
-    def to_hubverse(self, *, every_origin: bool = False) -> pd.DataFrame:
+    def to_hubverse(self, *, origin: int | slice = -1) -> pd.DataFrame:
         """The same as a hubverse model-output table."""
-        table = self.to_frame(every_origin=every_origin)
+        table = self.to_frame(origin=origin)
         return pd.DataFrame(
             {
                 "origin_date": table["origin"],
@@ -151,20 +161,18 @@ class Outlook:
             }
         )
 
-    def summary(self, *, every_origin: bool = False) -> pd.DataFrame:
+    def summary(self, *, origin: int | slice = -1) -> pd.DataFrame:
         """A row for each place, with `status` saying why it has no forecast if it has none."""
-        chosen = np.ones(self.standing.shape, dtype=bool)
-        chosen[: int(np.argmax((self.standing == Standing.OK).any(axis=1))) if every_origin else -1] = False
-        origin, place = at = np.nonzero(chosen)
-        given, names = self.standing[at] == Standing.OK, self.dataset.places["name"].to_numpy()
-        then, other = self.analogues[origin, place, 0].T
+        week, place = at = np.nonzero(self._chosen(origin))
+        given, names = self.given[at], self.dataset.places["name"].to_numpy()
+        then, other = self.analogues[week, place, 0].T
         alike = (then >= 0) & (np.nansum(self.curve[at], axis=1) > 0)
 
         def method(modelled: Booleans) -> NDArray[np.str_]:
-            return np.where(given, np.where(modelled[origin], "model", "baseline"), "")
+            return np.where(given, np.where(modelled[week], "model", "baseline"), "")
 
         return pd.DataFrame(
-            self._keys(origin, place)
+            self._keys(week, place)
             | {
                 "wave_probability": self.wave_probability[at].round(4),
                 "trend": np.array([*TRENDS, ""])[self.trend[at]],
@@ -181,6 +189,11 @@ class Outlook:
                 "wave_method": method(self.waves_modelled),
             }
         )
+
+    def _chosen(self, origin: int | slice) -> Booleans:
+        chosen = np.zeros(self.standing.shape, dtype=bool)
+        chosen[origin] = True
+        return chosen
 
     def _keys(self, origin: Integers, place: Integers) -> dict[str, Any]:
         places = self.dataset.places

@@ -10,6 +10,7 @@ from waveatlas.analytics.data.sources import SOURCES
 
 from .flags import chosen, data_flags, data_request, metric_flag, option_flags, output_flag
 from .network import network
+from .outlook import backtest, outlook
 from .peers import peers
 from .serve import serve
 
@@ -54,9 +55,8 @@ def analyze(output: Path | None, **flags: Any) -> None:
     terminal.deliver(analysis.to_frame(), output, lambda: terminal.show_analysis(analysis))
 
 
-main.add_command(serve)
-main.add_command(peers)
-main.add_command(network)
+for command in (serve, outlook, backtest, peers, network):
+    main.add_command(command)
 
 
 @main.group()

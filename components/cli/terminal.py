@@ -51,8 +51,8 @@ def progress_bars() -> Iterator[Callable[[str, int, int | None], None]]:
         yield report
 
 
-def load(request: DataRequest, output: Path | None, *, quiet: bool = False) -> Dataset:
-    if output:
+def load(request: DataRequest, *outputs: Path | None, quiet: bool = False) -> Dataset:
+    for output in filter(None, outputs):
         check_format(output)
     dataset = request.load()
     if not quiet:
@@ -76,10 +76,14 @@ def note_fewer_groups(analysis: "Analysis") -> None:
         say(f"{fewer} of {len(analysis.ends)} windows have fewer than {wanted} groups: too few distinct curves.")
 
 
+def write(table: pd.DataFrame, path: Path) -> None:
+    write_table(table, path)
+    say(f"Wrote {len(table):,} rows to {path}.")
+
+
 def deliver(table: pd.DataFrame, output: Path | None, show: Callable[[], None]) -> None:
     if output:
-        write_table(table, output)
-        say(f"Wrote {len(table):,} rows to {output}.")
+        write(table, output)
     elif sys.stdout.isatty():
         show()
     else:

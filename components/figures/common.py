@@ -69,6 +69,13 @@ def figure(palette: Palette, traces: list[Trace], **layout: Any) -> Figure:
     return {"data": traces, "layout": shared | layout}
 
 
+def legend_above(palette: Palette) -> dict[str, Any]:
+    """Layout for a legend in a row above the chart."""
+    place = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
+    fixed = {"itemclick": False, "itemdoubleclick": False, "font": {"color": palette.ink}}
+    return {"showlegend": True, "legend": place | fixed, "margin": {"l": 8, "r": 24, "t": 32, "b": 8}}
+
+
 def message(palette: Palette, words: str) -> Figure:
     """A chart with nothing to draw, which says why."""
     note = label(text(words), 0.5, 0.5, xref="paper", yref="paper")

@@ -1,5 +1,7 @@
 """One place over time: its curve, its path through the groups, and its transition index."""
 
+from typing import Any
+
 import numpy as np
 
 from waveatlas.analytics.data.cleaning import Flag
@@ -35,8 +37,6 @@ def history(view: View, place: int) -> Figure:
     curves = analysis.curves
     ends = curves.span(curves.starts + curves.shifts[place])[1]
     first, last = words.span(view.window, place)
-    known = np.isfinite(curves.to_level[place])
-    unit = words.unit if known else f"{words.metric} a {words.period}"
     names = [
         f"{name} group" if name in palette.groups else name
         for start, stop, name in words.stretches(place)
@@ -57,7 +57,6 @@ def history(view: View, place: int) -> Figure:
         index,
         *(date_targets(view, dates(ends), 0, tips, yaxis=name) for name in ("y", "y2", "y3")),
     ]
-    heading = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom", "font": {"color": palette.ink}}
     band = rule(str(first), palette.ink) | {
         "type": "rect",
         "x1": str(last),
@@ -72,14 +71,44 @@ def history(view: View, place: int) -> Figure:
         yaxis2=axis(palette, domain=[0.36, 0.42], visible=False, range=[0, 1]),
         yaxis3=axis(palette, domain=[0, 0.26], range=[-0.08, 1.08], tickvals=[0, 0.5, 1], tickformat=".0%"),
         annotations=[
-            label(text(sentence(unit)), 0, 1, **heading),
-            label("Group", 0, 0.42, **heading),
-            label("Transition index", 0, 0.26, **heading),
+            _title(view, _unit(view, place), 1),
+            _title(view, "Group", 0.42),
+            _title(view, "Transition index", 0.26),
         ],
         shapes=[band],
         hovermode="x",
         margin={"l": 8, "r": 8, "t": 24, "b": 8},
     )
+
+
+def whole_curve(view: View, place: int) -> Figure:
+    """Only the curve and the groups, and only up to the chosen date."""
+    palette, curves = view.palette, view.analysis.curves
+    ends, last = curves.span(curves.starts + curves.shifts[place])[1], view.words.span(view.window, place)[1]
+    smooth = _curve(view, place)[1]
+    known = int(np.searchsorted(curves.dataset.dates, last, side="right"))
+    smooth |= {"x": smooth["x"][:known], "y": smooth["y"][:known], "hovertemplate": "%{y:,.3~r}<extra></extra>"}
+    smooth |= {"hoverinfo": "x+y", "fill": "tozeroy", "fillcolor": faded(palette.ink, 0.06)}
+    return figure(
+        palette,
+        [smooth, *_path(view, place, dates(ends))],
+        xaxis=time_axis(palette, anchor="y2", range=[smooth["x"][0], str(last)], nticks=6),
+        yaxis=axis(palette, domain=[0.12, 1], rangemode="tozero", nticks=5, tickformat=",~r"),
+        yaxis2=axis(palette, domain=[0, 0.07], visible=False, range=[0, 1]),
+        annotations=[_title(view, _unit(view, place), 1)],
+        hovermode="x",
+        margin={"l": 8, "r": 16, "t": 24, "b": 8},
+    )
+
+
+def _unit(view: View, place: int) -> str:
+    words, known = view.words, np.isfinite(view.analysis.curves.to_level[place])
+    return text(sentence(words.unit if known else f"{words.metric} a {words.period}"))
+
+
+def _title(view: View, words: str, y: float) -> dict[str, Any]:
+    corner = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
+    return label(words, 0, y, font={"color": view.palette.ink}, **corner)
 
 
 def _curve(view: View, place: int) -> list[Trace]:

@@ -1,14 +1,16 @@
 """The map, with every window's colours and words, so that the browser can scrub without the server."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from waveatlas.analytics.arrays import Integers
+from waveatlas.analytics.groups.curves import Status
 from waveatlas.analytics.groups.result import Analysis
+from waveatlas.analytics.outlook.history import Standing
+from waveatlas.analytics.outlook.result import Outlook
 
 from ..geography import REGIONS
 from ..palette import PALETTES, Palette
@@ -17,6 +19,7 @@ from ..wording import SINGLE, WHY_GREY, Wording, between, day, number, percent, 
 from .common import Figure, Trace, figure, text, values
 
 _ROUND_NUMBERS = np.outer(10.0 ** np.arange(-6, 8), (1, 3)).ravel()
+_WAVE_EDGES = (10, 20, 40, 60)  # per cent
 _FIRST_CODE = 48  # A class is sent as one character, from "0" on.
 
 
@@ -29,7 +32,6 @@ class _Layer:
     always_shown: int = 0  # how many classes the legend lists even when no place is in them
 
 
-@lru_cache(maxsize=4)
 def timeline(entry: Entry, analysis: Analysis) -> dict[str, Any]:
     """Everything that `assets/map.js` needs for any window, layer and theme."""
     words, geography = Wording(analysis), entry.geography
@@ -55,7 +57,9 @@ def timeline(entry: Entry, analysis: Analysis) -> dict[str, Any]:
         "indices": ["|".join(map(percent, row)) for row in analysis.transition_index.tolist()],
         "groups": len(words.tier_names) + 1,
         "ranges": ranges,
-        "layers": {name: _with_greys(layer, analysis) for name, layer in layers.items()},
+        "layers": {
+            name: _with_greys(layer, analysis.status, list(WHY_GREY.values())) for name, layer in layers.items()
+        },
         "figures": {theme: base_map(entry, palette) for theme, palette in PALETTES.items()},
         "regions": {name: region_frame(*box) for name, box in REGIONS.items()} if geography.kind == "world" else {},
     }
@@ -94,10 +98,37 @@ def _indices(words: Wording) -> _Layer:
     )
 
 
-def _with_greys(layer: _Layer, analysis: Analysis) -> dict[str, Any]:
+def wave_layer(analysis: Analysis, outlook: Outlook) -> dict[str, Any]:
+    """One more layer for `timeline`, sent when it is ready. Each window shows the outlook at its end."""
+    origins = [max(outlook.origin_at(end), 0) for end in analysis.ends]
+    percents = np.nan_to_num(outlook.wave_probability[origins] * 100).round().astype(int)
+    labels = [
+        f"Under {_WAVE_EDGES[0]}%",
+        *(f"{low} to {high}%" for low, high in pairwise(_WAVE_EDGES)),
+        f"{_WAVE_EDGES[-1]}% or more",
+    ]
+    colours = {theme: list(palette.waves) for theme, palette in PALETTES.items()}
+    classes = np.searchsorted(np.array(_WAVE_EDGES) / 100, outlook.wave_probability[origins], side="right")
+    layer = _Layer(
+        f"The chance that a wave of {outlook.metric} starts within four weeks", labels, colours, classes, len(labels)
+    )
+    greys = [*(sentence(standing.label) for standing in list(Standing)[1:]), WHY_GREY[Status.NOT_SELECTED]]
+    status = np.where(analysis.status == Status.NOT_SELECTED, len(greys), outlook.standing[origins])
+    unproven = " The model has no proven skill here yet, so all are given the usual chance."
+    return _with_greys(layer, status, greys) | {
+        "percents": [",".join(map(str, row)) for row in percents.tolist()],
+        "notes": [
+            f"From data up to {day(outlook.origins[at])}."
+            + unproven * bool(outlook.given[at].any() and not outlook.waves_modelled[at])
+            for at in origins
+        ],
+    }
+
+
+def _with_greys(layer: _Layer, status: Integers, reasons: list[str]) -> dict[str, Any]:
     """Add a class for each reason to be grey, and last, one for shapes that the data does not mention."""
-    classes = np.where(analysis.status > 0, len(layer.labels) - 1 + analysis.status, layer.classes)
-    greys = [*WHY_GREY.values(), "Not in the data"]
+    classes = np.where(status > 0, len(layer.labels) - 1 + status, layer.classes)
+    greys = [*reasons, "Not in the data"]
     return {
         "title": layer.title,
         "labels": layer.labels + greys,
@@ -126,11 +157,7 @@ def _framed(lon: tuple[float, float], lat: tuple[float, float], projection: str)
 def base_map(entry: Entry, palette: Palette) -> Figure:
     """The traces without their colours: shapes, the outline of the chosen one, markers and tile labels."""
     geography = entry.geography
-    shapes = {
-        "type": "choropleth",
-        "geojson": f"shapes/{entry.dataset.fingerprint[:16]}.json?data={entry.name}",
-        "showscale": False,
-    }
+    shapes = {"type": "choropleth", "geojson": f"shapes/{entry.version}.json?data={entry.name}", "showscale": False}
     border = 0.5 if len(geography.shaped) < 500 else 0.1
     clear = [[0, "rgba(0,0,0,0)"], [1, "rgba(0,0,0,0)"]]
     traces: list[Trace] = [

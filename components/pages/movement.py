@@ -7,6 +7,7 @@ from dash.development.base_component import Component
 
 from ..figures.movement import followed, paths, ribbons, shown_windows
 from ..view import MOST_LINES, View
+from . import downloads
 from .parts import FIND_PLACES, Page, Updates, action, attributes, card, chart, heading, place_choices
 
 
@@ -82,4 +83,5 @@ PAGE = Page(
     ),
     draw,
     clickable=("ribbons", "paths"),
+    tables=downloads.named("all-windows"),
 )

@@ -10,8 +10,8 @@ from ..figures.medoids import medoids
 from ..geography import REGIONS
 from ..view import Display, View
 from ..wording import LEANING, sentence
-from . import place_panel
-from .parts import Page, Updates, action, attributes, card, chart, group_of, heading, swatch
+from . import downloads, outlook_panel, place_panel
+from .parts import Page, Updates, action, attributes, card, chart, group_of, heading, page_link, swatch
 
 _BOUNDARIES = (
     "Boundaries are from Natural Earth and imply no view on any territory’s status. Crimea is drawn in Ukraine; "
@@ -45,14 +45,21 @@ def layout() -> list[Component]:
             html.P(id="map-note", className="fine"),
             className="map-card",
         ),
-        card(html.Div(id="leaning"), *place_panel.summary_layout(), className="side-card", id="panel"),
+        card(
+            *(html.Div(id=name) for name in ("watchlist", "standing", "prospects", "indices")),
+            page_link("Read the one-page briefing", "brief", id="to-briefing", className="button", hidden=True),
+            className="side-card",
+            id="panel",
+        ),
+        *outlook_panel.layout(),
         *place_panel.detail_layout(),
-        card(html.Div(id="medoids-heading"), chart("medoids"), className="wide"),
+        card(html.Div(id="medoids-heading"), chart("medoids"), className="main-card"),
+        card(html.Div(id="leaning"), place_panel.working_layout(), className="side-card", id="beside-groups"),
     ]
 
 
 def draw(view: View) -> Updates:
-    words, geography = view.words, view.entry.geography
+    words, geography, panel = view.words, view.entry.geography, place_panel.draw(view)
     note = _MAP_NOTES[geography.kind]
     if geography.missing:
         note += f" Not on the map: {listed(words.names[row] for row in geography.missing)}."
@@ -60,12 +67,17 @@ def draw(view: View) -> Updates:
         f"{sentence(words.unit)}. Each line is the group’s most typical {words.place}, "
         "and the band holds the middle half of the group."
     )
-    return place_panel.draw(view) | {
-        "map-note.children": note,
-        "leaning.children": _leaning(view) if view.place is None else [],
-        "medoids-heading.children": heading("What each group’s curve looks like", explanation),
-        "medoids.figure": medoids(view),
-    }
+    return (
+        panel
+        | outlook_panel.draw(view)
+        | {
+            "map-note.children": note,
+            "beside-groups.hidden": view.place is not None and panel["why.hidden"],
+            "leaning.children": _leaning(view) if view.place is None else [],
+            "medoids-heading.children": heading("What each group’s curve looks like", explanation),
+            "medoids.figure": medoids(view),
+        }
+    )
 
 
 def _leaning(view: View) -> list[Component]:
@@ -93,7 +105,7 @@ def _leaning(view: View) -> list[Component]:
                 view.link("place", place),
                 style="row",
             )
-            for place in places[:5]
+            for place in places[:4]
         ]
         parts += [html.H3(title), *rows] if rows else []
     explanation = f"Their curves are nearest to another group’s. Choose any {words.place} to see why."
@@ -104,7 +116,16 @@ PAGE = Page(
     "",
     "Map",
     layout,
-    (*place_panel.OUTPUTS, "map-note.children", "leaning.children", "medoids-heading.children", "medoids.figure"),
+    (
+        *place_panel.OUTPUTS,
+        *outlook_panel.OUTPUTS,
+        "map-note.children",
+        "beside-groups.hidden",
+        "leaning.children",
+        "medoids-heading.children",
+        "medoids.figure",
+    ),
     draw,
     clickable=("map", "history", "medoids"),
+    tables=downloads.TABLES,
 )

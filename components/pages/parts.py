@@ -69,14 +69,16 @@ def on_mount(app: Dash, function: str, element: str) -> None:
     app.clientside_callback(script, Output(element, "lang"), Input(element, "id"))
 
 
-def chart(name: str) -> Component:
-    """A plotly chart, sized by the stylesheet."""
+def chart(name: str, *, menu: bool = True) -> Component:
+    """A plotly chart, sized by the stylesheet. Its `menu` saves it under the title of its card."""
     hidden = {"visible": False}
     blank = {
         "layout": {"xaxis": hidden, "yaxis": hidden, "paper_bgcolor": "rgba(0,0,0,0)", "plot_bgcolor": "rgba(0,0,0,0)"}
     }
     graph = dcc.Graph(id=name, figure=blank, config=_CHART_CONFIG, responsive=True, style={"height": "100%"})
-    return html.Div(graph, className=f"chart chart-{name}")
+    about = attributes(data_menu=name, aria_label="Download or embed this chart", aria_haspopup="dialog")
+    button = html.Button(html.Span(className="icon save"), className="chart-menu", title="Download or embed", **about)
+    return html.Div([graph, button] if menu else graph, className=f"chart chart-{name}")
 
 
 def card(*children: Any, className: str, **more: Any) -> Component:
@@ -92,10 +94,14 @@ def attributes(**named: str) -> dict[str, Any]:
     return {name.replace("_", "-"): value for name, value in named.items()}
 
 
-def action(children: Any, change: str, *, style: str = "link", pressed: bool | None = None) -> Component:
-    """A button that makes one change to the URL, such as "place=ESP"."""
+def action(
+    children: Any, change: str, *, style: str = "link", pressed: bool | None = None, also: str = ""
+) -> Component:
+    """A button that makes a change to the URL, such as "place=ESP", and perhaps `also` another."""
     state = {} if pressed is None else attributes(aria_pressed=str(pressed).lower())
-    return html.Button(children, className=style, **attributes(data_set=change), **state)
+    return html.Button(
+        children, className=style, **attributes(data_set=change), **state, **attributes(data_also=also) if also else {}
+    )
 
 
 def download_link(children: Any, file: str) -> Component:
@@ -110,6 +116,30 @@ def page_link(children: Any, path: str, **more: Any) -> Component:
 
 def progress_of(pending: PendingError) -> dict[str, Any]:
     return {"title": pending.title, "fraction": pending.fraction}
+
+
+def progress_bar(pending: PendingError) -> Component:
+    """For a part of a page that comes later than the rest."""
+    done = None if pending.fraction is None else f"{pending.fraction:.2f}"
+    bar = html.Progress(value=done, **attributes(aria_label=pending.title))
+    return html.Div([f"{pending.title}…", bar], className="waiting-part")
+
+
+def figure_row(name: str, value: str) -> Component:
+    return html.Div([html.H3(name), html.Strong(value)], className="figure")
+
+
+def simple_table(headers: list[str], rows: list[list[Any]]) -> Component:
+    """The first cell of each row names it."""
+    body = [html.Tr([html.Th(first, scope="row"), *map(html.Td, rest)]) for first, *rest in rows]
+    return html.Table(
+        [html.Thead(html.Tr([html.Th(name, scope="col") for name in headers])), html.Tbody(body)], className="simple"
+    )
+
+
+def html_slot(name: str, **more: Any) -> Component:
+    """Filled by the output "<name>-html.data", with HTML in which the server has escaped every value."""
+    return html.Div([dcc.Store(id=f"{name}-html"), html.Div(id=name)], **more)
 
 
 def swatch(name: str) -> Component:

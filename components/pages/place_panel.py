@@ -14,29 +14,31 @@ from ..figures.history import history
 from ..figures.tree import close_up
 from ..view import View
 from ..wording import SINGLE, WHY_GREY, between, day, number, percent, sentence
-from .parts import Updates, action, card, chart, group_of, heading, index_explained, page_link, swatch
+from .parts import Updates, action, card, chart, figure_row, group_of, heading, index_explained, page_link, swatch
 
-_SECTIONS = ("standing", "why", "past", "alike")
+_SECTIONS = ("standing", "to-briefing", "why", "past", "alike")
 OUTPUTS = (
     *(f"{name}.hidden" for name in _SECTIONS),
-    *(f"{name}.children" for name in ("standing", "why-text", "past-heading", "changes", "nearest", "alignment-key")),
+    *(
+        f"{name}.children"
+        for name in (
+            "standing",
+            "indices",
+            "why-heading",
+            "why-text",
+            "past-heading",
+            "changes",
+            "nearest",
+            "alignment-key",
+        )
+    ),
     *(f"{name}.figure" for name in ("close-up", "history", "alignment")),
 )
-_EXCUSES = {
-    Status.NOT_REPORTING: "Its reports stopped abruptly, so its true level is unknown. Silence is not counted as low.",
-    Status.SERIES_ENDED: "The source stopped publishing this series.",
-    Status.NO_DATA: "More than a third of this window has no counts.",
-    Status.NO_POPULATION: "Its counts cannot be turned into a rate, so they cannot be compared.",
-    Status.STARTED_LATER: "The paper’s filter keeps only those whose first record came no later than the reference’s.",
-    Status.NO_FIRST_RECORD: "It has no positive count to line its curve up on.",
-    Status.NOT_SELECTED: "The settings leave it out.",
-}
 _CHANGES_SHOWN = 6
 
 
-def summary_layout() -> list[Component]:
-    why = html.Div([chart("close-up"), html.Div(id="why-text")], id="why", hidden=True)
-    return [html.Div(id="standing", hidden=True), why]
+def working_layout() -> Component:
+    return html.Div([html.Div(id="why-heading"), chart("close-up"), html.Div(id="why-text")], id="why", hidden=True)
 
 
 def detail_layout() -> list[Component]:
@@ -61,17 +63,18 @@ def detail_layout() -> list[Component]:
 
 
 def draw(view: View) -> Updates:
-    updates: Updates = {f"{name}.hidden": True for name in _SECTIONS}
+    updates: Updates = {f"{name}.hidden": True for name in _SECTIONS} | {"indices.children": []}
     place = view.place
     if place is None:
         return updates
     updates |= {
         "standing.hidden": False,
+        "to-briefing.hidden": False,
         "standing.children": _standing(view, place),
         "past.hidden": False,
         "past-heading.children": _past_heading(view, place),
         "history.figure": history(view, place),
-        "changes.children": _changes(view, place),
+        "changes.children": [strip_key(view, place), *_changes(view, place)],
     }
     if nearest := view.analysis.nearest(view.window, place):
         distances = dict(nearest)
@@ -80,7 +83,9 @@ def draw(view: View) -> Updates:
         note = html.P(page_link("See the whole tree", "tree"), className="fine")
         updates |= {
             "why.hidden": False,
+            "why-heading.children": heading(f"The transition index of {view.words.the(place)}"),
             "close-up.figure": close_up(view, place),
+            "indices.children": _indices(view, place),
             "why-text.children": [*index_explained(view, place), note],
             "alike.hidden": False,
             "nearest.children": _nearest(view, place, shown, other),
@@ -88,10 +93,6 @@ def draw(view: View) -> Updates:
             "alignment-key.children": _alignment_key(view, place, other),
         }
     return updates
-
-
-def _figure(name: str, value: object) -> Component:
-    return html.Div([html.H3(name), html.Strong(str(value))], className="figure")
 
 
 def _standing(view: View, place: int) -> list[Component]:
@@ -105,7 +106,7 @@ def _standing(view: View, place: int) -> list[Component]:
         return [
             *parts,
             html.P([swatch(WHY_GREY[status]), html.Strong(WHY_GREY[status])], className="group"),
-            html.P(_EXCUSES[status]),
+            html.P(words.excuse(*at)),
         ]
     name, unit = sentence(words.the(place)), "%" if words.by_shape else " per million a day"
     group = words.groups(view.window)[analysis.group[at] - 1]
@@ -121,12 +122,16 @@ def _standing(view: View, place: int) -> list[Component]:
             className="explain",
         ),
     ]
+    return parts
+
+
+def _indices(view: View, place: int) -> list[Component]:
+    analysis, words, at = view.analysis, view.words, (view.window, place)
     pull = analysis.pull[at]
     return [
-        *parts,
-        _figure("Pull to another group", "–" if np.isnan(pull) else f"{pull:.2f}"),
+        figure_row("Pull to another group", "–" if np.isnan(pull) else f"{pull:.2f}"),
         html.P(words.pull(*at), className="explain"),
-        _figure("Transition index", percent(analysis.transition_index[at])),
+        figure_row("Transition index", percent(analysis.transition_index[at])),
         html.P(
             [
                 html.Strong("Not a chance or a forecast. "),
@@ -153,11 +158,20 @@ def _past_heading(view: View, place: int) -> list[Component]:
         "and the bold line the smoothed curve that the analysis uses."
         + " Triangles mark a backlog (up) or a negative correction (down)." * bool(marked)
         + " The shaded band is the chosen date’s window."
-        + " Green in the group strip means no distinct groups." * bool((view.analysis.group_count == 1).any())
     )
     switch = action("As reported", f"reported={'' if reported else 'yes'}", style="switch", pressed=reported)
     title, text = heading(f"{sentence(view.words.the(place))} over time", explanation)
     return [html.Div([title, switch] if curves.settings.clean else [title], className="tools"), text]
+
+
+def strip_key(view: View, place: int, last: float = np.inf) -> Component:
+    """The colours of its groups, up to the window `last`."""
+    seen = {name for start, _, name in view.words.stretches(place) if start <= last}
+    names = [name for name in (*view.palette.groups, *WHY_GREY.values()) if name in seen]
+    return html.Div(
+        [html.Span([swatch(name), "No distinct groups" if name == SINGLE else name]) for name in names],
+        className="keys",
+    )
 
 
 def _changes(view: View, place: int) -> list[Component]:

@@ -111,7 +111,7 @@ def register(app: Dash, atlas: Atlas, pages: Mapping[str, Page]) -> None:
         """Put into the URL whatever differs from the preset."""
         if not clicks:
             return no_update
-        view, kind, changes = atlas.view(state), pages[path].options, {}
+        view, kind, changes = atlas.view(state, wait=2), pages[path].options, {}
         base = kind.presets().get(view.display.preset, kind()) if kind else view.base
         usual = vars(base)
         for name, value in form_values("setting").items():

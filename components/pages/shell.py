@@ -1,24 +1,40 @@
 """The frame around every page, and the callbacks that keep it in step with the URL.
 
 `assets/state.js` owns the URL. It writes two stores: `request`, when anything but the date changes, and
-`view`, which every page draws from. The date is handled in the browser, from the `timeline` store.
+`view`, which every page draws from. The date is handled in the browser, from the map's timeline.
 """
 
+import zlib
+from contextlib import suppress
 from typing import Any
 
 import dash_mantine_components as dmc
-from dash import Dash, Input, Output, dcc, html, no_update
+from dash import Dash, Input, Output, State, dcc, html, no_update
 from dash.development.base_component import Component
 
-from waveatlas.analytics import Settings, WaveAtlasError
+from waveatlas.analytics import OutlookOptions, Settings, WaveAtlasError
 from waveatlas.analytics.groups.curves import Status
 
 from ..figures.common import FONT
-from ..figures.map import timeline
 from ..jobs import PendingError, UnavailableError
-from ..view import Atlas, View, analysis_job
-from ..wording import between, sentence
-from . import data_report, method, movement, network, overview, peers, settings_panel, table, tree, upload_form
+from ..server.encoding import to_json
+from ..server.map_data import timeline_address
+from ..view import Atlas, View
+from ..wording import between, day, sentence
+from . import (
+    brief,
+    data_report,
+    method,
+    movement,
+    network,
+    overview,
+    peers,
+    record,
+    settings_panel,
+    table,
+    tree,
+    upload_form,
+)
 from .parts import (
     FIND_PLACES,
     Page,
@@ -33,7 +49,8 @@ from .parts import (
 )
 
 PAGES: dict[str, Page] = {
-    module.PAGE.path: module.PAGE for module in (overview, movement, tree, table, peers, network, data_report, method)
+    module.PAGE.path: module.PAGE
+    for module in (overview, brief, movement, tree, table, peers, network, record, data_report, method)
 }
 PAGE_OPTIONS = tuple(dict.fromkeys(page.options for page in PAGES.values() if page.options))
 _WAIT = 2  # seconds that a request waits for a result, before it reports progress instead
@@ -60,7 +77,7 @@ def layout() -> Any:
             html.Div(
                 [
                     _icon_button("sliders", "Settings", "open-settings"),
-                    _icon_button("chain", "Copy link", "copy-link"),
+                    _icon_button("chain", "Copy link", "copy-link", **attributes(aria_haspopup="dialog")),
                     _icon_button("moon", "Light or dark", "theme"),
                 ],
                 className="buttons",
@@ -89,7 +106,7 @@ def layout() -> Any:
     )
     return dmc.MantineProvider(
         [
-            *(dcc.Store(id=name) for name in ("request", "reply", "timeline", "view", "path", "command")),
+            *(dcc.Store(id=name) for name in ("request", "reply", "view", "path", "command")),
             header,
             html.Main(
                 [
@@ -118,7 +135,7 @@ def layout() -> Any:
 
 def _switchers(atlas: Atlas, view: View) -> list[Component]:
     dataset = view.entry.dataset
-    titles = atlas.catalog.public() | ({view.entry.name: dataset.source} if view.entry.stored else {})
+    titles = atlas.titles(view)
     options = [html.Option(title, value=name, selected=name == view.entry.name) for name, title in titles.items()]
     metrics = [
         action(sentence(name), f"metric={name}", style="segment", pressed=name == view.words.metric)
@@ -156,8 +173,12 @@ def _standfirst(view: View) -> list[Any]:
     return text
 
 
-def _notices(view: View) -> list[Component]:
-    notices: list[Component] = [html.P(notice, className="notice passing") for notice in view.notices]
+def _notices(atlas: Atlas, view: View) -> list[Component]:
+    notices: list[Component] = [html.P(notice.text, className="notice passing") for notice in view.notices]
+    with suppress(WaveAtlasError):  # The source is no longer served, so there is nothing newer.
+        if view.display.version and view.entry.version != atlas.catalog.get(view.entry.name).version:
+            pinned = f"This link shows the data as of {day(view.entry.dataset.dates[-1])}. It has since been updated. "
+            notices.append(html.P([pinned, action("See the latest", "version=", also="date=")], className="notice"))
     if (view.analysis.status[view.window] == Status.NO_POPULATION).any() and not view.analysis.group.any():
         remedy: list[Any] = ["Load it again with them, or ", action("compare only the shapes", "scale=shape"), "."]
         notices.append(
@@ -170,7 +191,6 @@ def register(app: Dash, atlas: Atlas) -> None:
     filled = (
         "reply.data",
         "notices.children",
-        "timeline.data",
         "search.data",
         "search.placeholder",
         "switchers.children",
@@ -183,36 +203,43 @@ def register(app: Dash, atlas: Atlas) -> None:
         try:
             view = atlas.view(request, wait=_WAIT)
         except PendingError as pending:
-            return [{"serial": request["serial"], "pending": progress_of(pending)}, *[no_update] * 7]
+            return [{"serial": request["serial"], "pending": progress_of(pending)}, *[no_update] * 6]
         except (WaveAtlasError, UnavailableError) as error:
             return [
                 {"serial": request["serial"], "failed": True},
                 html.P(str(error), className="notice problem"),
-                *[no_update] * 6,
+                *[no_update] * 5,
             ]
-        dataset, words = view.entry.dataset, view.words
-        key = view.entry.name + analysis_job(dataset, view.analysis.curves.settings).key
+        words = view.words
+        key = timeline_address(view)
         reply = {
             "serial": request["serial"],
             "key": key,
             "corrections": view.corrections,
+            "pinned": view.spelled_out(),
+            "downloads": {path: [[*page.tables], [*page.files]] for path, page in PAGES.items()},
+            "ownSettings": {path: [*page.options.declared()] for path, page in PAGES.items() if page.options},
+            "sharedSettings": [*Settings.declared(), *OutlookOptions.declared(), "version"],
             "headlines": [words.headline(window, view.place) for window in range(len(view.analysis.ends))],
             "settings": atlas.setting_names(),
             "ownLead": [path for path, page in PAGES.items() if page.own_lead],
             "untimed": [path for path, page in PAGES.items() if not page.timed],
         }
         if key == request.get("key"):
-            return [reply, _notices(view), *[no_update] * 6]
+            return [reply, _notices(atlas, view), *[no_update] * 5]
         source = [
-            f"Source: {dataset.source}, {between(dataset.dates[0], dataset.dates[-1])}. ",
+            html.Span(f"{words.source()} ", id="credit"),
+            html.Button(
+                "Download this page’s data", className="link", **attributes(data_menu="", aria_haspopup="dialog")
+            ),
+            " · ",
             page_link("About the data", "data"),
             " · ",
             page_link("Method and credits", "method"),
         ]
         return [
             reply,
-            _notices(view),
-            timeline(view.entry, view.analysis),
+            _notices(atlas, view),
             place_choices(view),
             f"Find a {words.place}",
             _switchers(atlas, view),
@@ -227,16 +254,18 @@ def register(app: Dash, atlas: Atlas) -> None:
 
     on_mount(app, "start", "slider-slot")
     on_mount(app, "paint", "legend")
-    in_browser(app, "receive", "reply.data", "timeline.data")
+    in_browser(app, "receive", "reply.data")
+    in_browser(app, "receiveWaves", "wave-layer.data")
     in_browser(app, "applySettings", "command.data")
     in_browser(app, "choosePlace", "search.value")
     in_browser(app, "chooseLines", "lines.value")
-    in_browser(app, "showTable", "table-html.data")
     in_browser(app, "revealLeaf", "dendrogram.figure")
     for name in ("ribbons", "paths"):
         in_browser(app, "zoom", f"{name}.relayoutData")
     for page in PAGES.values():
         _register_page(app, atlas, page)
+        for slot in (name for name in page.outputs if name.endswith("-html.data")):
+            in_browser(app, "showHtml", slot, slot.replace(".data", ".id"))
         for name in page.clickable:
             in_browser(app, "click", f"{name}.clickData", f"{name}.id")
     settings_panel.register(app, atlas, PAGES)
@@ -246,19 +275,25 @@ def register(app: Dash, atlas: Atlas) -> None:
 def _register_page(app: Dash, atlas: Atlas, page: Page) -> None:
     status = f"status-{page.path}.data"
 
-    @app.callback(outputs((status, *page.outputs)), Input("view", "data"))
-    def draw(state: dict[str, Any] | None) -> list[Any]:
+    @app.callback(outputs((status, *page.outputs)), Input("view", "data"), State(f"status-{page.path}", "data"))
+    def draw(state: dict[str, Any] | None, before: dict[str, Any] | None) -> list[Any]:
         updates: dict[str, Any]
         try:
             updates = page.draw(atlas.view(state, wait=0.3)) if state else {}
         except PendingError as pending:
             updates = {"pending": progress_of(pending)}
         except (WaveAtlasError, UnavailableError) as error:
-            updates = {"problem": str(error)}
+            updates = {"problem": str(error), "retry": isinstance(error, UnavailableError)}
         told = {name: value for name, value in updates.items() if "." not in name}
+        # Drawing takes the browser far longer than it takes the server, so what it already shows is not sent again.
+        shown = (before or {}).get("shown", {})
+        drawn = {name: zlib.crc32(to_json(updates[name]).encode()) for name in page.outputs if name in updates}
         return [
-            told | {"path": page.path, "serial": (state or {}).get("serial")},
-            *(updates.get(name, no_update) for name in page.outputs),
+            told | {"path": page.path, "serial": (state or {}).get("serial"), "shown": shown | drawn},
+            *(
+                updates[name] if name in drawn and drawn[name] != shown.get(name) else no_update
+                for name in page.outputs
+            ),
         ]
 
     in_browser(app, "receiveStatus", status)

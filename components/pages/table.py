@@ -1,7 +1,7 @@
 """The page with every place in a sortable table."""
 
 import numpy as np
-from dash import dcc, html
+from dash import html
 from dash.development.base_component import Component
 from markupsafe import Markup
 
@@ -10,7 +10,8 @@ from waveatlas.analytics.groups.curves import Status
 from ..palette import css_colour
 from ..view import View
 from ..wording import LEANING, WHY_GREY, between, number, percent, sentence
-from .parts import Page, Updates, card, group_of, heading
+from . import downloads
+from .parts import Page, Updates, card, group_of, heading, html_slot
 
 # Thousands of cells draw far faster as one piece of HTML than as components. `Markup.format` escapes values.
 _HEADER = Markup('<th scope="col" class="{}" aria-sort="{}"><button data-set="sort={}">{}</button></th>')
@@ -25,7 +26,7 @@ _GREY = Markup('<td colspan="4" class="aside"><span class="swatch" style="backgr
 
 
 def layout() -> list[Component]:
-    return [card(html.Div(id="table-heading"), dcc.Store(id="table-html"), html.Div(id="table"), className="wide")]
+    return [card(html.Div(id="table-heading"), html_slot("table"), className="wide")]
 
 
 def draw(view: View) -> Updates:
@@ -84,4 +85,11 @@ def _row(view: View, place: int) -> Markup:
     )
 
 
-PAGE = Page("table", "Table", layout, ("table-heading.children", "table-html.data"), draw)
+PAGE = Page(
+    "table",
+    "Table",
+    layout,
+    ("table-heading.children", "table-html.data"),
+    draw,
+    tables=downloads.named("groups", "all-windows"),
+)

@@ -7,11 +7,18 @@ from ..figures.silhouette import silhouette
 from ..figures.tree import close_up, dendrogram
 from ..view import View
 from ..wording import between, percent
-from .parts import Page, Updates, card, chart, heading, index_explained
+from . import downloads
+from .parts import Page, Updates, attributes, card, chart, heading, index_explained
 
 
 def layout() -> list[Component]:
-    viewer = html.Div([chart("ruler"), html.Div(chart("dendrogram"), id="tree-height")], id="tree-viewer", tabIndex=0)
+    viewer = html.Div(
+        [chart("ruler"), html.Div(chart("dendrogram", menu=False), id="tree-height")],
+        id="tree-viewer",
+        tabIndex=0,
+        role="group",
+        **attributes(aria_label="The tree"),
+    )
     return [
         card(html.Div(id="tree-heading"), viewer, className="main-card"),
         card(
@@ -76,4 +83,6 @@ PAGE = Page(
     ),
     draw,
     clickable=("dendrogram", "silhouette"),
+    tables=downloads.named("groups", "all-windows"),
+    files={"tree.nwk": downloads.tree_file},
 )

@@ -1,9 +1,90 @@
-"""What a link gives besides the dashboard: previews and downloads."""
+"""What a link gives besides the dashboard: a preview, the briefing's text ahead of any script, and downloads."""
 
+import hashlib
+import io
+from pathlib import PurePath
+from typing import Any
+
+import pandas as pd
 from dash import Dash
+from flask import Response, abort, request, send_file
+from markupsafe import Markup
 
-from ..view import Atlas
+from waveatlas.analytics import WaveAtlasError
+from waveatlas.analytics.export import FORMATS, write_stream
+
+from ..briefing import SECTIONS, Briefing, write_briefing
+from ..jobs import PendingError, UnavailableError, bytes_job
+from ..pages import brief, shell
+from ..view import Atlas, View
+
+_NAME, _ABOUT = "Wave Atlas", "Compare epidemics between places by the shape of their curves."
+_TAGS = Markup(
+    '<meta name="description" content="{text}"><meta property="og:description" content="{text}">'
+    '<meta property="og:title" content="{title}"><meta property="og:site_name" content="{name}">'
+    '<meta property="og:type" content="website"><meta property="og:url" content="{url}">'
+    '<meta name="twitter:card" content="summary">'
+)
+_PREFACE = Markup(
+    '<div id="preface"><div class="brand"><span class="logo"></span>{}</div>{}<p class="eyebrow">{}</p>'
+    '<h1>{}</h1><p class="explain">{}</p><div class="card brief">{}</div></div>'
+)
+_PART = Markup('<div class="brief-part {}"><div><div>{}</div></div></div>')
+_QUICK_CELLS = 50_000  # A larger table takes a while to write, so it joins the queue.
 
 
 def add_sharing(app: Dash, atlas: Atlas) -> None:
-    pass
+    fill = app.interpolate_index
+
+    def introduced(**parts: Any) -> str:
+        title, text, preface = _introduction(atlas)
+        tags = _TAGS.format(title=title, text=text, name=_NAME, url=request.url)
+        # Dash fills the page's fields one after another, so users' text goes in only when it has finished.
+        page = fill(**parts).replace("<!-- preface -->", preface, 1)
+        return str(page.replace(f"<title>{_NAME}</title>", Markup("<title>{}</title>{}").format(title, tags), 1))
+
+    app.interpolate_index = introduced  # type: ignore[method-assign,assignment]
+    app.server.add_url_rule("/download/<file>", "download", lambda file: _download(atlas, file))
+
+
+def _introduction(atlas: Atlas) -> tuple[str, str, str]:
+    """The page's title, its description, and what to show until the scripts have loaded."""
+    try:
+        view = atlas.view({"params": request.args.to_dict()}, wait=1 if request.args else 0)
+    except (WaveAtlasError, PendingError, UnavailableError):
+        return _NAME, _ABOUT, ""
+    title = _NAME if view.place is None else f"{view.words.names[view.place]}, {view.words.metric} · {_NAME}"
+    if request.path[1:] != brief.PAGE.path:
+        return title, view.words.headline(view.window, view.place), ""
+    briefing = write_briefing(view)
+    return title, briefing.headline, _preface(view, briefing, atlas.titles(view)[view.entry.name])
+
+
+def _preface(view: View, briefing: Briefing, subject: str) -> str:
+    parts = Markup().join(_PART.format(name, briefing.sections[name]) for name in SECTIONS if name in briefing.sections)
+    notices = Markup().join(Markup('<p class="notice">{}</p>').format(notice.text) for notice in view.notices)
+    return _PREFACE.format(_NAME, notices, subject, briefing.headline, briefing.standfirst, parts)
+
+
+def _download(atlas: Atlas, file: str) -> Response:
+    tables = {name: table for page in shell.PAGES.values() for name, table in page.tables.items()}
+    files = {name: write for page in shell.PAGES.values() for name, write in page.files.items()}
+    path = PurePath(file)
+    if file not in files and not (path.stem in tables and path.suffix in FORMATS):
+        abort(404)
+    view = atlas.view({"params": request.args.to_dict()})
+    if view.notices:  # A script would not see a notice, and would take other data for what it asked for.
+        raise WaveAtlasError(" ".join(notice.problem for notice in view.notices))
+    content = files[file](view) if file in files else _table_file(view, tables[path.stem](view), path.suffix)
+    return send_file(io.BytesIO(content), as_attachment=True, download_name=f"waveatlas-{view.date}-{file}")
+
+
+def _table_file(view: View, table: pd.DataFrame, suffix: str) -> bytes:
+    def write() -> bytes:
+        write_stream(table, stream := io.BytesIO(), suffix)
+        return stream.getvalue()
+
+    if suffix != ".xlsx" or table.size < _QUICK_CELLS:
+        return write()
+    content = hashlib.sha256(pd.util.hash_pandas_object(table).to_numpy().tobytes()).hexdigest()
+    return view.result(bytes_job("Writing the workbook", (content, list(table.columns)), write, slow=True))

@@ -1,0 +1,150 @@
+"""The briefing's text, as HTML, so that the server can send it ahead of any script. `Markup.format` escapes values."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+from markupsafe import Markup
+
+from waveatlas.analytics import WaveAtlasError
+from waveatlas.analytics.data.cleaning import Flag
+from waveatlas.analytics.groups.curves import Status
+from waveatlas.analytics.outlook.waves import WARNING
+
+from .jobs import PendingError, UnavailableError
+from .palette import css_colour
+from .prospects import ARROWS, Prospects, prospects_of, what_followed
+from .view import View
+from .wording import WHY_GREY, day, number, percent, roughly, sentence
+
+SECTIONS = ("tiles", "stands", "heading", "before", "limits")
+_TILE = Markup("<div><small>{}</small><strong>{}</strong><small>{}</small></div>")
+_SWATCH = Markup('<span class="swatch" style="background:{}"></span>{}')
+_FEW = 20  # people a week
+
+
+@dataclass(frozen=True)
+class Briefing:
+    headline: str
+    standfirst: str
+    sections: dict[str, Markup] = field(default_factory=dict)  # by the names in SECTIONS
+    prospects: Prospects | None = None
+    pending: PendingError | None = None
+
+
+def _section(title: str, *paragraphs: str, items: list[str] | None = None) -> Markup:
+    body = Markup().join(Markup("<p>{}</p>").format(text) for text in paragraphs if text)
+    listing = Markup().join(Markup("<li>{}</li>").format(item) for item in items or ())
+    return Markup("<h2>{}</h2>{}{}").format(title, body, listing and Markup("<ul>{}</ul>").format(listing))
+
+
+def write_briefing(view: View) -> Briefing:
+    """It never waits for the outlook, and says so if that is not ready."""
+    words, place = view.words, view.place
+    prospects, pending, excuse = None, None, ""
+    try:
+        prospects = prospects_of(view, wait=False)
+    except PendingError as error:
+        pending, excuse = error, "The outlook is being worked out, and will appear here."
+    except (WaveAtlasError, UnavailableError) as error:
+        excuse = str(error)
+    if place is None:
+        prompt = {
+            "stands": _section(f"Choose a {words.place}", "Its briefing fits one page, and has a link to send on.")
+        }
+        return Briefing(words.headline(view.window), words.source(), prompt, prospects, pending)
+
+    headline, tiles = words.headline(view.window, place), [_group_tile(view, place)]
+    sections = {"stands": _stands(view, place), "limits": _limits(view, place)}
+    if prospects is None or (excuse := prospects.why_none(place)):
+        sections["heading"] = _section("Where it is heading", excuse)
+    else:
+        headline = _headline(prospects, place)
+        tiles += _outlook_tiles(prospects, place)
+        sections |= {"heading": _heading(prospects, place), "before": _before(prospects, place)}
+    standfirst = f"Briefing on {words.the(place)} for {day(words.span(view.window, place)[1])}. {words.source()}"
+    return Briefing(headline, standfirst, sections | {"tiles": Markup().join(tiles)}, prospects, pending)
+
+
+def _headline(prospects: Prospects, place: int) -> str:
+    outlook, words = prospects.outlook, prospects.view.words
+    level = roughly(float(outlook.level[prospects.origin, place]))
+    wave = f", and the chance of a wave within four weeks was {prospects.wave_chance(place)}"
+    return (
+        f"On {prospects.date}, {prospects.noun(place)} in {words.the(place)} were {prospects.trend(place)} "
+        f"at about {level} a week{wave * bool(outlook.waves_modelled[prospects.origin])}."
+    )
+
+
+def _group_tile(view: View, place: int) -> Markup:
+    analysis, words, at = view.analysis, view.words, (view.window, place)
+    if not analysis.group[at]:
+        return _TILE.format("Group", "None", WHY_GREY[Status(analysis.status[at])])
+    name = words.group_name(view.window, analysis.group[at])
+    return _TILE.format("Group", _SWATCH.format(css_colour(name), name), words.amount(analysis.level[at]))
+
+
+def _outlook_tiles(prospects: Prospects, place: int) -> list[Markup]:
+    outlook, origin, trend = prospects.outlook, prospects.origin, prospects.trend(place)
+    usual = (
+        f"{outlook.usual_wave_probability[origin]:.0%} is usual"
+        if outlook.waves_modelled[origin]
+        else "the usual chance"
+    )
+    return [
+        _TILE.format("Trend", f"{ARROWS[trend]}\N{NO-BREAK SPACE}{sentence(trend)}", prospects.level(place)),
+        _TILE.format("Wave chance", sentence(prospects.wave_chance(place)), f"within four weeks; {usual}"),
+    ]
+
+
+def _stands(view: View, place: int) -> Markup:
+    analysis, words, at = view.analysis, view.words, (view.window, place)
+    if not analysis.group[at]:
+        return _section("Where it stands", words.headline(*at), words.excuse(*at))
+    members = analysis.members(view.window)
+    higher = int((analysis.level[view.window, members] > analysis.level[at]).sum())
+    rank = f" Of {words.count(len(members))} compared, {higher or 'none'} had a higher {words.measure}." * (
+        len(members) > 1
+    )
+    index = analysis.transition_index[at]
+    meaning = (
+        f"Its transition index is {'undefined here' if math.isnan(index) else percent(index)}: this says how loosely "
+        "its curve sits among its closest matches, from 0% to 100%, and is not a forecast."
+    )
+    return _section("Where it stands", words.headline(*at) + rank, meaning)
+
+
+def _heading(prospects: Prospects, place: int) -> Markup:
+    reliability = ""
+    if prospects.outlook.waves_modelled[prospects.origin]:
+        warned = prospects.outlook.warned[prospects.origin, place]
+        verdict = "This counts as a warning" if warned else "This is not a warning"
+        reliability = f"{verdict}; those start at {WARNING:.0%}. {prospects.warnings_so_far()}"
+    return _section("Where it is heading", prospects.heading_for(place), prospects.wave(place), reliability)
+
+
+def _before(prospects: Prospects, place: int) -> Markup:
+    items = [f"{sentence(prospects.moment(each))}: {what_followed(each)}" for each in prospects.analogues(place)]
+    more = f" Four weeks later, {prospects.outlook.metric} in the closest matches were:" * bool(items)
+    return _section("Who went through this before", prospects.looks_like(place) + more, items=items)
+
+
+def _limits(view: View, place: int) -> Markup:
+    words, curves = view.words, view.analysis.curves
+    start = curves.starts[view.window] + curves.shifts[place]
+    window = slice(max(start, 0), start + curves.length)
+    items = [
+        f"It counts reported {words.metric}, which depend on testing and reporting. "
+        "It does not know about new variants or measures."
+    ]
+    if np.isin(curves.flags[place, window], (Flag.NEGATIVE, Flag.BACKLOG, Flag.ESTIMATED)).any():
+        items.append("Its recent counts had a backlog, a correction or a gap, which was evened out.")
+    known = curves.counts[place, window][np.isfinite(curves.counts[place, window])]
+    weekly = float(known.mean()) * 7 / curves.dataset.period if len(known) else math.nan
+    if 0 < weekly < _FEW and not curves.dataset.counts[curves.metric].per:
+        items.append(f"At about {number(weekly)} a week, a few people swing every figure here.")
+    items.append(
+        f"Groups compare {words.places} with each other: low is not the same as safe. "
+        "Alike curves need not have alike causes."
+    )
+    return _section("What the data cannot tell", items=items)

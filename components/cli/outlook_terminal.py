@@ -1,0 +1,64 @@
+"""The outlook and its record, for a person at a terminal."""
+
+import numpy as np
+
+from waveatlas.analytics import Outlook, Record
+from waveatlas.analytics.errors import listed
+from waveatlas.analytics.outlook.record import brier_skill, verdict
+from waveatlas.analytics.outlook.scoring import MEDIAN
+
+from ..wording import chance, day, number, roughly, sentence
+from .terminal import MORE, say, show_table
+
+
+def note_limits(outlook: Outlook) -> None:
+    summary = outlook.summary()
+    for status, rows in summary[summary["status"] != "ok"].groupby("status"):
+        say(f"No outlook ({status}): {listed(rows['place'])}.")
+    if outlook.given[-1].any() and not outlook.modelled[-1]:
+        say("On this data the model has not yet beaten the no-change baseline, so these are the baseline’s forecasts.")
+    if outlook.given[-1].any() and not outlook.waves_modelled[-1]:
+        say("On this data the wave model has no proven skill yet, so every place gets the usual chance of a wave.")
+
+
+def show_outlook(outlook: Outlook) -> None:
+    summary = outlook.summary()
+    top = summary[summary["status"] == "ok"].sort_values(["wave_probability", "last_week"], ascending=False).head(15)
+    rows = []
+    for place, row in zip(top.index, top.to_dict("records"), strict=True):
+        low, middle, high = map(roughly, outlook.quantiles[-1, place, -1, [0, MEDIAN, -1]])
+        alike = f"{row['analogue']}, {row['analogue_date']:%b %Y}" if row["analogue"] else ""
+        level = f"{row['last_week']:,.0f}, {row['trend']}"
+        rows.append((row["place"], chance(row["wave_probability"]), level, f"{middle} ({low} to {high})", alike))
+    show_table(
+        f"Most at risk of a wave of {outlook.metric} within four weeks of {day(outlook.origins[-1])}",
+        ["Place", "Chance", "Last week", "Week 4 (95% range)", "Looks like"],
+        rows,
+    )
+    say(f"{MORE} For how far to trust it: waveatlas backtest")
+
+
+def show_record(record: Record) -> None:
+    warnings, horizons = record.warnings, ", ".join(map(number, record.relative_score("horizon")))
+    show_table(
+        f"{record.forecasts:,} forecasts of {record.outlook.metric}, each from the data up to its own date",
+        ["Measure", "Result"],
+        [
+            ("Interval score against no change (under 1 is better)", number(float(record.relative_score()))),
+            ("The same, 1 to 4 weeks ahead", horizons),
+            *((f"Outcomes inside the {level:.0%} range", chance(held)) for level, held in record.coverage.items()),
+            ("Brier skill of the wave chances", number(brier_skill(*record.waves))),
+            (f"Waves warned of in time, of {warnings.waves:,}", chance(warnings.share_caught)),
+            (f"False alarms, of {warnings.given:,} warnings", chance(1 - warnings.right)),
+            ("Median notice, weeks", number(warnings.lead_weeks)),
+        ],
+    )
+    show_table(
+        "Which signals have skill (AUC; 0.5 is chance)",
+        ["Signal", "A wave", "A change of group"],
+        (
+            (sentence(name), *(verdict(area) if np.isnan(area) else f"{area:.2f}, {verdict(area)}" for area in areas))
+            for name, *areas in record.predictors.to_numpy()
+        ),
+    )
+    say(MORE)

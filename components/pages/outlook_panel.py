@@ -1,0 +1,161 @@
+"""The outlook on the first page: the watchlist, or the chosen place's forecast and analogues."""
+
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from waveatlas.analytics import WaveAtlasError
+from waveatlas.analytics.outlook.waves import WARNING
+
+from ..figures.map import wave_layer
+from ..figures.outlook import analogue_curves, fan
+from ..jobs import PendingError, UnavailableError
+from ..prospects import ARROWS, Prospects, prospects_of, what_followed
+from ..server.map_data import timeline_address
+from ..view import View
+from ..wording import sentence
+from .parts import Updates, action, card, chart, figure_row, heading, page_link, progress_bar, progress_of
+
+_SECTIONS = ("ahead", "before")
+OUTPUTS = (
+    *(f"{name}.hidden" for name in _SECTIONS),
+    *(f"{name}.children" for name in ("watchlist", "prospects", "ahead-heading", "ahead-text", "before-text")),
+    *("fan.figure", "analogues.figure", "wave-layer.data"),
+)
+_LISTED = 9
+
+
+def layout() -> list[Component]:
+    return [
+        dcc.Store(id="wave-layer"),
+        card(
+            html.Div(id="ahead-heading"),
+            chart("fan"),
+            html.Div(id="ahead-text"),
+            id="ahead",
+            hidden=True,
+            className="main-card",
+        ),
+        card(html.Div(id="before-text"), chart("analogues"), id="before", hidden=True, className="side-card"),
+    ]
+
+
+def draw(view: View) -> Updates:
+    updates: Updates = {f"{name}.hidden": True for name in _SECTIONS} | {
+        "watchlist.children": [],
+        "prospects.children": [],
+    }
+    place, title = view.place, [html.H2("Watchlist")] if view.place is None else []
+    slot = "watchlist.children" if place is None else "prospects.children"
+    try:
+        prospects = prospects_of(view, wait=False)
+    except PendingError as pending:
+        waiting = {slot: [*title, progress_bar(pending)], "wave-layer.data": {"excuse": f"{pending.title}…"}}
+        return updates | waiting | {"pending": progress_of(pending), "partial": True}
+    except (WaveAtlasError, UnavailableError) as error:
+        return updates | {
+            slot: [*title, html.P(str(error), className="explain")],
+            "wave-layer.data": {"excuse": str(error)},
+        }
+    if view.display.layer == "wave":
+        updates["wave-layer.data"] = wave_layer(view.analysis, prospects.outlook) | {"timeline": timeline_address(view)}
+    if place is None:
+        return updates | {slot: [*title, *watchlist(prospects)]}
+    if why := prospects.why_none(place):
+        return updates | {slot: [figure_row("Outlook", "None"), html.P(why, className="explain")]}
+    name = view.words.the(place)
+    return updates | {
+        slot: _summary(prospects, place),
+        "ahead.hidden": False,
+        "ahead-heading.children": heading(
+            f"The next four weeks in {name}",
+            f"{sentence(prospects.noun(place))} a week, forecast from data up to {prospects.date}.",
+        ),
+        "fan.figure": fan(prospects, place),
+        "ahead-text.children": [
+            html.P(prospects.heading_for(place)),
+            html.P([f"{prospects.wave(place)} ", page_link("How far to trust it", "record")], className="explain"),
+        ],
+        "before.hidden": False,
+        "before-text.children": _analogues(prospects, place),
+        "analogues.figure": analogue_curves(prospects, place),
+    }
+
+
+def _summary(prospects: Prospects, place: int) -> list[Component]:
+    trend = prospects.trend(place)
+    return [
+        figure_row("Trend", f"{ARROWS[trend]} {sentence(trend)}"),
+        html.P(f"At {prospects.level(place)}. {prospects.moves(place)}", className="explain"),
+        figure_row(
+            "Chance of a wave in 4 weeks"
+            if prospects.outlook.waves_modelled[prospects.origin]
+            else "Usual chance of a wave",
+            sentence(prospects.wave_chance(place)),
+        ),
+        html.P(
+            prospects.warnings_so_far()
+            if prospects.outlook.waves_modelled[prospects.origin]
+            else prospects.wave_caveat(),
+            className="explain",
+        ),
+    ]
+
+
+def watchlist(prospects: Prospects, most: int = _LISTED) -> list[Component]:
+    view, outlook, places = prospects.view, prospects.outlook, prospects.watchlist()
+    if not outlook.given[prospects.origin].any():
+        return [
+            html.P(
+                f"On {prospects.date}, no {view.words.place} has enough recent counts for an outlook.",
+                className="explain",
+            )
+        ]
+    if not outlook.waves_modelled[prospects.origin]:
+        return [html.P(prospects.wave_caveat(), className="explain")]
+    rows = [
+        action(
+            [
+                html.Span(
+                    [
+                        view.words.names[place],
+                        html.Small(f"{sentence(prospects.trend(place))}, at {prospects.level(place)}"),
+                    ],
+                    className="grow",
+                ),
+                html.Strong(prospects.wave_chance(place)),
+            ],
+            view.link("place", place),
+            style="row",
+        )
+        for place in places
+    ]
+    who = sentence(view.words.count(len(places))) if places else f"No {view.words.place}"
+    rest = [html.Details([html.Summary(f"{len(rows) - most:,} more"), *rows[most:100]])] if len(rows) > most else []
+    return [
+        html.P(
+            f"{who} had a {WARNING:.0%} or higher chance of a wave starting within four weeks of {prospects.date}.",
+            className="explain",
+        ),
+        *rows[:most],
+        *rest,
+        html.P([f"{prospects.warnings_so_far()} ", page_link("Track record", "record")], className="fine"),
+    ]
+
+
+def _analogues(prospects: Prospects, place: int) -> list[Component]:
+    view = prospects.view
+    rows = [
+        action(
+            [
+                html.Span(className="stroke", style={"background": colour}),
+                html.Span(sentence(prospects.moment(each)), className="grow"),
+                html.Span(what_followed(each), className="aside"),
+            ],
+            view.link("place", each.place),
+            style="row",
+            also=f"date={each.date}",
+        )
+        for each, colour in zip(prospects.analogues(place), view.palette.lines, strict=False)
+    ]
+    more = " Four weeks on, the counts of its closest matches were:" * bool(rows)
+    return [*heading("Who went through this before", prospects.looks_like(place) + more), *rows]

@@ -1,0 +1,149 @@
+"""The outlook on one date, in the plain words that the panel, the briefing and the map share."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from waveatlas.analytics import Settings
+from waveatlas.analytics.groups.curves import Status
+from waveatlas.analytics.outlook.calibration import FEWEST_EVENTS
+from waveatlas.analytics.outlook.history import Standing
+from waveatlas.analytics.outlook.record import Record
+from waveatlas.analytics.outlook.result import FEWEST_WEEKS, TRENDS, Analogue, Outlook
+from waveatlas.analytics.outlook.scoring import MEDIAN
+
+from .view import View
+from .wording import chance, day, number, roughly, sentence
+
+ARROWS = dict(zip(TRENDS, "↓↘→↗↑", strict=True))
+_WHY_NONE = {
+    Standing.NOT_REPORTING: "it is not reporting, so its true level is unknown",
+    Standing.SERIES_ENDED: "the source has stopped publishing its counts",
+    Standing.TOO_LITTLE_HISTORY: f"there is too little history. An outlook needs about {FEWEST_WEEKS} weeks of counts",
+}
+_SMALL_WAVE = 20  # people a week
+
+
+@dataclass(frozen=True, eq=False)
+class Prospects:
+    view: View
+    outlook: Outlook
+
+    @cached_property
+    def origin(self) -> int:
+        """On or before the end of the chosen place's window. The first has no outlook, so it stands for earlier."""
+        return max(self.outlook.origin_at(self.view.words.span(self.view.window, self.view.place)[1]), 0)
+
+    @property
+    def date(self) -> str:
+        return day(self.outlook.origins[self.origin])
+
+    @property
+    def record(self) -> Record:
+        """As it stood on this date."""
+        return Record(self.outlook, last=self.origin)
+
+    def noun(self, place: int) -> str:
+        """What a count is of. A rate cannot be turned into a count without a population."""
+        dataset = self.outlook.dataset
+        is_rate = dataset.counts[self.outlook.metric].per and math.isnan(dataset.places["population"].iat[place])
+        return self.outlook.metric + " per million" * bool(is_rate)
+
+    def why_none(self, place: int) -> str:
+        """Blank if the place has an outlook."""
+        standing = Standing(self.outlook.standing[self.origin, place])
+        return f"There is no outlook for {self.view.words.the(place)}: {_WHY_NONE[standing]}." if standing else ""
+
+    def trend(self, place: int) -> str:
+        return TRENDS[self.outlook.trend[self.origin, place]]
+
+    def level(self, place: int) -> str:
+        count = float(self.outlook.level[self.origin, place])
+        estimated = "an estimated " * bool(self.outlook.estimated[self.origin, place])
+        return f"{estimated}{roughly(count) if estimated else f'{count:,.0f}'} {self.noun(place)} in the last week"
+
+    def wave_chance(self, place: int) -> str:
+        return chance(self.outlook.wave_probability[self.origin, place])
+
+    def heading_for(self, place: int) -> str:
+        """The trend beside the level, and the forecast."""
+        low, middle, high = map(roughly, self.outlook.quantiles[self.origin, place, -1, [1, MEDIAN, -2]])
+        now = f"{sentence(self.trend(place))}, at {self.level(place)}."
+        if not self.outlook.modelled[self.origin]:
+            return (
+                f"{now} On this data the model has not yet beaten assuming no change, so that is what is shown: "
+                f"probably {low} to {high} a week in four weeks’ time. The trend is that of the last two weeks."
+            )
+        spread = f"; there is an 80% chance of between {low} and {high}" * (low != high)
+        return f"{now} In four weeks, expect about {middle} a week{spread}."
+
+    def wave(self, place: int) -> str:
+        threshold = math.ceil(self.outlook.threshold[self.origin, place])
+        meaning = f"That means two of those weeks with {threshold:,} or more {self.noun(place)}."
+        stated = f"The chance that a new wave starts within four weeks is {self.wave_chance(place)}."
+        if not self.outlook.waves_modelled[self.origin]:
+            return f"{stated} {meaning} {self.wave_caveat()}"
+        return f"{stated} {meaning}"
+
+    def wave_caveat(self) -> str:
+        return (
+            f"On this data the model has no proven skill yet, so every {self.view.words.place} is given the same "
+            "chance: how often a wave has followed so far."
+        )
+
+    def warnings_so_far(self) -> str:
+        warnings = self.record.warnings
+        if warnings.given < FEWEST_EVENTS:
+            return "There have been too few warnings on this data to say how often they are right."
+        return (
+            f"Replayed on this data up to then, {warnings.right:.0%} of {warnings.given:,} warnings came true, "
+            f"and {warnings.share_caught:.0%} of waves were warned of in time."
+        )
+
+    def moves(self, place: int) -> str:
+        """Only for the standard groups, and only if later repairs have not changed the place's."""
+        analysis, at = self.view.analysis, (self.origin, place)
+        standard = replace(analysis.curves.settings, metric="") == Settings()
+        if (
+            not standard
+            or np.isnan(self.outlook.up[at])
+            or self.outlook.tier[at] != analysis.tier[self.view.window, place]
+        ):
+            return ""
+        ways = (("up", self.outlook.up[at]), ("down", self.outlook.down[at]))
+        return f"Chance of changing group within a week: {', '.join(f'{chance(p)} {way}' for way, p in ways if p > 0)}."
+
+    def analogues(self, place: int) -> list[Analogue]:
+        return self.outlook.analogues_of(self.origin, place)
+
+    def moment(self, analogue: Analogue) -> str:
+        return f"{self.view.words.the(analogue.place)} in {analogue.date.item():%B %Y}"
+
+    def looks_like(self, place: int) -> str:
+        if not (analogues := self.analogues(place)):
+            return f"With no recent {self.outlook.metric}, there is no curve to match."
+        return f"{sentence(self.view.words.the(place))} now looks like {self.moment(analogues[0])}."
+
+    def watchlist(self) -> list[int]:
+        """Those most at risk first, except that a wave of only a handful of people comes last."""
+        selected = self.view.analysis.status[self.view.window] != Status.NOT_SELECTED
+        warned = np.flatnonzero(self.outlook.warned[self.origin] & selected)
+        small = self.outlook.threshold[self.origin, warned] < _SMALL_WAVE
+        order = np.lexsort((-self.outlook.wave_probability[self.origin, warned], small))
+        return [int(place) for place in warned[order]]
+
+
+def what_followed(analogue: Analogue) -> str:
+    factor = analogue.factor
+    if factor >= 1.95:
+        return f"{number(factor)} times as high"
+    return (
+        "about the same" if 0.9 < factor < 1.1 else f"{'up' if factor > 1 else 'down'} {min(abs(factor - 1), 0.99):.0%}"
+    )
+
+
+def prospects_of(view: View, *, wait: bool = True) -> Prospects:
+    """Raises `PendingError` while the outlook is being computed, and without `wait`, at once."""
+    return Prospects(view, replace(view, wait=view.wait if wait else view.wait and 0).result(view.outlook_job()))
