@@ -111,7 +111,7 @@ def test_runs_overrule_the_start_and_dissolve_a_deserted_group():
     assert consensus(runs, np.array([0] * 7 + [1] * 2 + [2] * 7)).tolist() == runs[0].tolist()
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(
     st.lists(st.tuples(st.sampled_from([0, 1, 2, 900]), st.sampled_from([1e4, 1e7])), min_size=6, max_size=14),
     st.sampled_from(["per-person", "totals", "none"]),

@@ -40,7 +40,10 @@ def world_bank(indicator, **by_code):
 
 @pytest.mark.parametrize("where", ["beside the counts", "own table", "with populations", "dates across"])
 def test_a_users_own_column_is_a_variable(where):
-    table, facts = counts(), pd.DataFrame({"place": TOWNS, "Median age": AGES, "area_id": range(8)})
+    table, facts = (
+        counts(),
+        pd.DataFrame({"place": TOWNS, "Median age": AGES, "area_id": range(8), "location": range(8)}),
+    )
     if where == "beside the counts":
         dataset = load(table.merge(facts).assign(temperature=range(80)))
     elif where == "own table":
@@ -54,6 +57,16 @@ def test_a_users_own_column_is_a_variable(where):
     assert values.columns.tolist() == ["population", "cases", "Median age"]
     assert values["Median age"].tolist() == AGES
     assert chosen(dataset, variables=("median_age",))[0].columns.tolist() == ["Median age"]
+
+
+def test_a_table_of_facts_as_a_spreadsheet_saves_it(tmp_path):
+    rows = [
+        f"{town};checked;{age:.1f}".replace(".", ",") + f";3{at}.250"
+        for at, (town, age) in enumerate(zip(TOWNS, AGES, strict=True))
+    ]
+    (tmp_path / "facts.csv").write_text("\n".join(["Gemeinde;remark;age;income", *rows]))
+    values, _ = chosen(load([counts(), tmp_path / "facts.csv"]))
+    assert values.loc["Town A", ["age", "income"]].tolist() == [31.5, 30_250]
 
 
 def test_facts_are_stored_and_change_the_fingerprint(home):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..arrays import Floats, Integers
 from ..errors import WaveAtlasError, listed
 from ..settings import ReadOptions
 from .dataset import FACT_COLUMNS, UNDATED, Note
-from .layout import Layout
+from .layout import Layout, find_layout
 from .measures import is_plain_measure
 from .numbers import share_of_numbers
 from .places import Match
@@ -26,7 +27,7 @@ _NOT_FACTS = "|".join(
     [
         r"(.* )?(u?id|key|code ?\d*|fips|iso ?\d*|zip|postcode|m49)( .*)?",
         r"total|sum|no|nr|number|row",
-        *(pattern for role in ("year", "population", "lat", "lon") for pattern in ROLES[role]),
+        *(pattern for role, patterns in ROLES.items() if role != "place" for pattern in patterns),
     ]
 )
 
@@ -53,18 +54,34 @@ def read_own_columns(table: Table, layout: Layout, options: ReadOptions) -> OwnC
     table = without_padding(table, layout)
     rows, labels = read_labels(table, layout, options)
     found = OwnColumns(table.name, labels, {}, [])
-    for header in headers:
-        cells = table.columns[header]
-        if not _is_steady(cells[:_SAMPLE], rows[:_SAMPLE]) or not _is_steady(cells, rows):
-            continue
+    steady = [
+        header
+        for header in headers
+        if all(_is_steady(table.columns[header][:size], rows[:size]) for size in (_SAMPLE, len(rows)))
+    ]
+    columns: dict[str, Floats] = {}
+    with suppress(WaveAtlasError):  # Read together, one column settles another's decimal mark.
+        columns = dict(zip(steady, read_numbers(table, steady, options, whole=False), strict=True))
+    for header in steady:
         try:
-            numbers = read_numbers(table, [header], options, whole=False)[0]
+            numbers = columns[header] if columns else read_numbers(table, [header], options, whole=False)[0]
         except WaveAtlasError as error:
             found.problems.append(f"{error} Until then, the column is not used to find peers.")
             continue
         if (by_place := pd.Series(numbers).groupby(rows).first()).nunique() > 1:
             found.values[header] = by_place.to_numpy()
     return found if found.values or found.problems else None
+
+
+def read_facts_table(table: Table, sheets: Sequence[Sheet], options: ReadOptions) -> OwnColumns | None:
+    """A table with no dates and no populations. If no header marks its places, the names in `sheets` do."""
+    names = {name for sheet in sheets for name in sheet.labels[LABELS].to_numpy().ravel().tolist()} - {""}
+    shared = {header: len(names.intersection(table.text(header)[:_SAMPLE].to_pylist())) for header in table.columns}
+    for place_column in ("", *(header for header in sorted(shared, key=shared.__getitem__)[-1:] if shared[header])):
+        with suppress(WaveAtlasError):
+            layout = find_layout(table, ReadOptions(place_column=place_column), beside_counts=True)
+            return read_own_columns(table, layout, options)
+    return None
 
 
 def _is_steady(cells: Cells, rows: Integers) -> bool:

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -21,7 +20,7 @@ from .dataset import Counts, Dataset, Note
 from .gazetteer import COLUMNS, check_populations, place_table, with_country_details
 from .layout import Layout, column_named, find_layout, guess_columns
 from .notes import place_notes, sheet_notes
-from .own_columns import OwnColumns, own_facts, read_own_columns
+from .own_columns import OwnColumns, own_facts, read_facts_table, read_own_columns
 from .places import match_places
 from .populations import PopulationTable, populations_in, read_facts, read_populations
 from .sheet import Sheet, read_sheet, select_rows
@@ -81,7 +80,7 @@ def read_tables(tables: list[Table], options: ReadOptions, population: Iterable[
             sheets.append(replace(sheet, layout=replace(sheet.layout, unused=unused)))
     skipped = []
     for table, refusal in undated:
-        if sheets and (columns := _facts_beside_counts(table, options)):
+        if sheets and (columns := read_facts_table(table, sheets, options)):
             own.append(columns)
         elif table.optional:
             skipped.append((table.name, refusal))
@@ -107,14 +106,6 @@ def _with_facts(dataset: Dataset, tables: Iterable[pd.DataFrame], notes: Iterabl
     filled = [facts for facts in (dataset.facts, *tables) if len(facts)]
     facts = pd.concat(filled, ignore_index=True) if filled else dataset.facts
     return replace(dataset, notes=(*dataset.notes, *notes), facts=facts)
-
-
-def _facts_beside_counts(table: Table, options: ReadOptions) -> OwnColumns | None:
-    for place_column in dict.fromkeys((options.place_column, "")):
-        with suppress(WaveAtlasError):
-            layout = find_layout(table, ReadOptions(place_column=place_column), beside_counts=True)
-            return read_own_columns(table, layout, options)
-    return None
 
 
 def _prepare(table: Table, options: ReadOptions) -> tuple[Table, Layout]:

@@ -66,7 +66,7 @@ def profile_of(selection: Selection, group: int, members: Integers) -> Profile:
 def _joined(traits: list[str]) -> list[str]:
     """
     >>> _joined(["many reported deaths", "high incomes", "many reported cases"])
-    ['high incomes', 'many reported deaths and cases']
+    ['high incomes', 'many reported cases and deaths']
     """
     counted = [trait.partition(" reported ") for trait in traits if trait.startswith(("few rep", "many rep"))]
     amounts = {amount: sorted(metric for same, _, metric in counted if same == amount) for amount, _, _ in counted}

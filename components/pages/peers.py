@@ -20,7 +20,7 @@ from ..view import View
 from ..wording import day, sentence
 from . import peers_cards as cards
 from . import peers_workings as workings
-from .parts import Page, Updates, card, chart, heading, progress_of
+from .parts import Page, Updates, card, chart, heading, progress_bar, progress_of
 from .peers_words import LOOSE, PeerWords, firmness_name
 
 _FILLED = ("map-heading", "summary", "now-heading", "now", "profiles", "layout-heading", "inputs")
@@ -68,7 +68,7 @@ def _comparison(view: View, peers: Peers) -> Updates:
     try:
         comparison = replace(view, wait=view.wait and 0.02).result(job)
     except PendingError as pending:
-        return {"peers-test.children": workings.waiting(pending), "pending": progress_of(pending), "partial": True}
+        return {"peers-test.children": progress_bar(pending), "pending": progress_of(pending), "partial": True}
     except UnavailableError as error:
         return {"peers-test.children": html.P(str(error), className="notice")}
     return {"peers-test.children": workings.comparison(comparison, len(peers.group))}

@@ -1,8 +1,7 @@
 """The answers on the page of peers: who they are, what they share, and how they are faring."""
 
 import math
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 from dash import html
@@ -15,21 +14,10 @@ from ..figures.peers_curves import Faring
 from ..palette import ink_on
 from ..view import View
 from ..wording import day, number, sentence, shortened
-from .parts import action, attributes, heading
+from .parts import action, attributes, heading, simple_table
 from .peers_words import PeerWords, amount, firmness_name, share
 
 _CLOSEST, _LISTED, _MOST_LISTED = 6, 9, 60
-
-
-def table(headers: Sequence[Any], rows: Iterable[Sequence[Any]], *, numbers: bool = True) -> Component:
-    """The first cell of a row is its header."""
-    kind = "number" if numbers else ""
-    head = [html.Th(name, scope="col", className=kind if at else "") for at, name in enumerate(headers)]
-    body = [
-        html.Tr([html.Th(first, scope="row"), *(html.Td(cell, className=kind) for cell in cells)])
-        for first, *cells in rows
-    ]
-    return html.Table([html.Thead(html.Tr(head)), html.Tbody(body)], className="peers-table")
 
 
 def _badge(view: View, group: int) -> Component:
@@ -80,11 +68,11 @@ def shared(view: View, words: PeerWords, position: int) -> list[Component]:
     outsiders = [other for other in peers.nearest(position)[: min(len(others), _CLOSEST)] if other not in others]
     low, middle, high = np.quantile(selection.values[others], [0, 0.5, 1], axis=0)
     rows = [
-        (
+        [
             variable.label,
             amount(variable, selection.values[position, at]),
             [amount(variable, middle[at]), html.Small(f"{amount(variable, low[at])} to {amount(variable, high[at])}")],
-        )
+        ]
         for at, variable in enumerate(selection.variables)
     ]
     title = "The nearest to it" if alone else f"Its {len(others):,} {plural('peer', len(others))}"
@@ -94,7 +82,7 @@ def shared(view: View, words: PeerWords, position: int) -> list[Component]:
         *chips("Most alike" + ", and how often grouped with it" * many_runs, others[:_CLOSEST]),
         *chips("Alike too, but placed in other groups", outsiders[:3]),
         html.H3("How they compare" if alone else "What they share"),
-        table(["Measure", shortened(name, 16), "Their median, range"], rows),
+        simple_table(["Measure", shortened(name, 16), "Their median, range"], rows),
     ]
 
 
@@ -156,10 +144,10 @@ def now(view: View, state: Faring) -> list[Component]:
         f"{sentence(state.unit)} in the {view.words.duration} to {day(view.date, short=True)}, "
         f"and the change on the {view.words.duration} before."
     )
-    parts = [*heading("How each is faring", explanation), table(headers, rows[:_LISTED])]
+    parts = [*heading("How each is faring", explanation), simple_table(headers, rows[:_LISTED])]
     if rest := rows[_LISTED:]:
         more = f"The {'next' if len(state.rows) > len(rows) else 'other'} {len(rest)}"
-        parts.append(html.Details([html.Summary(more), table(headers, rest)]))
+        parts.append(html.Details([html.Summary(more), simple_table(headers, rest)]))
     return parts
 
 

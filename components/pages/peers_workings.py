@@ -12,10 +12,8 @@ from waveatlas.analytics.peers.options import EMBEDDINGS, LATEST, PeerOptions
 from waveatlas.analytics.peers.phrases import in_a_row
 from waveatlas.analytics.peers.result import METHODS
 
-from ..jobs import PendingError
 from ..view import View
-from .parts import action, attributes, download_link, heading
-from .peers_cards import table
+from .parts import action, attributes, download_link, heading, simple_table
 from .peers_words import PeerWords
 
 _PRESETS = {"standard": "Standard", "riofrio2021": "The paper’s recipe"}
@@ -56,8 +54,14 @@ def inputs(view: View, words: PeerWords) -> list[Component]:
     parts = [*heading("What is compared", words.method())]
     if words.place == "country":
         recipes = [
-            action(title, f"preset={name}", style="segment", pressed=options == PeerOptions.from_preset(name))
-            for name, title in _PRESETS.items()
+            action(
+                _PRESETS[name],
+                f"preset={name}",
+                style="segment",
+                pressed=options == preset,
+                also="" if preset.totals_to == LATEST else f"date={preset.totals_to}",
+            )
+            for name, preset in PeerOptions.presets().items()
         ]
         parts.append(html.Div(recipes, className="segments", role="group", **attributes(aria_label="Recipe")))
     parts.append(html.Div(switches, className="peers-switches"))
@@ -118,7 +122,7 @@ def agreement(words: PeerWords) -> list[Component]:
     return [
         html.H3("How far the five methods agree"),
         html.P("The adjusted Rand index: 1 is the same clusters, and 0 is no better than chance.", className="explain"),
-        _scrolling("Agreement between methods", table(["Method", *_SHORT_METHODS], rows[1:])),
+        _scrolling("Agreement between methods", simple_table(["Method", *_SHORT_METHODS], rows[1:])),
     ]
 
 
@@ -126,14 +130,9 @@ def _index(value: float) -> str:
     return f"{value:z.2f}".replace("-", "−")
 
 
-def waiting(pending: PendingError) -> list[Component]:
-    done = None if pending.fraction is None else str(pending.fraction)
-    return [html.H3(f"{pending.title}…"), html.Progress(value=done, **attributes(aria_label=pending.title))]
-
-
 def comparison(result: Comparison, size: int) -> list[Component]:
     def change(pair: list[float]) -> str:
-        return " → ".join("–" if math.isnan(value) else f"{value:,.2f}" for value in pair)
+        return " → ".join("–" if math.isnan(value) else f"{value:,.{2 * (value < 100)}f}" for value in pair)
 
     titles = list(EMBEDDINGS.values())
     rows = [
@@ -156,5 +155,5 @@ def comparison(result: Comparison, size: int) -> list[Component]:
     return [
         html.H3("Are two layers better than one?"),
         html.P(explanation, className="explain"),
-        _scrolling("One layer against two", table(headers, rows)),
+        _scrolling("One layer against two", simple_table(headers, rows)),
     ]
