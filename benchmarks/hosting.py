@@ -39,7 +39,7 @@ FLOOD = 40
 _TIMES = ["Requests", "Number", "Errors", "Median", "95th percentile", "Slowest"]
 _VISITS = ("/", "/?place=ESP")
 _DATES = pd.date_range("2020-04-01", "2023-03-01").strftime("%Y-%m-%d").tolist()
-_FIGURES = ("map", "groups", "history", "nearest")
+_FIGURES = ("map", "groups", "history", "nearest", "outlook")
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Request:
 def ordinary_app(data: str) -> Any:
     """The first page as Dash apps are usually written: a callback that draws with plotly.express.
 
-    It has the same finished analysis, and is spared the text, the close-up of the tree, and compression.
+    It has the same finished analysis, and is spared the text, the tree's close-up, the outlook's bands and compression.
     """
     analysis = analyze(load(data))
     table, dataset = analysis.to_frame(), analysis.curves.dataset
@@ -80,10 +80,11 @@ def ordinary_app(data: str) -> Any:
             px.line(window[rows["place"][rows["is_medoid"].fillna(False)]]),
         ]
         if "place" not in params:
-            return [*figures, {}, {}]
+            return [*figures, {}, {}, {}]
         name = rows["place"][rows["code"] == params["place"]].iloc[0]
         nearest = window.sub(window[name], axis=0).abs().sum().nsmallest(2).index
-        return [*figures, px.line(curves[name]), px.line(window[nearest])]
+        recent = curves.loc[: window.index[-1], name].tail(84)
+        return [*figures, px.line(curves[name]), px.line(window[nearest]), px.line(recent)]
 
     return app.server
 
@@ -227,6 +228,7 @@ def report(public: Path) -> None:
         "A random date and country": lambda chance: {"date": chance.choice(_DATES), "place": chance.choice(places)},
     }
     with serving(COMMAND, "serve", "--port", 0, "--workers", 2, "--data", data) as address:
+        wait_until_idle(data)
         with sync_playwright() as playwright:
             browser, rows = playwright.chromium.launch(executable_path=shutil.which("chromium")), []
             for path in _VISITS:
@@ -240,10 +242,10 @@ def report(public: Path) -> None:
         draw = next(request for request in choice if request.trigger == "view")
         outputs = [{"id": name, "property": "figure"} for name in _FIGURES]
         output = "..{}..".format("...".join(f"{name}.figure" for name in _FIGURES))
-        plain = replace(draw, body=json.dumps(json.loads(draw.body or "") | {"output": output, "outputs": outputs}))
+        inputs = json.loads(draw.body or "")["inputs"]
+        plain = replace(draw, body=json.dumps({"output": output, "outputs": outputs, "inputs": inputs}))
         gunicorn = ("gunicorn", "--bind", "127.0.0.1:0", "--workers", 2, "--threads", THREADS, "--preload")
         with serving(sys.executable, "-m", *gunicorn, f"hosting:ordinary_app({str(data)!r})") as ordinary:
-            wait_until_idle(data)
             rates = {
                 name: (per_second(ordinary, plain, view), per_second(address, draw, view))
                 for name, view in views.items()

@@ -9,7 +9,13 @@ from hosting.servers import ROOT, free_port, nginx, running
 from playwright.sync_api import expect
 
 # Addresses under the prefix, and text that each must hold. {site} is the public address.
-ADDRESSES = {"/healthz": "OK", "/tree?place=ESP": '"/atlas/assets/state.js', "/timeline.json?metric=deaths": "Spain"}
+ADDRESSES = {
+    "/healthz": "OK",
+    "/tree?place=ESP": '"/atlas/assets/state.js',
+    "/timeline.json?metric=deaths": "Spain",
+    "/download/groups.csv?date=2020-05-04": ",ESP,Spain,ok,",
+    "/brief?place=ESP": '<meta property="og:url" content="{site}/brief?place=ESP">',
+}
 
 
 @pytest.fixture(scope="module")
