@@ -31,12 +31,12 @@ def layout() -> list[Component]:
     part = {name: html.Div(id=f"peers-{name}") for name in _FILLED + _FILLED_BELOW}
     diagnostics = [part["representatives"], html.Div([part["agreement"], part["test"]])]
     return [
-        card(part["map-heading"], chart("peers-map"), className="peers-fill"),
+        card(part["map-heading"], chart("peers-map"), className="main-card"),
         card(part["summary"], className="side-card", id="peers-side"),
         card(part["now-heading"], chart("peers-curves"), className="peers-now", id="peers-curves-card", hidden=True),
         card(part["now"], className="peers-now", id="peers-now-card", hidden=True),
         card(part["profiles"], className="wide"),
-        card(part["layout-heading"], chart("peers-layout"), className="peers-fill"),
+        card(part["layout-heading"], chart("peers-layout"), className="main-card"),
         card(part["inputs"], className="side-card"),
         card(part["introduction"], html.Div(diagnostics, className="peers-columns"), className="wide"),
     ]
