@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from ..arrays import Floats, Integers
 from .features import Profiles
@@ -54,7 +55,10 @@ def _k_means(rows: Floats, seed: int) -> Integers:
     """As many clusters as there are columns."""
     from sklearn.cluster import KMeans
 
-    labels: Integers = KMeans(rows.shape[1], n_init=20, random_state=seed).fit_predict(rows)
+    if rows.shape[1] == 1:
+        return np.zeros(len(rows), dtype=np.int64)
+    with threadpool_limits(1, "openmp"):  # Threads only slow so small a task.
+        labels: Integers = KMeans(rows.shape[1], n_init=20, random_state=seed).fit_predict(rows)
     return labels
 
 

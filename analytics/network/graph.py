@@ -60,6 +60,12 @@ class Graph:
         """Each place's connected component, from 0, the largest first."""
         return pieces_of(self.weights)
 
+    @cached_property
+    def closest(self) -> Integers:
+        """Each place's most similar other, linked or not."""
+        closest: Integers = (self.distance + np.diag(np.full(len(self.distance), np.inf))).argmin(axis=1)
+        return closest
+
     def as_networkx(self) -> "nx.Graph":
         """Its nodes are the places' positions, and its edges have a `weight`."""
         import networkx as nx
@@ -140,7 +146,8 @@ def _threshold(radius: float, sigma: float) -> float:
     """The similarity at this distance, rounded down to few digits so that it can be typed in again."""
     exact = float(gaussian(np.array(radius), sigma).clip(_LEAST_SIMILARITY, 1 - 1e-9))
     digits = 2 - math.floor(math.log10(min(exact, 1 - exact)))
-    return round((math.ceil(exact * 10**digits) - 1) / math.pow(10, digits), digits)
+    scale = math.pow(10, digits)
+    return (math.ceil(exact * scale) - 1) / scale
 
 
 def _thresholded(similarity: Floats, epsilon: float) -> Floats:

@@ -77,11 +77,11 @@ class Network:
                 "degree_centrality": graph.degree / (len(graph.degree) - 1),
                 "component": graph.pieces + 1,
                 **{f"community_{name}": numbers(self.communities.by(name)) for name in DETECTIONS},
-                "nearest": [self.places["name"].iat[graph.nearest(place)[0]] for place in range(len(self.places))],
+                "nearest": self.places["name"].array[graph.closest],
                 "population": self.places["population"],
                 "contamination_days": profiles.days,
                 **{
-                    f"total_{metric}": total.round(3)
+                    f"total_{metric}": total.round()
                     for metric, total in zip(profiles.metrics, profiles.sums, strict=True)
                 },
             }

@@ -65,4 +65,6 @@ def finest_clear(scores: Floats) -> int:
 
 def community_count(eigenvalues: Floats) -> int:
     """k, from the spectrum alone."""
-    return finest_clear(clarity(eigenvalues)) or min(int((np.abs(eigenvalues) > STRONG).sum()), MOST_COMMUNITIES)
+    pieces = int((eigenvalues > 1 - 1e-9).sum())  # Many small ones must not use up the large one's share.
+    strong = int((np.abs(eigenvalues) > STRONG).sum())
+    return finest_clear(clarity(eigenvalues)) or min(strong, MOST_COMMUNITIES + pieces - 1)

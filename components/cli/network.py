@@ -61,10 +61,10 @@ def _show(words: "NetworkWords") -> None:
         return
     measures = zip(cohesion.intra_density, cohesion.inter_density, cohesion.group_degree, strict=True)
     terminal.show_table(
-        words.summary(),
-        ["Community", words.nouns.capitalize(), "Density inside", "Density outside", "Group degree"],
+        f"{words.summary()} Inside and outside are densities of links.",
+        ["Community", words.nouns.capitalize(), "Inside", "Outside", "Group degree"],
         (
-            (community.number, words.some(community.members, 3), *map(percent, own))
+            (community.number, words.some(community.members), *map(percent, own))
             for community, own in zip(words.communities, measures, strict=True)
         ),
     )
@@ -75,8 +75,8 @@ def _show(words: "NetworkWords") -> None:
             (
                 name,
                 result.communities.partitions[at].max(),
-                f"{cohesion.modularity[at]:.2f}",
-                f"{cohesion.agreement[at]:.2f}",
+                f"{cohesion.modularity[at]:z.2f}",
+                f"{cohesion.agreement[at]:z.2f}",
             )
             for at, name in enumerate(DETECTIONS.values())
         ),

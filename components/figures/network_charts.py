@@ -25,6 +25,8 @@ def typical_curves(view: View, words: NetworkWords) -> Figure:
         curve, colour = words.typical(community.members), colours[community.number]
         own = words.typical(np.array([chosen])) if chosen in community.members else curve * np.nan
         peak = np.nan_to_num(curve).max()
+        if not network.profiles.per_million:  # Its count would only show its size.
+            own = own * peak / (np.nan_to_num(own).max() or 1)
         scale = _TALLEST / (max(peak, np.nan_to_num(own).max()) or 1)
         filled = values([-row, *(np.nan_to_num(curve).clip(0) * scale - row), -row])
         tips = [
@@ -49,7 +51,7 @@ def typical_curves(view: View, words: NetworkWords) -> Figure:
         xaxis=time_axis(palette, nticks=5, range=[x[0], x[-1]] if len(x) > 1 else None),
         yaxis={"visible": False, "fixedrange": True, "range": [0.9 - len(named), 0.92]},
         annotations=notes,
-        margin={"l": 0, "r": 0, "t": 0, "b": 8},
+        margin={"l": 0, "r": 0, "t": 24, "b": 8},
         hovermode="closest",
     )
 

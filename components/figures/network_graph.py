@@ -16,6 +16,7 @@ from .network_words import ISOLATED, SMALLER, NetworkWords
 
 STRONGEST = 3  # links drawn for each place, if there are too many to draw all
 _ALL_DRAWN = 250
+_FEW_LOOSE = 16
 _LETTER, _LINE = 6.4, 15  # the room that a name needs, in pixels
 _SIDES = {"top center": (0, 1), "bottom center": (0, -1), "middle right": (1, 0), "middle left": (-1, 0)}
 
@@ -58,7 +59,7 @@ def network_graph(view: View, words: NetworkWords) -> Figure:
     ]
     smaller = words.among(~np.isin(labels, [0, *(each.number for each in named)]))
     if len(smaller):
-        traces.append(dots(smaller, name=SMALLER, marker=marker(palette.ink, size * 0.8)))
+        traces.append(dots(smaller, name=SMALLER, marker=marker(palette.categories[-1], size * 0.8)))
     if not labels.all():
         hollow = marker(palette.surface, size * 0.85, palette.silent, 1.5)
         traces.append(dots(np.flatnonzero(labels == 0), name=ISOLATED, marker=hollow))
@@ -106,7 +107,7 @@ def community_map(view: View, words: NetworkWords) -> Figure:
     absent = f"No {words.metric} yet"
     categories = [Category(words.title(each), colours[each.number], str(each.number)) for each in named]
     categories += [
-        Category(SMALLER, palette.ink),
+        Category(SMALLER, palette.categories[-1]),
         Category(ISOLATED, palette.silent),
         Category(absent, palette.colour("No first record to line up on")),
     ]
@@ -122,7 +123,7 @@ def _hovers(words: NetworkWords) -> list[str]:
     graph = words.network.graph
     return [
         f"<b>{text(name)}</b><br>{words.standing(place)}, {degree or 'no'} {plural('link', degree or 1)}"
-        f"<br>Most like {text(words.names[graph.nearest(place)[0]])}"
+        f"<br>Most like {text(words.names[graph.closest[place]])}"
         for place, (name, degree) in enumerate(zip(words.names, graph.degree.tolist(), strict=True))
     ]
 
@@ -141,8 +142,9 @@ def _names(view: View, words: NetworkWords, shares: Floats, hubs: Integers, size
     wanted = [] if chosen is None else [chosen, *network.graph.nearest(chosen)[: min(network.graph.degree[chosen], 5)]]
     sure = len(wanted)
     wanted += [each.members[0] for each in words.coloured(view.palette)]
-    wanted += words.among(network.positions[:, 1] < 0)[:8].tolist()
-    wanted = list(dict.fromkeys([*wanted, *words.by_size[:150]]))
+    loose = words.among(network.positions[:, 1] < 0).tolist()
+    crowded = set(loose if len(loose) > _FEW_LOOSE else []) - {chosen}  # A name there could be any dot's.
+    wanted = [place for place in dict.fromkeys([*wanted, *loose, *words.by_size[:150]]) if place not in crowded]
     taken = [np.array([*pixels[place], 11, 11]) for place in [*hubs, *wanted[: min(sure, 1)]]]  # middles and half sizes
     shown: dict[int, tuple[str, str]] = {}
     for at, place in enumerate(wanted):

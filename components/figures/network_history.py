@@ -15,7 +15,7 @@ from ..wording import day, shortened
 from .common import Figure, Trace, area, axis, figure, hover, label, line, text, values
 from .network_words import ISOLATED, NetworkWords
 
-_ALONG = np.linspace(0, 1, 11)
+_ALONG = np.linspace(0, 1, 9)
 _EASED = _ALONG**2 * (3 - 2 * _ALONG)
 _HALF = 0.06  # half a column's width
 _GAPS = 0.22  # the share of the height that parts the communities
@@ -40,7 +40,9 @@ def community_flows(view: View, words: NetworkWords, history: History) -> Figure
     for at, (labels, top) in enumerate(zip(history.labels, tops, strict=True)):
         for (then, number), size in Counter(zip(labels.tolist(), now.tolist(), strict=True)).items():
             if then != NOT_STARTED:
-                columns[number].append(_band(at - _HALF, at + _HALF, top[then, number], top[then, number], size, 10))
+                columns[number].append(
+                    _band(at - _HALF, at + _HALF, top[then, number], top[then, number], size, len(_ALONG) - 1)
+                )
     for at, (before, after) in enumerate(pairwise(history.labels)):
         leaving, arriving = dict(tops[at]), dict(tops[at + 1])
         flows = Counter(zip(before.tolist(), after.tolist(), now.tolist(), strict=True))

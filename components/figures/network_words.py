@@ -86,13 +86,13 @@ class NetworkWords:
         return f"Community {label}" if label else ISOLATED
 
     def coloured(self, palette: Palette) -> list[Community]:
-        """The largest communities, as many as there are colours."""
-        return [community for community in self.communities if community.rank < len(palette.categories)]
+        """The largest communities, which have colours of their own. The others share the last."""
+        return [community for community in self.communities if community.rank < len(palette.categories) - 1]
 
     def colours(self, palette: Palette) -> list[str]:
         """By community number, from 0 for isolated places."""
-        own = dict(enumerate(palette.categories))
-        return [palette.silent, *(own.get(community.rank, palette.ink) for community in self.communities)]
+        last = len(palette.categories) - 1
+        return [palette.silent, *(palette.categories[min(community.rank, last)] for community in self.communities)]
 
     def typical(self, places: Integers) -> Floats:
         """The median curve of some places, in `unit` a day."""
@@ -173,7 +173,7 @@ class NetworkWords:
                 "Each pair is compared on what both have."
             )
         if not profiles.per_million and self.network.options.recipe != "paper":
-            notes.append("With few or no populations, the comparison rests on shape and timing, not on rates.")
+            notes.append("With few or no populations there are no rates, so places of like size tend to be linked.")
         if left_out:
             rest = [f"{len(left_out) - 5:,} more"] * (len(left_out) > 5)
             notes.append(f"Left out, with no {self.metric} by {self.when}: {joined([*left_out[:5], *rest])}.")

@@ -85,7 +85,12 @@ def layout() -> list[Component]:
 def draw(view: View) -> Updates:
     words = NetworkWords(view.result(network_job(view)), view.words.the)
     chosen, rows = words.place_at(view.place), len(words.coloured(view.palette))
-    own = f" The thin line is {words.spoken[chosen]}." if chosen is not None and words.network.labels[chosen] else ""
+    whose = "" if words.network.profiles.per_million else "the shape for "
+    own = (
+        f" The thin line is {whose}{words.spoken[chosen]}."
+        if chosen is not None and words.network.labels[chosen]
+        else ""
+    )
     texts = {
         "graph-heading": heading("Who is linked with whom", _graph_caption(words)),
         "tools": _tools(view, words),
@@ -114,7 +119,7 @@ def draw(view: View) -> Updates:
     return {
         "headline": _headline(view, words),
         "standfirst": _standfirst(view, words),
-        "network-curves-height.style": {"height": max(50 + 50 * rows, 240)},
+        "network-curves-height.style": {"height": max(70 + 48 * rows, 240)},
         **{f"network-{name}.children": children for name, children in texts.items()},
         **{f"network-{name}.figure": drawing(view, words) for name, drawing in charts.items()},
         **_history(view, words),

@@ -84,16 +84,10 @@ def neighbours(view: View, words: NetworkWords, place: int) -> list[Component]:
         members = words.communities[number_of[place] - 1].members
         company = f", with {words.some(members[members != place], prose=True)}" if len(members) > 1 else ", by itself"
         inside = int((number_of[graph.linked[place]] == number_of[place]).sum())
-        split = (
-            "Its one link is"
-            if degree == 1
-            else f"{inside or 'None'} of its {degree} links {'is' if inside < 2 else 'are'}"
-        )
-        where = "outside" if degree == 1 and not inside else "inside"
         border = ", so it sits on a border" * (inside * 3 < degree * 2)
         parts += [
             html.P([_swatch(colours[number_of[place]]), html.Strong(words.standing(place)), f"{company}."]),
-            html.P(f"{split} {where} the community{border}.", className="explain"),
+            html.P(f"Links inside the community: {inside} of {degree}{border}.", className="explain"),
         ]
     else:
         parts.append(html.P([html.Strong(ISOLATED), f": no other {words.noun} is alike enough for a link."]))
@@ -159,7 +153,7 @@ def methods(words: NetworkWords) -> list[Component]:
             action(name, f"detection={key}", style="chip", pressed=key == current),
             int(network.communities.partitions[at].max()),
             *(
-                "–" if np.isnan(value) else f"{value:.2f}"
+                "–" if np.isnan(value) else f"{value:z.2f}"
                 for value in (cohesion.modularity[at], cohesion.agreement[at])
             ),
         ]
