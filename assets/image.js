@@ -5,7 +5,7 @@ window.WaveAtlas = window.WaveAtlas || {};
   const PAD = 24;
   const FONT = "Inter, system-ui, 'Segoe UI', Roboto, Arial, sans-serif";
   const partOf = (chart) => chart.closest(".brief-part, .card");
-  const ruler = document.createElement("canvas").getContext("2d");
+  const ruler = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 
   const node = (tag, attributes, ...children) => {
     const element = document.createElementNS("http://www.w3.org/2000/svg", tag);

@@ -54,6 +54,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     if (params.place && path !== "brief") {
       choices.push(copyable("The briefing", "One page in plain words, for a reader with a phone.", atlas.address(pinned("brief"), "brief")));
     }
+    choices[0].querySelector("button").autofocus = true;
     dialog($("copy-link"), "Send a link", ...choices);
     choices[0].querySelector("button").click();
   };

@@ -155,7 +155,7 @@ window.WaveAtlas = window.WaveAtlas || {};
   window.fetch = (address, ...rest) => {
     const reply = plainFetch(address, ...rest);
     const lost = () => stop("The server did not answer. Check your connection.");
-    if (String(address).endsWith("_dash-update-component")) reply.then(({ status }) => status >= 500 && lost(), lost);
+    if (String(address).includes("_dash-update-component")) reply.then(({ status }) => status >= 500 && lost(), lost);
     return reply;
   };
 

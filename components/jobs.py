@@ -29,10 +29,20 @@ class Job(Generic[T]):
     compute: Callable[[Progress], Arrays]
     restore: Callable[[Arrays], T]  # quick
     slow: bool = False  # whether it takes more than a few seconds, and so must not hold up the others
+    # Jobs of one `series` differ only in their data. `update` computes faster, from the last result of the series.
+    series: tuple[object, ...] = ()
+    update: Callable[[Arrays, Progress], Arrays] | None = None
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(f"{self.title}{self.inputs!r}{code_version()}".encode()).hexdigest()
+        return self._hashed(self.inputs)
+
+    @property
+    def series_key(self) -> str:
+        return self._hashed(self.series)
+
+    def _hashed(self, parts: tuple[object, ...]) -> str:
+        return hashlib.sha256(f"{self.title}{parts!r}{code_version()}".encode()).hexdigest()
 
 
 class PendingError(Exception):
@@ -59,13 +69,16 @@ def bytes_job(title: str, inputs: tuple[object, ...], write: Callable[[], bytes]
 
 
 def analysis_job(dataset: Dataset, settings: Settings) -> Job[Analysis]:
-    curves = cache(lambda: build_curves(dataset, settings))
+    curves, steps = cache(lambda: build_curves(dataset, settings)), max(round(settings.step / dataset.period), 1)
     return Job(
         "Grouping every window",
         (dataset.fingerprint, settings),
         lambda progress: analyze_curves(curves(), progress=progress).arrays(),
         lambda arrays: Analysis(curves(), **arrays),
         slow=work(dataset, settings) > _QUICK_WORK,
+        # Windows are counted back from the last date, so data that is a whole number of steps longer shares them.
+        series=(dataset.places["id"].tolist(), settings, settings.align == "calendar" and len(dataset.dates) % steps),
+        update=lambda earlier, progress: analyze_curves(curves(), earlier=earlier, progress=progress).arrays(),
     )
 
 

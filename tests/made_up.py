@@ -63,3 +63,11 @@ def squares(names, *, clockwise=True):
         for at, (name, ring) in enumerate(zip(names, rings, strict=True))
     ]
     return {"type": "FeatureCollection", "features": features}
+
+
+def epidemics(places, days, *, seed=0):
+    """Noisy waves of different heights and lengths, as {place: daily counts}."""
+    rng = np.random.default_rng(seed)
+    phase = np.arange(days) / rng.uniform(15, 30, (places, 1)) + rng.uniform(0, 7, (places, 1))
+    counts = rng.poisson(np.exp(rng.uniform(3, 6, (places, 1)) + 1.5 * np.sin(phase))).astype(float)
+    return {f"P{number:02}": row for number, row in enumerate(counts)}

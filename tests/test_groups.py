@@ -1,19 +1,23 @@
 """The tree, the cut and the indices, against independent implementations."""
 
 from dataclasses import replace
+from time import sleep
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from made_up import tidy
-from scipy.cluster.hierarchy import fcluster, linkage, to_tree
+from made_up import epidemics, tidy
+from scipy.cluster.hierarchy import fcluster, leaves_list, linkage, to_tree
 from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 from waveatlas.analytics import Settings, WaveAtlasError, analyze, dtw_matrix, load
-from waveatlas.analytics.groups import cut
+from waveatlas.analytics.groups import analysis, cut
+from waveatlas.analytics.groups.folding import open_merges, tips
 from waveatlas.analytics.groups.transition import merge_heights
+from waveatlas.analytics.groups.window import group_window
 
 seeds = st.integers(0, 10**6)
 
@@ -151,3 +155,33 @@ def test_one_case_in_a_tiny_place_does_not_turn_the_groups_over():
     table = analyze(load()).to_frame()
     for summary in ("mean", "median"):
         assert table.groupby(["window", "group"])["rate"].agg(summary).groupby("window").is_monotonic_increasing.all()
+
+
+def test_more_data_recomputes_only_the_windows_that_changed(monkeypatch):
+    table = tidy(epidemics(12, 91))
+    earlier = analyze(load(table).as_of("2021-03-25"))
+    table.loc[0, "new_cases"] += 5  # A revision of the first day.
+    expected, calls = analyze(load(table)).to_frame(), []
+    monkeypatch.setattr(analysis, "group_window", lambda *inputs: calls.append(inputs) or group_window(*inputs))
+    pd.testing.assert_frame_equal(analyze(load(table), earlier=earlier).to_frame(), expected, check_exact=True)
+    assert (len(calls), expected["window"].max()) == (2, 11)
+
+
+def test_raising_from_progress_cancels_the_rest(monkeypatch):
+    def cancel(done, total):
+        raise InterruptedError
+
+    calls = []
+    monkeypatch.setattr(analysis, "group_window", lambda *inputs: calls.append(sleep(0.01)) or group_window(*inputs))
+    with pytest.raises(InterruptedError):
+        analyze(load(tidy(epidemics(5, 400))), Settings(step=1), progress=cancel)
+    assert len(calls) < 380
+
+
+@pytest.mark.parametrize("size", [20, 1000])
+def test_a_folded_tree_holds_every_leaf_in_order_and_shows_the_chosen_one(size):
+    tree = linkage(np.random.default_rng(0).normal(size=(size, 3)), "average")
+    ends = tips(tree, open_merges(tree, tree[-2, 2], 7))
+    np.testing.assert_array_equal(np.concatenate(list(ends.values())), leaves_list(tree))
+    assert ends[7].tolist() == [7]
+    assert min(size, 61) <= len(ends) <= min(size, 150)

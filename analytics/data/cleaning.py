@@ -90,15 +90,16 @@ def _repair(values: Floats, flags: Integers, opening: Floats, ended: Integers, p
     for (row, at), deficit in zip(np.argwhere(negative).tolist(), deficits.tolist(), strict=True):
         _settle_correction(values[row], at, deficit, opening[row], period)
     positive = values > 0
-    reports = Reports(*np.nonzero(positive), values[positive], ended, period)
+    places, periods = np.nonzero(positive)
+    reports = Reports(places, periods, values[positive], ended, period)
     spans = batch_spans(reports, blank)
     levels = reports.size / spans
     silent, backlog = before_silences(reports, reports.size, spans), backlogs(reports, levels, spans)
     rows = np.unique(reports.row[backlog])
     own = [slice(*ends) for ends in np.searchsorted(reports.row, rows[:, None] + [0, 1]).tolist()]
     for part in own:
-        at, found = reports.at[part], backlog[part]
-        levels[part][found] = np.interp(at[found], at[~found], levels[part][~found])
+        times, found = reports.at[part], backlog[part]
+        levels[part][found] = np.interp(times[found], times[~found], levels[part][~found])
     if silent[backlog].any():  # A backlog just before true zeros must not make them look like a silence.
         silent[backlog] = before_silences(reports, levels * spans, spans)[backlog]
 

@@ -49,7 +49,8 @@ class Reports:
         origin = which[:, None] if np.ndim(steps) else which
         other = origin + np.asarray(steps)
         inside = (other >= self.first[origin]) & (other <= self.last[origin])
-        return np.where(inside, values.take(other, mode="clip"), outside)
+        found: NDArray[Any] = np.where(inside, values.take(other, mode="clip"), outside)
+        return found
 
 
 def _recent_level(reports: Reports, sizes: Floats, which: Integers) -> Floats:

@@ -34,12 +34,14 @@ class Analysis:
     silhouette: Floats
     cut: Floats  # (windows,): the height at which the tree is cut
     trees: Floats  # (windows, places − 1, 4): see `tree`
+    signature: Integers  # (windows, 2): a hash of all that the window depends on
 
     @staticmethod
     def blank(curves: Curves) -> "Analysis":
         shape = windows, places = len(curves.starts), len(curves.counts)
         arrays: dict[str, NDArray[Any]] = {"cut": np.full(windows, np.nan), "trees": np.zeros((windows, places - 1, 4))}
         arrays |= {name: np.zeros(shape, dtype=np.int8) for name in ("status", "group", "pull_toward")}
+        arrays["signature"] = np.zeros((windows, 2), dtype=np.int64)
         arrays |= {name: np.zeros(shape, dtype=bool) for name in ("is_medoid", "is_outlier")}
         arrays |= {item.name: np.full(shape, np.nan) for item in fields(Analysis)[1:] if item.name not in arrays}
         return Analysis(curves, **arrays)

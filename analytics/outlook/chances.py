@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from ..arrays import Floats, ratio
+from ..arrays import Floats, Integers, ratio
 from ..settings import Settings
 from .calibration import known_sum, rolling_chance
 from .history import History
@@ -33,7 +33,7 @@ def usual_wave_chance(history: History) -> Floats:
     return ratio(known_sum(wave, HORIZONS) + 0.5, known + (known > 0))
 
 
-def moves(tier: Floats) -> Floats:
+def moves(tier: Integers) -> Floats:
     """(origins, places): +1 if the next origin has a higher group, −1 for a lower, and NaN if either has none."""
     known = np.where(tier > 0, tier, np.nan)
     return np.sign(np.diff(known, axis=0, append=np.nan))

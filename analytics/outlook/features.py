@@ -108,7 +108,7 @@ def _neighbours(known: dict[str, Floats], own: Series, positions: Floats) -> dic
     lat, lon = np.radians(positions[placed]).T
     points = np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
     nearest = placed[KDTree(points).query(points, ranks + 1)[1]] if len(ranks) else None
-    found = {}
+    found: dict[str, Floats] = {}
     for reach in (3, 15):
         means = (weighted.sum(axis=0) - weighted) / (weights.sum(axis=0) - weights + 1e-3)
         if nearest is not None:
@@ -129,7 +129,7 @@ def _leaders(known: dict[str, Floats], own: Series) -> dict[str, Floats]:
     span = scores.shape[1]
     likeness = {f"lead of {lag}": 12 * scores[:, lag:] @ scores[large, : span - lag].T / span for lag in (0, 2)}
     likeness["same rate"] = -2 * (known["rate"][:, None] - known["rate"][large]) ** 2
-    found = {}
+    found: dict[str, Floats] = {}
     for name, alike in likeness.items():
         weights = np.exp(alike)
         weights[large, np.arange(len(large))] = 0

@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import delayed
 from numpy.typing import NDArray
 
 from ..arrays import Booleans, Days, Floats, Integers
@@ -20,6 +20,7 @@ from ..data.cleaning import Flag
 from ..data.dataset import MILLION, Counts, Dataset
 from ..groups.analysis import analyze_curves
 from ..groups.curves import build_curves
+from ..parallel import run_all
 from ..settings import Settings
 from . import waves
 from .baseline import no_change
@@ -78,7 +79,8 @@ class History:
     def changes(self) -> Floats:
         """(…, HORIZONS + 1): to each following week, and last, to the week that decides a wave."""
         weeks = np.dstack([self.following, waves.second_highest(self.following)])
-        return np.log1p(weeks) - self.anchor[..., None]
+        changes: Floats = np.log1p(weeks) - self.anchor[..., None]
+        return changes
 
     @cached_property
     def wave(self) -> Floats:
@@ -94,12 +96,13 @@ class History:
 
 
 def gather(known_on: KnownOn, origins: Days, metric: str, floor: float, tick: Callable[[], None]) -> History:
-    rows = []
-    for row in Parallel(-1, require="sharedmem", return_as="generator")(
-        delayed(_at_origin)(known_on, origin, metric) for origin in origins.tolist()
-    ):
+    rows: list[dict[str, Any]] = []
+
+    def keep(row: dict[str, Any]) -> None:
         rows.append(row)
         tick()
+
+    run_all((delayed(_at_origin)(known_on, origin, metric) for origin in origins.tolist()), keep)
     names = [row.pop("names") for row in rows][-1]
     arrays = {name: np.stack([row.pop(name) for row in rows]) for name in list(rows[0])}
     millions, fortnight = people_of(known_on(origins[-1].item())) / MILLION, arrays.pop("fortnight")

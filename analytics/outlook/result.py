@@ -93,7 +93,7 @@ class Outlook:
     def to_rate(self) -> Floats:
         """(places,): multiplies a count into a rate per million a day."""
         people = self.dataset.places["population"].fillna(MILLION if self.dataset.counts[self.metric].per else np.nan)
-        return MILLION / people.to_numpy(dtype=float) / 7
+        return np.asarray(MILLION / people / 7, dtype=float)
 
     @cached_property
     def following(self) -> Floats:

@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` is instant."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -40,17 +41,21 @@ def main(context: click.Context) -> None:
 @main.command()
 @data_flags
 @option_flags(Settings)
+@click.option("--dask", default="", metavar="ADDRESS", help="Run the windows on the Dask cluster with this scheduler.")
 @output_flag
-def analyze(output: Path | None, **flags: Any) -> None:
+def analyze(dask: str, output: Path | None, **flags: Any) -> None:
     """Groups and transition indices for every window."""
-    from waveatlas import analytics
+    from waveatlas.analytics.groups.analysis import require_populations
+    from waveatlas.analytics.parallel import on_cluster
 
+    from ..jobs import analysis_job
     from . import terminal
 
-    settings = chosen(Settings, flags)
-    dataset = terminal.load(data_request(flags), output)
-    with terminal.progress_bars() as report:
-        analysis = analytics.analyze(dataset, settings, progress=lambda done, total: report("Windows", done, total))
+    dataset, settings = terminal.load(data_request(flags), output), chosen(Settings, flags)
+    settings = replace(settings, metric=dataset.metric(settings.metric))
+    require_populations(dataset, settings)
+    with on_cluster(dask):
+        analysis = terminal.run(analysis_job(dataset, settings))
     terminal.note_fewer_groups(analysis)
     terminal.deliver(analysis.to_frame(), output, lambda: terminal.show_analysis(analysis))
 

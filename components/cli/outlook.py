@@ -17,14 +17,11 @@ _hubverse_flag = click.option("--hubverse", is_flag=True, help="Write the foreca
 
 
 def _replayed(flags: dict[str, Any], *outputs: Path | None, saturdays: bool = False) -> "Outlook":
-    """From the cache that the dashboard shares, if it is there."""
     from ..jobs import outlook_job
-    from ..server.results import Results
     from . import terminal
 
-    job = outlook_job(terminal.load(data_request(flags), *outputs), chosen(OutlookOptions, flags), saturdays=saturdays)
-    with terminal.progress_bars() as report:
-        return Results().get(job, progress=lambda done, total: report(job.title, done, total))
+    dataset = terminal.load(data_request(flags), *outputs)
+    return terminal.run(outlook_job(dataset, chosen(OutlookOptions, flags), saturdays=saturdays))
 
 
 @click.command()

@@ -3,8 +3,9 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,9 @@ from ..data_request import DataRequest
 if TYPE_CHECKING:
     from waveatlas.analytics import Analysis
 
+    from ..jobs import Job
+
+T = TypeVar("T")
 MORE = "For every row, add --output FILE or pipe the command."
 
 
@@ -49,6 +53,17 @@ def progress_bars() -> Iterator[Callable[[str, int, int | None], None]]:
             bars.update(tasks[name], completed=done, total=total)
 
         yield report
+
+
+def run(job: "Job[T]") -> T:
+    """With a progress bar. Slow work goes through the cache that the dashboard shares."""
+    with progress_bars() as report:
+        progress = partial(report, job.title)
+        if not job.slow:
+            return job.restore(job.compute(progress))
+        from ..server.results import Results
+
+        return Results().get(job, progress=progress)
 
 
 def load(request: DataRequest, *outputs: Path | None, quiet: bool = False) -> Dataset:

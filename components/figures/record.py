@@ -98,7 +98,10 @@ def score_by_place(view: View, record: Record) -> Figure:
     heights = pd.Series(columns).groupby(columns).cumcount().to_numpy() + 1
     chosen = places == view.place
     dots = line(
-        values(columns), heights.tolist(), palette.accent, customdata=[view.link("place", place) for place in places]
+        values(columns),
+        heights.tolist(),
+        palette.accent,
+        customdata=[view.link("place", int(place)) for place in places],
     )
     dots |= hover([f"<b>{text(view.words.names[place])}</b>: {scores[place]:.2f}" for place in places])
     marker = {"size": 3 if len(places) > 500 else 5 if view.narrow else 7, "color": faded(palette.accent, 0.7)}

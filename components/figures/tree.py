@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-from scipy.cluster.hierarchy import leaves_list
 
 from waveatlas.analytics.arrays import Floats, Integers
+from waveatlas.analytics.groups.folding import open_merges, tips
 
 from ..palette import faded
 from ..view import View
@@ -39,16 +39,17 @@ def dendrogram(view: View) -> tuple[Figure, Figure, int]:
     n = len(members)
     if n < 2:
         return message(palette, f"A tree needs at least two {words.places}."), message(palette, ""), 200
-    order = leaves_list(tree)
-    rows, heights = (
-        np.argsort(order).astype(float).tolist(),
-        np.sqrt(np.concatenate([np.zeros(n), tree[:, 2]])).tolist(),
-    )
-    groups, cut = (analysis.group[window, members].tolist(), np.sqrt(np.nan_to_num(analysis.cut[window], nan=np.inf)))
+    heights = np.sqrt(np.concatenate([np.zeros(n), tree[:, 2]])).tolist()
+    cut = np.sqrt(np.nan_to_num(analysis.cut[window], nan=np.inf))
+    opened = open_merges(tree, cut**2, next(iter(np.flatnonzero(members == view.place).tolist()), None))
+    ends = {node: members[leaves] for node, leaves in tips(tree, opened).items()}
+    rows = {node: float(row) for row, node in enumerate(ends)}
+    groups = {node: int(analysis.group[window, places[0]]) for node, places in ends.items()}
     strokes: dict[int, list[tuple[float, float]]] = {}
-    for node, (left, right) in enumerate(tree[:, :2].astype(int).tolist(), start=n):
-        rows.append((rows[left] + rows[right]) / 2)
-        groups.append(groups[left] if groups[left] == groups[right] and heights[node] < cut else 0)
+    for node in (n + np.flatnonzero(opened)).tolist():
+        left, right = tree[node - n, :2].astype(int).tolist()
+        rows[node] = (rows[left] + rows[right]) / 2
+        groups[node] = groups[left] if groups[left] == groups[right] and heights[node] < cut else 0
         for child in (left, right):
             corners = [(heights[child], rows[child]), (heights[node], rows[child]), (heights[node], rows[node])]
             strokes.setdefault(groups[child], []).extend([*corners, (np.nan, np.nan)])
@@ -57,11 +58,16 @@ def dendrogram(view: View) -> tuple[Figure, Figure, int]:
         line(values(np.array(points)[:, 0]), values(np.array(points)[:, 1]), colours[group], 1.5)
         for group, points in strokes.items()
     ]
-    traces.append(_leaves(view, members[order], colours))
+    folded = [node for node in ends if node >= n]
+    if folded:
+        x = [corner for node in folded for corner in (0, heights[node], 0, np.nan)]
+        y = [rows[node] + shift for node in folded for shift in (-0.35, 0, 0.35, np.nan)]
+        traces.append(area(values(x), values(y), faded(palette.muted, 0.3)))
+    traces.append(_leaves(view, list(ends.values()), colours))
 
     top = heights[-1] * 1.03 or 1
     marks, names = ([rule(cut, palette.ink, dash="dash")], [(cut, "Cut")]) if np.isfinite(cut) else ([], [])
-    chosen = np.flatnonzero(members[order] == view.place).tolist()
+    chosen = [row for row, places in enumerate(ends.values()) if places[0] == view.place]
     for row in chosen:
         marks.append(
             {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": row - 0.5, "y1": row + 0.5, "layer": "below"}
@@ -84,7 +90,7 @@ def dendrogram(view: View) -> tuple[Figure, Figure, int]:
         palette,
         traces,
         xaxis=scale | {"showticklabels": False},
-        yaxis=axis(palette, visible=False, range=[n, -1]),
+        yaxis=axis(palette, visible=False, range=[len(ends), -1]),
         shapes=marks,
         margin=margin,
         hovermode="y",
@@ -104,21 +110,22 @@ def dendrogram(view: View) -> tuple[Figure, Figure, int]:
         annotations=notes,
         margin=margin | {"t": 24},
     )
-    return chart, ruler, (n + 1) * ROW
+    return chart, ruler, (len(ends) + 1) * ROW
 
 
-def _leaves(view: View, places: Integers, colours: dict[int, str]) -> dict[str, Any]:
-    """Names as a text trace, which draws ten times as fast as axis labels."""
+def _leaves(view: View, branches: list[Integers], colours: dict[int, str]) -> dict[str, Any]:
+    """Names as a text trace, which draws ten times as fast as axis labels. A folded branch has its largest's."""
     analysis, words, window = view.analysis, view.words, view.window
-    names, tips = [], []
-    for place in places.tolist():
-        name = text(shortened(words.names[place], 16 if view.narrow else 26)) + "*" * bool(
-            analysis.is_outlier[window, place]
-        )
+    places, names, notes = [], [], []
+    for branch in branches:
+        place = words.most_populous(branch)[0] if len(branch) > 1 else int(branch[0])
+        more = f" +{len(branch) - 1:,}" * (len(branch) > 1) + "*" * bool(analysis.is_outlier[window, place])
+        name = text(shortened(words.names[place], (17 if view.narrow else 27) - len(more)) + more)
+        places.append(place)
         names.append(f"<b>{name}</b> " if place == view.place else f"{name} ")
-        tips.append(
-            f"<b>{text(words.names[place])}</b><br>{words.group_name(window, analysis.group[window, place])} group, "
-            f"{number(analysis.level[window, place])}<br>{between(*words.span(window, place))}"
+        notes.append(
+            f"<b>{text(words.branch(branch))}</b><br>{words.group_name(window, analysis.group[window, place])} group, "
+            f"{number(analysis.level[window, branch].mean())}<br>{between(*words.span(window, place))}"
         )
     return {
         "type": "scatter",
@@ -130,8 +137,8 @@ def _leaves(view: View, places: Integers, colours: dict[int, str]) -> dict[str, 
         "textfont": {"color": view.palette.ink, "size": 12},
         "marker": {"size": 7, "color": [colours[group] for group in analysis.group[window, places].tolist()]},
         "cliponaxis": False,
-        "customdata": [view.link("place", place) for place in places.tolist()],
-        **hover(tips),
+        "customdata": [view.link("place", place) for place in places],
+        **hover(notes),
     }
 
 

@@ -11,8 +11,9 @@ from ..palette import css_colour
 from ..view import View
 from ..wording import LEANING, WHY_GREY, between, number, percent, sentence
 from . import downloads
-from .parts import Page, Updates, card, group_of, heading, html_slot
+from .parts import Page, Updates, card, download_link, group_of, heading, html_slot
 
+_MOST_ROWS = 300
 # Thousands of cells draw far faster as one piece of HTML than as components. `Markup.format` escapes values.
 _HEADER = Markup('<th scope="col" class="{}" aria-sort="{}"><button data-set="sort={}">{}</button></th>')
 _NAME = Markup(
@@ -47,14 +48,25 @@ def draw(view: View) -> Updates:
                 "" if key in ("place", "group") else "number", state, "-" * descending + key, sentence(title)
             )
         )
+    order = _order(view)
+    shown = [place for row, place in enumerate(order) if row < _MOST_ROWS or place == view.place]
     table = Markup("<table><thead><tr>{}</tr></thead><tbody>{}</tbody></table>").format(
-        Markup().join(headers), Markup().join(_row(view, place) for place in _order(view))
+        Markup().join(headers), Markup().join(_row(view, place) for place in shown)
     )
     explanation = (
         f"{sentence(words.measure)}s are in {words.unit}. An arrow marks a lean to a higher or lower group; "
         "above 0.5, that group is nearer than its own."
+        + f" These are the first {_MOST_ROWS} of {len(order):,}: sort or search for the others, or download them all."
+        * (len(order) > _MOST_ROWS)
     )
-    return {"table-heading.children": heading(f"Every {words.place}", explanation), "table-html.data": str(table)}
+    title, text = heading(f"Every {words.place}", explanation)
+    return {
+        "table-heading.children": [
+            html.Div([title, download_link("Download CSV", "groups.csv")], className="tools"),
+            text,
+        ],
+        "table-html.data": str(table),
+    }
 
 
 def _order(view: View) -> list[int]:

@@ -3,6 +3,8 @@
 from dash import html
 from dash.development.base_component import Component
 
+from waveatlas.analytics.groups.folding import UNFOLDED_UP_TO
+
 from ..figures.silhouette import silhouette
 from ..figures.tree import close_up, dendrogram
 from ..view import View
@@ -36,8 +38,9 @@ def draw(view: View) -> Updates:
     explanation = (
         "The more alike two curves are, the further left they join. The dashed cut makes the groups. "
         "Heights are on a square-root scale."
-        + " * is an outlier, added to the nearest group."
-        * bool(analysis.is_outlier[window].any())
+        + " * is an outlier, added to the nearest group." * bool(analysis.is_outlier[window].any())
+        + f" A wedge is a folded branch: choose it, or any {words.place}, to open the tree there."
+        * (len(analysis.members(window)) > UNFOLDED_UP_TO)
     )
     updates: Updates = {
         "tree-heading.children": heading("The tree behind the groups", explanation),

@@ -44,7 +44,11 @@ _ERROR_PAGE = """<!DOCTYPE html>
 def refuse_bad_requests(app: Dash, server: Flask) -> None:
     @server.before_request
     def check() -> None:
-        if request.url_rule and request.url_rule.rule == "/<path:path>" and request.path[1:] not in shell.PAGES:
+        if (
+            request.url_rule
+            and request.url_rule.rule == "/<path:path>"
+            and request.path[1:] not in (*shell.PAGES, _EMBED[1:])
+        ):
             abort(404)  # Dash would answer any path with the app.
         if request.path == CALLBACKS and request.method == "POST":
             if request.content_encoding:

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
+import numpy as np
 from cachetools import TTLCache
 from flask import Flask, has_request_context, request
 
@@ -182,9 +183,13 @@ class Results:
                 shelf.shared.write_note("progress", key, str(fraction), _PROGRESS_KEPT)
 
             with self._noting_uploads(shelf), _repeating(beat):
-                arrays = job.compute(report)
+                last = shelf.shared.read(job.series_key) if job.update else None
+                earlier = shelf.shared.read(str(last["key"])) if last else None
+                arrays = job.update(earlier, report) if job.update and earlier else job.compute(report)
                 result = shelf.memory[key] = job.restore(arrays)
                 shelf.shared.write(key, arrays)
+                if job.update:
+                    shelf.shared.write(job.series_key, {"key": np.array(key)})
         return result
 
     def _remembered(self, key: str, shelf: _Shelf) -> Any:

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
@@ -34,7 +35,7 @@ _QUICK_CELLS = 50_000  # A larger table takes a while to write, so it joins the 
 
 
 def add_sharing(app: Dash, atlas: Atlas) -> None:
-    fill = app.interpolate_index
+    fill: Callable[..., str] = app.interpolate_index
 
     def introduced(**parts: Any) -> str:
         title, text, preface = _introduction(atlas)

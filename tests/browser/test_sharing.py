@@ -1,0 +1,143 @@
+"""What a reader does with a link: read it, print it, send it on, embed it and save it."""
+
+import html
+import io
+import os
+import re
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+import requests
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from waveatlas.components.pages.shell import PAGES
+
+PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
+AXE = Path(os.environ.get("AXE") or Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js")
+
+
+@pytest.fixture(autouse=True)
+def _outlook_is_ready(site):
+    requests.get(f"{site}/download/outlook.csv", timeout=120).raise_for_status()
+
+
+def test_the_outlook_follows_the_place_and_the_slider(visit):
+    page = visit("/?layer=wave")
+    expect(page.locator("#legend")).to_contain_text("From data up to 27 July 2020")
+    page.locator("#watchlist .row").first.click()
+    expect(page.locator("#fan")).to_contain_text("Forecast")
+    expect(page.locator("#fan")).not_to_contain_text("What happened")
+    page.locator("#slider").fill("18")
+    expect(page.locator("#ahead")).to_contain_text("from data up to 22 June 2020")
+    expect(page.locator("#fan")).to_contain_text("What happened")
+    expect(page.locator("#legend")).to_contain_text("From data up to 22 June 2020")
+    page.get_by_role("link", name="How far to trust it").click()
+    expect(page.locator("#record-signals tr", has_text="Transition index")).to_contain_text("No skill")
+
+
+@pytest.mark.parametrize("profile", [{}, PHONE], ids=["desktop", "phone"])
+def test_the_briefing_fits_the_screen_and_one_page(visit, profile):
+    page = visit("/brief?place=ESP", **profile)
+    expect(page.locator("#brief-before-chart")).to_contain_text("Spain")
+    expect(page.locator("#preface")).to_have_count(0)
+    assert page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
+    [sheet] = PdfReader(io.BytesIO(page.pdf(format="A4", prefer_css_page_size=False))).pages
+    assert all(words in sheet.extract_text() for words in ("Johns Hopkins", "cannot tell", "Forecast"))
+
+
+def test_the_briefing_reads_with_no_script(chromium, site):
+    with chromium.new_context(java_script_enabled=False, **PHONE) as context:
+        page = context.new_page()
+        page.goto(f"{site}/brief?place=ESP")
+        expect(page.get_by_role("heading", level=1)).to_contain_text("cases in Spain were rising fast")
+
+
+def test_a_copied_link_is_pinned_and_a_live_one_is_not(visit):
+    page = visit("/?place=ESP&date=2020-07-15")
+    page.locator("#copy-link").press("Enter")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    pinned, live, briefing = (field.input_value() for field in page.locator("dialog input").all())
+    assert page.evaluate("() => navigator.clipboard.readText()") == pinned
+    assert re.search(r"date=2020-07-13.*window=21.*version=\w{16}", pinned)
+    assert live.endswith("/?place=ESP")
+    page.keyboard.press("Escape")
+    expect(page.locator("#copy-link")).to_be_focused()
+    opened = visit(briefing)
+    expect(opened.locator("#headline")).to_contain_text("On 13 July 2020, cases in Spain")
+    expect(opened.locator("#notices")).to_be_empty()
+    expect(visit("/?version=0123456789abcdef").locator("#notices")).to_contain_text("latest data instead")
+
+
+@pytest.mark.parametrize(
+    ("address", "chart", "legend"),
+    [("/", "map", "Low: "), ("/?place=ESP", "fan", "Forecast"), ("/tree", "ruler", "Spain")],
+)
+def test_a_chart_saves_with_its_title_legend_and_source_and_embeds(visit, address, chart, legend):
+    page = visit(address)
+    expect(page.locator(f"#{chart} :is(.scatterlayer .trace, .choroplethlocation)").first).to_be_attached()
+    page.locator(f"[data-menu={chart}]").click()
+    saved = {}
+    for name in ("SVG", "PNG"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=name).click()
+        saved[name] = download.value.path().read_bytes()
+    title = page.evaluate("(id) => WaveAtlas.titleOf(document.getElementById(id))", chart)
+    text = " ".join(ElementTree.fromstring(saved["SVG"]).itertext())
+    assert all(words in text for words in (title, legend, "Source: Johns Hopkins"))
+    assert saved["PNG"].startswith(b"\x89PNG")
+    assert len(saved["PNG"]) > 30_000
+    assert requests.get(page.locator("dialog a").first.get_attribute("href"), timeout=60).text.startswith("window,")
+
+    embedded = visit(html.unescape(re.search(r'src="([^"]+)"', page.locator("dialog input").input_value())[1]))
+    expect(embedded.locator(f"#{chart}")).to_be_visible()
+    expect(embedded.locator(".card:visible")).to_have_count(1)
+    expect(embedded.get_by_role("link", name="Open in Wave Atlas")).to_be_visible()
+
+
+def test_a_lost_connection_is_stated_and_can_be_retried(chromium, site):
+    with chromium.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{site}/brief?place=ESP")
+        expect(page.locator("#brief-stands")).to_contain_text("Spain")
+        context.set_offline(True)
+        page.evaluate("() => WaveAtlas.go({place: 'PER'})")
+        expect(page.locator("#progress")).to_contain_text("did not answer")
+        expect(page.locator("#brief-stands")).to_be_hidden()
+        context.set_offline(False)
+        page.get_by_role("button", name="Try again").click()
+        expect(page.locator("#headline")).to_contain_text("Peru")
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_serious(visit, theme):
+    if not AXE.is_file():
+        pytest.skip(f"axe-core is not installed: npm install --prefix {sys.prefix} axe-core")
+    page, found = visit("/", color_scheme=theme), []
+    page.evaluate(AXE.read_text(encoding="utf-8"))
+
+    def check(where):
+        page.wait_for_function(
+            "() => WaveAtlas.state.status?.serial === WaveAtlas.state.drawn && !WaveAtlas.state.status.pending",
+            timeout=90_000,
+        )
+        page.wait_for_function("() => !document.getAnimations().length && !document.querySelector('.busy')")
+        violations = page.evaluate("() => axe.run({resultTypes: ['violations']})")["violations"]
+        found.extend(
+            (where, each["id"], each["nodes"][0]["html"][:150])
+            for each in violations
+            if each["impact"] in ("serious", "critical")
+        )
+
+    check("start")
+    for path in PAGES:
+        page.evaluate("(path) => WaveAtlas.go({place: 'ESP'}, path)", path)
+        check(path)
+    for opener, shown in (("#copy-link", "dialog"), ("#open-settings", "#apply")):
+        page.locator(opener).press("Enter")
+        expect(page.locator(shown)).to_be_visible()
+        check(opener)
+        page.keyboard.press("Escape")
+    assert found == []
