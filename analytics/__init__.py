@@ -10,7 +10,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import WaveAtlasError
+from .network.options import NetworkOptions
 from .outlook.options import OutlookOptions
+from .peers.options import PeerOptions
 from .settings import ReadOptions, Settings
 
 if TYPE_CHECKING:
@@ -19,22 +21,34 @@ if TYPE_CHECKING:
     from .groups.analysis import analyze
     from .groups.dtw import dtw_matrix
     from .groups.result import Analysis
+    from .network.analysis import build_network
+    from .network.result import Network
     from .outlook.record import Record, backtest
     from .outlook.replay import forecast
     from .outlook.result import Outlook
+    from .peers.analysis import find_peers
+    from .peers.comparison import compare_layers
+    from .peers.result import Peers
 
 __all__ = [
     "Analysis",
     "Dataset",
+    "Network",
+    "NetworkOptions",
     "Outlook",
     "OutlookOptions",
+    "PeerOptions",
+    "Peers",
     "ReadOptions",
     "Record",
     "Settings",
     "WaveAtlasError",
     "analyze",
     "backtest",
+    "build_network",
+    "compare_layers",
     "dtw_matrix",
+    "find_peers",
     "forecast",
     "load",
 ]
@@ -46,6 +60,11 @@ _MODULES = {
     "analyze": ".groups.analysis",
     "dtw_matrix": ".groups.dtw",
     "load": ".data.reader",
+    "Network": ".network.result",
+    "build_network": ".network.analysis",
+    "Peers": ".peers.result",
+    "compare_layers": ".peers.comparison",
+    "find_peers": ".peers.analysis",
     "Outlook": ".outlook.result",
     "Record": ".outlook.record",
     "backtest": ".outlook.record",

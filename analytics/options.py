@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
+from functools import cache
 from numbers import Integral, Real
 from typing import Any, Self, TypeVar
 
@@ -82,6 +83,7 @@ class Options:
     """A frozen set of declared settings, checked when it is made."""
 
     @classmethod
+    @cache
     def declared(cls) -> dict[str, Option]:
         return {item.name: Option(item.name, item.default, **item.metadata) for item in fields(cls)}
 

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -111,9 +112,13 @@ class View:
             "version": self.entry.version
         }
 
+    @cached_property
+    def _ids(self) -> list[str]:
+        return self.entry.dataset.places["id"].tolist()
+
     def link(self, name: str, place: int) -> str:
         """The change of URL that a click on a place makes."""
-        return f"{name}={self.entry.dataset.places['id'].iat[place]}"
+        return f"{name}={self._ids[place]}"
 
     def date_links(self) -> list[str]:
         return [f"date={date}" for date in self.analysis.ends]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -88,6 +89,7 @@ def joined(words: Iterable[str]) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+@lru_cache(maxsize=8192)
 def day(date: np.datetime64, *, short: bool = False) -> str:
     moment = date.astype("datetime64[D]").item()
     return f"{moment.day} {moment:%b %Y}" if short else f"{moment.day} {moment:%B %Y}"

@@ -160,3 +160,8 @@ def test_monthly_batches_among_a_trickle_are_spread_and_not_dropped():
     counts = changed(np.full(140, 2), [40, 70, 100], [480, 500, 520])
     cleaned = shown(among_others(counts))["cleaned"]
     assert (cleaned.sum(), cleaned.max() < 20) == (pytest.approx(counts.sum()), True)
+
+
+def test_one_case_that_is_withdrawn_does_not_end_the_series():
+    totals = np.array([0] * 10 + [1] * 10 + [0] * 30)
+    assert set(windows_of(among_others(totals, cumulative=True))["status"]) == {"ok"}

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Days, Floats, Integers, carry_forward
 from ..errors import WaveAtlasError, quoted
 from . import limits
-from .dataset import MILLION, Counts
+from .dataset import MILLION, SMALLEST_ENDING, Counts
 from .places import Match
 from .sheet import Sheet
 from .vocabulary import Measure, words
@@ -138,7 +138,8 @@ def to_counts(values: Floats, measure: Measure, kind: str) -> Counts:
     zeroed = (np.arange(periods) >= after_last[:, None]) & (values == 0)
     ended = np.where(zeroed.any(axis=1), zeroed.argmax(axis=1), periods)
     # When it has ended for nine places in ten, the publisher has ended it, whatever the rest still show.
-    ended = np.minimum(ended, np.quantile(ended, 0.9, method="higher"))
+    everywhere = np.quantile(ended, 0.9, method="higher")
+    ended = np.minimum(np.where((values >= SMALLEST_ENDING).any(axis=1), ended, periods), everywhere)
     totals = np.where(np.arange(periods) >= ended[:, None], np.nan, values)
     new = np.empty_like(totals)
     new[:, 0] = np.nan

@@ -14,6 +14,7 @@ from ..errors import WaveAtlasError, listed, quoted
 from .countries import country_code, name_key
 
 MILLION = 1_000_000
+SMALLEST_ENDING = 5  # A smaller running total that drops to 0 has been corrected, and has not ended.
 PERIOD_NOUNS = {1: "day", 7: "week"}
 CADENCES = {1: "daily", 7: "weekly"}
 FACT_COLUMNS = ["id", "indicator", "year", "value"]

@@ -85,7 +85,11 @@ def _distances(curves: Floats, pairs: int, variant: str) -> Floats:
     if variant not in _KERNELS:
         raise WaveAtlasError(f"The DTW variant must be one of {', '.join(_KERNELS)}, not {quoted(variant)}.")
     result = np.empty(pairs)
-    if not _KERNELS[variant](curves, result):
+    try:
+        finite = _KERNELS[variant](curves, result)
+    except OSError:  # It is compiled by now, but the disk is too full to keep it.
+        finite = _KERNELS[variant](curves, result)
+    if not finite:
         raise WaveAtlasError("DTW needs finite numbers. Fill or drop the missing values first.")
     return result
 

@@ -42,7 +42,9 @@ def find_analogues(history: History, tick: Callable[[], None]) -> Analogues:
         if not len(library) or not len(places):
             continue
         tree = KDTree(summaries[*library.T], balanced_tree=False)
-        moments = library[tree.query(summaries[origin, places], np.arange(min(_CANDIDATES, len(library))) + 1)[1]]
+        moments = library[
+            tree.query(summaries[origin, places], np.arange(min(_CANDIDATES, len(library))) + 1, eps=1)[1]
+        ]
         at = moments[..., 0], moments[..., 1]
         sizes = np.abs(summaries[at] - summaries[origin, places, None])[..., -len(_SIZE) :].sum(axis=2)
         distances = dtw_each(curves[origin, places], curves[at]) + _SIZE_WEIGHT * sizes

@@ -11,13 +11,13 @@ from scipy.signal import lfilter
 from ..arrays import Floats
 from ..data.dataset import Counts, Dataset
 
-_PLACES, _WEEKS = 500, 26
+_PLACES, PRACTICE_WEEKS = 500, 26
 _DELAY = 14  # days from cases to deaths
 
 
 def simulated_like(dataset: Dataset, metric: str, rng: np.random.Generator) -> Dataset:
     """It has the cadence and the kinds of count of `dataset`, and none of its numbers."""
-    days = 7 * _WEEKS
+    days = 7 * PRACTICE_WEEKS
     shape = _PLACES, days + 200
     # Each log curve is a damped swing, pushed about at random.
     turns, memory = 2 * np.pi / rng.uniform(120, 300, _PLACES), np.exp(-1 / rng.uniform(15, 45, _PLACES))
@@ -34,7 +34,10 @@ def simulated_like(dataset: Dataset, metric: str, rng: np.random.Generator) -> D
         "cases": expected[:, -days:],
         "deaths": expected[:, -days - _DELAY : -_DELAY] * np.exp(rng.normal(-3.5, 1, (_PLACES, 1))),
     }
-    steadiness, weekdays = np.exp(rng.uniform(0, 4, (_PLACES, 1))), np.tile(rng.lognormal(0, 0.2, (_PLACES, 7)), _WEEKS)
+    steadiness, weekdays = (
+        np.exp(rng.uniform(0, 4, (_PLACES, 1))),
+        np.tile(rng.lognormal(0, 0.2, (_PLACES, 7)), PRACTICE_WEEKS),
+    )
     reports = rng.random((_PLACES, days)) < rng.uniform(0.1, 2.3, (_PLACES, 1))
 
     def counts(mean: Floats) -> Counts:

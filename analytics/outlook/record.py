@@ -146,14 +146,13 @@ class Record:
     def warnings(self) -> Warnings:
         outlook = self.outlook
         warned, wave = outlook.warned & self._judged, (outlook.wave == 1) & self._judged
-        right, leads = warned & wave, []
-        starts = np.argwhere(np.diff(wave.astype(int), axis=0, prepend=0) == 1).tolist()
-        for start, place in starts:
-            onset = 1 + int(np.argmax(outlook.following[start, place] >= outlook.threshold[start, place]))
-            timely = right[start : start + onset, place]
-            leads += [onset - int(timely.argmax())] if timely.any() else []
-        lead = float(np.median(leads)) if leads else np.nan
-        return Warnings(int(warned.sum()), int((warned & ~wave).sum()), len(starts), len(leads), lead)
+        start, place = np.nonzero(wave & ~np.pad(wave, ((1, 0), (0, 0)))[:-1])
+        onset = 1 + (outlook.following[start, place] >= outlook.threshold[start, place, None]).argmax(axis=1)
+        weeks = np.arange(HORIZONS)
+        timely = (warned & wave)[start[:, None] + weeks, place[:, None]] & (weeks < onset[:, None])
+        leads = (onset - timely.argmax(axis=1))[timely.any(axis=1)]
+        lead = float(np.median(leads)) if len(leads) else np.nan
+        return Warnings(int(warned.sum()), int((warned & ~wave).sum()), len(start), len(leads), lead)
 
     @cached_property
     def predictors(self) -> pd.DataFrame:

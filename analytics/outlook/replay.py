@@ -1,5 +1,6 @@
 """`forecast`: walk through the weeks, and say at each what could be said by then."""
 
+from collections.abc import Callable
 from itertools import count
 
 import numpy as np
@@ -17,7 +18,7 @@ from .calibration import ahead_so_far, widened
 from .history import History, KnownOn, Standing, gather
 from .learner import learn
 from .options import OutlookOptions
-from .practice import simulated_like
+from .practice import PRACTICE_WEEKS, simulated_like
 from .result import FEWEST_WEEKS, Outlook, trends
 from .scoring import HORIZONS, MEDIAN, interval_score
 
@@ -41,13 +42,13 @@ def forecast(
     """
     options = options or OutlookOptions()
     metric, origins = dataset.metric(options.metric), _origins(dataset, weekday)
-    done, steps = count(1), 3 * len(origins)
+    done, steps = count(1), 3 * len(origins) + PRACTICE_WEEKS
 
     def tick() -> None:
         progress(min(next(done), steps), steps + 1)
 
     def train() -> tuple[Floats, Floats]:
-        return learn(history, _practice(dataset, metric, options.seed), options.seed, tick)
+        return learn(history, _practice(dataset, metric, options.seed, tick), options.seed, tick)
 
     with threadpool_limits(1, "blas"):  # The matrices are small, and the cores are better used on separate tasks.
         history = gather(known_on or dataset.as_of, origins, metric, options.wave_floor, tick)
@@ -57,9 +58,9 @@ def forecast(
         return _assemble(dataset, metric, origins, history, _quantiles(history, learned, analogues), wave, analogues)
 
 
-def _practice(dataset: Dataset, metric: str, seed: int) -> History:
+def _practice(dataset: Dataset, metric: str, seed: int, tick: Callable[[], None]) -> History:
     made_up = simulated_like(dataset, metric, np.random.default_rng(seed))
-    return gather(made_up.as_of, _origins(made_up, None), metric, 0, lambda: None)
+    return gather(made_up.as_of, _origins(made_up, None), metric, 0, tick)
 
 
 def _origins(dataset: Dataset, weekday: int | None) -> Days:

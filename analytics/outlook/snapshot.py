@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Integers
 from ..data.cleaning import Cleaned, Flag, clean
-from ..data.dataset import MILLION, Counts, Dataset
+from ..data.dataset import MILLION, SMALLEST_ENDING, Counts, Dataset
 
 WEEKS = 56  # how far a snapshot looks back
 
@@ -66,7 +66,8 @@ def _as_it_looked(counts: Counts) -> Counts:
     """Only later data shows whether a total that has dropped to 0 stays there, so for now it has ended."""
     values, ended = counts.values, counts.ended.copy()
     rows = np.flatnonzero((values < 0).any(axis=1))
-    for row in rows[np.nansum(values[rows], axis=1) + counts.opening[rows] == 0]:
+    totals = np.nancumsum(np.column_stack([counts.opening[rows], values[rows]]), axis=1)
+    for row in rows[np.isclose(totals[:, -1], 0) & (totals.max(axis=1) >= SMALLEST_ENDING)]:
         ended[row] = min(ended[row], np.flatnonzero(np.nan_to_num(values[row]))[-1])
     return replace(counts, values=np.where(np.arange(values.shape[1]) < ended[:, None], values, np.nan), ended=ended)
 

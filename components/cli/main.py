@@ -111,5 +111,6 @@ def fetch(source: str, address: str) -> None:
     with terminal.progress_bars() as report:
         dataset = fetching.fetch(source, address=address, progress=report)
     terminal.show_notes(dataset)
-    use = "It is now the default data." if source == "jhu" else f"Use it with --data {source}."
+    uses = {"jhu": "It is now the default data.", "worldbank": "Peers will now use it."}
+    use = uses.get(source, f"Use it with --data {source}.")
     terminal.say(f"Fetched {summary(dataset)}. {use}")

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 import dash_mantine_components as dmc
+import orjson
 from dash import Dash, Input, Output, State, dcc, html, no_update
 from dash.development.base_component import Component
 
@@ -287,11 +288,12 @@ def _register_page(app: Dash, atlas: Atlas, page: Page) -> None:
         told = {name: value for name, value in updates.items() if "." not in name}
         # Drawing takes the browser far longer than it takes the server, so what it already shows is not sent again.
         shown = (before or {}).get("shown", {})
-        drawn = {name: zlib.crc32(to_json(updates[name]).encode()) for name in page.outputs if name in updates}
+        encoded = {name: to_json(updates[name]) for name in page.outputs if name in updates}
+        drawn = {name: zlib.crc32(text.encode()) for name, text in encoded.items()}
         return [
             told | {"path": page.path, "serial": (state or {}).get("serial"), "shown": shown | drawn},
             *(
-                updates[name] if name in drawn and drawn[name] != shown.get(name) else no_update
+                orjson.Fragment(encoded[name]) if name in drawn and drawn[name] != shown.get(name) else no_update
                 for name in page.outputs
             ),
         ]

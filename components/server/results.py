@@ -30,6 +30,7 @@ from .shared import SharedCache, size_limit
 T = TypeVar("T")
 _TICK = 0.1  # seconds between looks at work that another process is doing
 _HEARTBEAT = 0.3
+_GIVING_WAY = 5  # ticks that each step of slow work pauses, at most, while a reader waits for quick work
 _PROGRESS_KEPT = 2  # seconds; the progress of a dead worker must not be shown for long
 _FAILURE_KEPT = 60
 _FAILURES = {"refused": WaveAtlasError, "failed": UnavailableError}
@@ -171,6 +172,10 @@ class Results:
             nonlocal fraction
             fraction = done / max(total, 1)
             progress(done, total)
+            for _ in range(_GIVING_WAY * job.slow):
+                if not self._public.shared.read_note("running", "quick"):
+                    break
+                time.sleep(_TICK)
 
         if (result := self._restored(job, shelf)) is not _MISSING:
             return result
@@ -181,6 +186,8 @@ class Results:
             def beat() -> None:
                 renew()
                 shelf.shared.write_note("progress", key, str(fraction), _PROGRESS_KEPT)
+                if not job.slow:
+                    self._public.shared.write_note("running", "quick", "yes", 1)
 
             with self._noting_uploads(shelf), _repeating(beat):
                 last = shelf.shared.read(job.series_key) if job.update else None
