@@ -7,7 +7,7 @@ import numpy as np
 from waveatlas.analytics.arrays import Floats, Integers
 from waveatlas.analytics.data.report import plural
 
-from ..palette import faded, ink_on
+from ..palette import Palette, faded, ink_on
 from ..view import View
 from ..wording import shortened
 from .common import Figure, Trace, figure, hover, label, line, text, values
@@ -29,6 +29,13 @@ def drawn_links(words: NetworkWords) -> Integers:
     kept = np.zeros_like(graph.linked)
     np.put_along_axis(kept, np.argsort(-graph.weights, axis=1, kind="stable")[:, :STRONGEST], True, axis=1)
     return np.argwhere(np.triu((kept | kept.T) & graph.linked))
+
+
+def legend_below(palette: Palette) -> dict[str, Any]:
+    """It stands on the chart's lower edge. Hung from the plot instead, it can end up over it when the chart resizes."""
+    place = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
+    place |= {"traceorder": "normal", "itemsizing": "constant"}
+    return place | {"itemclick": False, "itemdoubleclick": False, "font": {"color": palette.ink, "size": 12}}
 
 
 def network_graph(view: View, words: NetworkWords) -> Figure:
@@ -87,7 +94,6 @@ def network_graph(view: View, words: NetworkWords) -> Figure:
     box = np.array([[-0.05, spots[:, 1].min() - 0.07], [1.05, top]])
     traces.append(_names(view, words, (spots - box[0]) / (box[1] - box[0]), hubs, size))
     caption = label("Pairs and isolated " + words.nouns, 0, -0.075, xref="paper", xanchor="left")
-    legend = {"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "itemclick": False, "itemdoubleclick": False}
     return figure(
         palette,
         traces,
@@ -95,7 +101,7 @@ def network_graph(view: View, words: NetworkWords) -> Figure:
         yaxis={"visible": False, "fixedrange": True, "range": box[:, 1].tolist()},
         annotations=[caption] * below,
         showlegend=True,
-        legend=legend | {"font": {"color": palette.ink, "size": 12}, "itemsizing": "constant"},
+        legend=legend_below(palette),
         margin=dict.fromkeys("lrtb", 0),
         hovermode="closest",
     )
@@ -116,7 +122,9 @@ def community_map(view: View, words: NetworkWords) -> Figure:
     classes[network.profiles.rows] = [by_number.get(number, len(named)) for number in network.labels]
     tips = dict(zip(network.profiles.rows.tolist(), _hovers(words), strict=True))
     hovers = [tips.get(row) or f"<b>{text(name)}</b><br>{text(absent)}" for row, name in enumerate(view.words.names)]
-    return group_map(view, classes, categories, hovers)
+    drawn = group_map(view, classes, categories, hovers)
+    drawn["layout"]["legend"] = legend_below(palette)
+    return drawn
 
 
 def _hovers(words: NetworkWords) -> list[str]:

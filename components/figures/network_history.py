@@ -13,6 +13,7 @@ from ..palette import faded
 from ..view import View
 from ..wording import day, shortened
 from .common import Figure, Trace, area, axis, figure, hover, label, line, text, values
+from .network_graph import legend_below
 from .network_words import ISOLATED, NetworkWords
 
 _ALONG = np.linspace(0, 1, 9)
@@ -82,7 +83,6 @@ def community_flows(view: View, words: NetworkWords, history: History) -> Figure
     shown = int(np.flatnonzero(history.dates == words.network.date)[0])
     texts[shown] = f'<span style="color:{palette.ink}"><b>{texts[shown]}</b></span>'
     band = {"type": "rect", "x0": shown - 0.2, "x1": shown + 0.2, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
-    legend = {"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "itemclick": False, "itemdoubleclick": False}
     return figure(
         palette,
         traces,
@@ -99,8 +99,8 @@ def community_flows(view: View, words: NetworkWords, history: History) -> Figure
         shapes=[band | {"fillcolor": faded(palette.muted, 0.12), "line": {"width": 0}}],
         annotations=notes,
         showlegend=True,
-        legend=legend | {"font": {"color": palette.ink, "size": 12}, "traceorder": "normal"},
-        margin={"l": 0, "r": 0, "t": 8, "b": 0},
+        legend=legend_below(palette),
+        margin={"l": 0, "r": 0, "t": 64 if view.narrow else 40, "b": 0},
         hovermode="closest",
         hoverdistance=60,
     )

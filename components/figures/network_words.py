@@ -1,6 +1,6 @@
 """The plain words and the colours for a network, shared by its page, its figures and the terminal."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,19 +12,10 @@ from waveatlas.analytics.data.report import plural
 from waveatlas.analytics.network.result import Network
 
 from ..palette import Palette
-from ..wording import day, shortened
+from ..wording import day, joined, shortened
 
 ISOLATED = "Isolated"
 SMALLER = "Smaller communities"
-
-
-def joined(words: Iterable[str]) -> str:
-    """
-    >>> joined(["Spain"]), joined(["Spain", "Italy", "France"])
-    ('Spain', 'Spain, Italy and France')
-    """
-    *first, last = words
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 @dataclass(frozen=True, eq=False)

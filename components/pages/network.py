@@ -17,12 +17,12 @@ from waveatlas.analytics.network.result import Network
 from ..figures.network_charts import degree_histogram, spectrum, typical_curves
 from ..figures.network_graph import STRONGEST, community_map, drawn_links, network_graph
 from ..figures.network_history import community_flows, with_shown
-from ..figures.network_words import NetworkWords, joined
+from ..figures.network_words import NetworkWords
 from ..jobs import Job, PendingError
 from ..view import View
-from ..wording import sentence
+from ..wording import joined, sentence
 from . import network_panels as panels
-from .parts import Page, Updates, action, attributes, card, chart, heading, progress_of
+from .parts import Page, Updates, action, attributes, card, chart, heading, progress_bar, progress_of
 
 _MANY_PLACES = 300  # from which a network takes more than a few seconds
 _TEXTS = (
@@ -176,10 +176,8 @@ def _history(view: View, words: NetworkWords) -> Updates:
     try:
         history = with_shown(replace(view, wait=view.wait and 0).result(history_job(view)), words)
     except PendingError as pending:
-        done: dict[str, Any] = {} if pending.fraction is None else {"value": str(pending.fraction)}
-        bar = html.Progress(**done, **attributes(aria_label=pending.title))
         return {
-            "network-history-heading.children": [*heading(title, f"{pending.title}…"), bar],
+            "network-history-heading.children": [*heading(title), progress_bar(pending)],
             "network-history-ready.style": {"visibility": "hidden", "height": 0, "overflow": "hidden"},
             "pending": progress_of(pending),
             "partial": True,

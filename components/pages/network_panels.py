@@ -1,6 +1,5 @@
 """The lists, tables and explanations of the network's page."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -11,10 +10,10 @@ from waveatlas.analytics.data.report import plural
 from waveatlas.analytics.network.options import DETECTIONS, NetworkOptions
 from waveatlas.analytics.network.spectrum import STRONG
 
-from ..figures.network_words import ISOLATED, NetworkWords, joined
+from ..figures.network_words import ISOLATED, NetworkWords
 from ..view import View
-from ..wording import day, number, percent, sentence
-from .parts import action, attributes, download_link, heading
+from ..wording import day, joined, number, percent, sentence
+from .parts import action, attributes, download_link, heading, simple_table
 
 _MOST_ROWS = 12
 _FILES = {
@@ -37,14 +36,8 @@ def _choose(view: View, words: NetworkWords, place: int) -> str:
     return view.link("place", words.network.profiles.rows[place])
 
 
-def _table(headers: list[str], rows: Iterable[list[Any]]) -> Component:
-    """The first column names the row, and the others hold numbers."""
-    head = html.Tr([html.Th(name, scope="col", className="number" if at else "") for at, name in enumerate(headers)])
-    body = [
-        html.Tr([html.Th(name, scope="row"), *(html.Td(cell, className="number") for cell in cells)])
-        for name, *cells in rows
-    ]
-    return html.Table([html.Thead(head), html.Tbody(body)], className="network-table")
+def _table(headers: list[str], rows: list[list[Any]]) -> Component:
+    return html.Div(simple_table(headers, rows), className="network-table")
 
 
 def largest(view: View, words: NetworkWords) -> list[Component]:
