@@ -1,6 +1,8 @@
 // Find a place by its name, its code or another name for it, whatever the accents. Best matches first.
 (() => {
-  const plain = (text) => text.normalize("NFKD").replace(/[\p{M}.'’]/gu, "").toLowerCase().trim();
+  const known = new Map();
+  const plain = (text) =>
+    known.get(text) ?? known.set(text, text.normalize("NFKD").replace(/[\p{M}.'’]/gu, "").toLowerCase().trim()).get(text);
 
   const rank = ({ label, also = [] }, typed) => {
     const name = plain(label);

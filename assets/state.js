@@ -3,12 +3,13 @@ window.WaveAtlas = window.WaveAtlas || {};
 ((atlas) => {
   const SETTLE_MS = 220; // The other charts follow the slider once it rests.
   const REDRAW_ONLY = ["date", "layer", "region", "compare", "reported", "lines", "sort"];
+  const PATIENCE_MS = 80;
   const POLL_MS = 500;
   const narrow = matchMedia("(max-width: 700px)");
   const $ = (id) => document.getElementById(id);
   const set = (id, props) => window.dash_clientside.set_props(id, props);
   const state = (atlas.state = { params: {}, path: null, reply: null, timeline: null, serial: 0, window: 0, drawn: 0 });
-  let settling, writing, asking;
+  let settling, writing, asking, showing;
 
   const context = () => ({
     params: { ...state.params },
@@ -89,7 +90,9 @@ window.WaveAtlas = window.WaveAtlas || {};
       settling = setTimeout(atlas.redraw, SETTLE_MS);
     } else if (changed.length) atlas.redraw();
     showPath(path);
-    atlas.show();
+    // A quick reply repaints everything anyway, and painting first would hold the request back.
+    if (major && !moved) showing = setTimeout(atlas.show, PATIENCE_MS);
+    else atlas.show();
     if (moved) atlas.fitHeadline();
   };
 
@@ -130,9 +133,10 @@ window.WaveAtlas = window.WaveAtlas || {};
     merge(Object.fromEntries(corrections));
     Object.assign(state, { reply, timeline, lastShown: { ...state.params } });
     writeSoon();
+    clearTimeout(showing);
     atlas.show();
     if (fresh && (state.status?.pending || state.status?.problem)) atlas.redraw();
-    requestAnimationFrame(atlas.fitHeadline);
+    atlas.fitHeadline();
   };
 
   // The server drops work that nobody asks about, so to cancel is to stop asking.

@@ -29,9 +29,9 @@ from waveatlas.analytics import analyze, load
 from waveatlas.components.data_request import DataRequest
 from waveatlas.components.pages.shell import PAGE_OPTIONS
 from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.server.results import Results
 from waveatlas.components.server.run import THREADS
 from waveatlas.components.view import Atlas
+from waveatlas.components.work.results import Results
 
 LOAD_SECONDS, CLIENTS = 10, 8
 CROWD, CROWD_SECONDS, ARRIVAL_SECONDS, THINKING = 100, 60, 15, (1, 5)

@@ -17,8 +17,8 @@ from waveatlas.analytics.network.options import NetworkOptions
 from waveatlas.components.data_request import DataRequest
 from waveatlas.components.pages.network import PAGE, history_job, network_job
 from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.server.results import Results
 from waveatlas.components.view import Atlas
+from waveatlas.components.work.results import Results
 
 TRIALS = 30
 KINDS = {

@@ -21,8 +21,8 @@ from waveatlas.analytics.peers.result import Peers
 from waveatlas.components.data_request import DataRequest
 from waveatlas.components.pages.peers import PAGE, peers_job
 from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.server.results import Results
 from waveatlas.components.view import Atlas
+from waveatlas.components.work.results import Results
 
 DATES = ("2020-03-01", "2020-06-23", "2020-12-01", "2021-07-01", "2022-02-01", "2023-03-09")
 SEEDS, PAPER_SEEDS = 4, 10
@@ -95,8 +95,8 @@ def report(public: Path) -> None:
         results = [find_peers(full, replace(paper, scaling=scaling, seed=seed)) for seed in range(PAPER_SEEDS)]
         print_table(
             f"Peers: the paper's preset, scaling {scaling}, {len(results[0].group)} places; "
-            f"two seeds agree at {agreement([result.group for result in results])}; "
-            f"groups found: {sorted({len(result.profiles) for result in results})}",
+            f"two seeds agree at {agreement([result.group for result in results])}; groups found: "
+            f"{sorted({len(result.profiles) for result in results})}",
             ["Layout", "Variance, one layer → two", "Between centroids, one layer → two", "One layer against two"],
             claims(results),
         )

@@ -14,7 +14,7 @@ from waveatlas.analytics.data.dataset import Dataset
 from waveatlas.analytics.data.places import home_country
 from waveatlas.analytics.data.shapes import Polygon, Shapes, match_shapes
 
-from .wording import shortened
+from .words.formats import shortened
 
 ASSETS = Path(__file__).parent.parent / "assets"
 Box = tuple[tuple[float, float], tuple[float, float]]  # longitudes, latitudes

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .wording import SINGLE, WHY_GREY
+from .words.groups import SINGLE, WHY_GREY
 
 # Each reason to be grey has its own shade, from `absent` (0) to `silent` (1).
 _GREYS = dict(zip(WHY_GREY.values(), (1.0, 0.72, 0.48, 0.28, 0.62, 0.38, 0.16), strict=True))

@@ -14,11 +14,12 @@ from waveatlas.analytics.groups.result import Analysis
 from waveatlas.analytics.options import Options, option
 
 from .geography import REGIONS
-from .jobs import Job, analysis_job, outlook_job, work
 from .palette import PALETTES, Palette
 from .server.catalog import Catalog, Entry
-from .server.results import Results
-from .wording import Wording, day
+from .words.formats import day
+from .words.groups import Wording
+from .work.jobs import Job, analysis_job, outlook_job, work
+from .work.results import Results
 
 T = TypeVar("T")
 Chosen = TypeVar("Chosen", bound=Options)

@@ -20,7 +20,7 @@ from waveatlas.analytics.network.analysis import build_network
 from waveatlas.analytics.network.export import export_network
 from waveatlas.components.cli import network as command
 from waveatlas.components.cli.main import main
-from waveatlas.components.figures.network_words import NetworkWords
+from waveatlas.components.words.network import NetworkWords
 
 NAMES = [
     "Côte d'Ivoire East",

@@ -15,11 +15,11 @@ from scipy.spatial.distance import pdist
 
 from waveatlas.analytics.network.options import NetworkOptions
 from waveatlas.components.data_request import DataRequest
-from waveatlas.components.jobs import PendingError
 from waveatlas.components.pages.network import PAGE, history_job, network_job
 from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.server.results import Results
 from waveatlas.components.view import Atlas
+from waveatlas.components.work.jobs import PendingError
+from waveatlas.components.work.results import Results
 
 LINK = '<a href="x">y</a>'
 

@@ -15,8 +15,8 @@ from waveatlas.components.figures.map import timeline
 from waveatlas.components.pages import settings_panel
 from waveatlas.components.pages.shell import PAGE_OPTIONS, PAGES
 from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.server.results import Results
 from waveatlas.components.view import Atlas
+from waveatlas.components.work.results import Results
 
 LINK = '<a href="x">y</a>'
 

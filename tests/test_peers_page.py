@@ -27,8 +27,8 @@ from waveatlas.components.figures.peers import spaced_out
 from waveatlas.components.figures.peers_curves import faring
 from waveatlas.components.pages.peers import PAGE, peers_job
 from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.server.results import Results
 from waveatlas.components.view import Atlas
+from waveatlas.components.work.results import Results
 
 LINK = '<a href="x">y</a>'
 

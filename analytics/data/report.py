@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ..phrases import plural
 from .cleaning import Flag, clean
 from .dataset import CADENCES, Dataset
 
@@ -84,11 +85,3 @@ def check_table(dataset: Dataset, metric: str = "") -> pd.DataFrame:
     return table.reindex(columns=["kind", "subject", "detail", "metric", "periods", "first", "last"]).astype(
         {"periods": "Int64"}
     )
-
-
-def plural(noun: str, count: int = 2) -> str:
-    """
-    >>> plural("country"), plural("state"), plural("county", 1)
-    ('countries', 'states', 'county')
-    """
-    return noun if count == 1 else noun[:-1] + "ies" if noun.endswith("y") else noun + "s"

@@ -37,7 +37,9 @@ def analyze(
     settings = settings or Settings()
     require_populations(dataset, settings)
     with on_cluster(dask):
-        return analyze_curves(build_curves(dataset, settings), earlier=earlier and earlier.arrays(), progress=progress)
+        return analyze_curves(
+            build_curves(dataset, settings), earlier=earlier.arrays() if earlier else None, progress=progress
+        )
 
 
 def require_populations(dataset: Dataset, settings: Settings) -> None:

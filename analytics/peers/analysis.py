@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..data.dataset import Dataset
-from ..data.report import plural
 from ..errors import WaveAtlasError
+from ..phrases import plural
 from ..progress import Progress, unwatched
 from .options import PeerOptions
 from .result import Peers

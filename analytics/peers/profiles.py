@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Integers
-from .phrases import in_a_row
+from ..phrases import joined
 from .selection import Selection
 
 _STANDS_OUT = 0.2  # how far from the middle of all places a group's median must rank
@@ -26,7 +26,7 @@ class Profile:
 
     @property
     def description(self) -> str:
-        return in_a_row(self.traits) or "mixed or middling figures"
+        return joined(self.traits) or "mixed or middling figures"
 
 
 def representative(scaled: Floats, members: Integers) -> int:
@@ -59,17 +59,17 @@ def profile_of(selection: Selection, group: int, members: Integers) -> Profile:
         median,
         highest,
         lean + 0.5,
-        _joined(list(dict.fromkeys(traits))),
+        _merged(list(dict.fromkeys(traits))),
     )
 
 
-def _joined(traits: list[str]) -> list[str]:
+def _merged(traits: list[str]) -> list[str]:
     """
-    >>> _joined(["many reported deaths", "high incomes", "many reported cases"])
+    >>> _merged(["many reported deaths", "high incomes", "many reported cases"])
     ['high incomes', 'many reported cases and deaths']
     """
     counted = [trait.partition(" reported ") for trait in traits if trait.startswith(("few rep", "many rep"))]
     amounts = {amount: sorted(metric for same, _, metric in counted if same == amount) for amount, _, _ in counted}
-    tolls = [f"{amount} reported {in_a_row(metrics[:2])}" for amount, metrics in amounts.items()]
+    tolls = [f"{amount} reported {joined(metrics[:2])}" for amount, metrics in amounts.items()]
     others = [trait for trait in traits if not trait.startswith(("few rep", "many rep"))]
     return others[: max(_MOST_TRAITS - len(tolls), 1)] + tolls

@@ -8,10 +8,9 @@ import pandas as pd
 
 from ..arrays import Booleans, Floats, Integers
 from ..data.dataset import Dataset
-from ..data.report import plural
 from ..errors import WaveAtlasError, listed, quoted
+from ..phrases import joined, plural
 from .options import LATEST, PAPER_VARIABLES, PeerOptions
-from .phrases import in_a_row
 from .variables import Role, Variable, all_variables, key_of
 
 FEWEST_PLACES = 6
@@ -138,7 +137,7 @@ def _too_costly(variable: Variable, kept: Booleans, full: int, dataset: Dataset)
     if len(lost) and full - kept.sum() + len(lost) > variable.role.value * full:
         largest = places.iloc[lost].sort_values("population", ascending=False, kind="stable")["name"]
         named = [*largest.iloc[:2], f"{len(lost) - 2:,} more"] if len(lost) > 3 else largest.tolist()
-        return f"It is not reported for {in_a_row(named)}."
+        return f"It is not reported for {joined(named)}."
     return ""
 
 

@@ -48,7 +48,7 @@ def analyze(dask: str, output: Path | None, **flags: Any) -> None:
     from waveatlas.analytics.groups.analysis import require_populations
     from waveatlas.analytics.parallel import on_cluster
 
-    from ..jobs import analysis_job
+    from ..work.jobs import analysis_job
     from . import terminal
 
     dataset, settings = terminal.load(data_request(flags), output), chosen(Settings, flags)

@@ -10,7 +10,7 @@ from waveatlas.analytics.network.options import DETECTIONS, NetworkOptions
 from .flags import chosen, data_flags, data_request, option_flags, output_flag
 
 if TYPE_CHECKING:
-    from ..figures.network_words import NetworkWords
+    from ..words.network import NetworkWords
 
 
 @click.command()
@@ -29,7 +29,7 @@ def network(output: Path | None, exports: tuple[Path, ...], **flags: Any) -> Non
     from waveatlas.analytics.network.analysis import build_network
     from waveatlas.analytics.network.export import export_network, files_for
 
-    from ..figures.network_words import NetworkWords
+    from ..words.network import NetworkWords
     from . import terminal
 
     options = chosen(NetworkOptions, flags)
@@ -51,7 +51,7 @@ def network(output: Path | None, exports: tuple[Path, ...], **flags: Any) -> Non
 
 
 def _show(words: "NetworkWords") -> None:
-    from ..wording import percent
+    from ..words.formats import percent
     from . import terminal
 
     result = words.network

@@ -17,7 +17,7 @@ _hubverse_flag = click.option("--hubverse", is_flag=True, help="Write the foreca
 
 
 def _replayed(flags: dict[str, Any], *outputs: Path | None, saturdays: bool = False) -> "Outlook":
-    from ..jobs import outlook_job
+    from ..work.jobs import outlook_job
     from . import terminal
 
     dataset = terminal.load(data_request(flags), *outputs)

@@ -7,7 +7,7 @@ from waveatlas.analytics.errors import listed
 from waveatlas.analytics.outlook.record import brier_skill, verdict
 from waveatlas.analytics.outlook.scoring import MEDIAN
 
-from ..wording import chance, day, number, roughly, sentence
+from ..words.formats import chance, day, number, roughly, sentence
 from .terminal import MORE, say, show_table
 
 

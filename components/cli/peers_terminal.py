@@ -4,8 +4,8 @@ import pandas as pd
 
 from waveatlas.analytics.peers.result import Peers
 
-from ..pages.peers_words import PeerWords, amount, share
-from ..wording import sentence
+from ..words.formats import chance, sentence
+from ..words.peers import PeerWords, amount
 from .terminal import MORE, say, show_table
 
 _MOST_ROWS = 30
@@ -32,7 +32,7 @@ def show_groups(peers: Peers) -> None:
                 profile.description,
                 words.names[profile.representative],
                 "; ".join(words.names[member] for member in profile.members[:2]),
-                share(peers.firmness[profile.members].mean()),
+                chance(peers.firmness[profile.members].mean()),
             )
             for profile in peers.profiles
         ),

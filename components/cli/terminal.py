@@ -25,7 +25,7 @@ from ..data_request import DataRequest
 if TYPE_CHECKING:
     from waveatlas.analytics import Analysis
 
-    from ..jobs import Job
+    from ..work.jobs import Job
 
 T = TypeVar("T")
 MORE = "For every row, add --output FILE or pipe the command."
@@ -61,7 +61,7 @@ def run(job: "Job[T]") -> T:
         progress = partial(report, job.title)
         if not job.slow:
             return job.restore(job.compute(progress))
-        from ..server.results import Results
+        from ..work.results import Results
 
         return Results().get(job, progress=progress)
 
@@ -114,7 +114,8 @@ def show_table(title: str, headers: list[str], rows: Iterable[Iterable[object]])
 
 
 def show_analysis(analysis: "Analysis") -> None:
-    from ..wording import Wording, percent
+    from ..words.formats import percent
+    from ..words.groups import Wording
 
     words, last = Wording(analysis), len(analysis.ends) - 1
     names = analysis.curves.dataset.places["name"]

@@ -6,7 +6,7 @@ from waveatlas.analytics.groups.dtw import warping_path
 
 from ..palette import faded
 from ..view import View
-from .common import Figure, axis, figure, line, values
+from .common import Figure, axis, figure, fixed_margins, line, values
 from .window import day_axis, place_line
 
 
@@ -33,5 +33,5 @@ def alignment(view: View, place: int, other: int) -> Figure:
         xaxis=day_axis(view),
         yaxis=axis(palette, nticks=5, tickformat=",~r"),
         hovermode="closest",
-        margin={"l": 8, "r": 22, "t": 8, "b": 8},
+        margin=fixed_margins(right=22),
     )

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from waveatlas.analytics.arrays import Days
+from waveatlas.analytics.arrays import Days, Floats
 
 from ..palette import Palette
 from ..view import View
@@ -69,11 +69,28 @@ def figure(palette: Palette, traces: list[Trace], **layout: Any) -> Figure:
     return {"data": traces, "layout": shared | layout}
 
 
+def fixed_margins(*, top: int = 8, right: int = 8, bottom: int = 26) -> dict[str, Any]:
+    """With room for a number of six characters at the left. Margins that fit themselves make plotly draw twice."""
+    return {"l": 50, "r": right, "t": top, "b": bottom, "autoexpand": False}
+
+
+def _legend(palette: Palette, **place: Any) -> dict[str, Any]:
+    plain = {"orientation": "h", "x": 0, "yanchor": "bottom", "traceorder": "normal", "itemsizing": "constant"}
+    return plain | {"itemclick": False, "itemdoubleclick": False, "font": {"color": palette.ink}} | place
+
+
 def legend_above(palette: Palette) -> dict[str, Any]:
     """Layout for a legend in a row above the chart."""
-    place = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
-    fixed = {"itemclick": False, "itemdoubleclick": False, "font": {"color": palette.ink}}
-    return {"showlegend": True, "legend": place | fixed, "margin": {"l": 8, "r": 24, "t": 32, "b": 8}}
+    return {
+        "showlegend": True,
+        "legend": _legend(palette, y=1.02, itemsizing="trace"),
+        "margin": {"l": 8, "r": 24, "t": 32, "b": 8},
+    }
+
+
+def legend_below(palette: Palette) -> dict[str, Any]:
+    """Layout for one on the chart's lower edge. Hung from the plot instead, it can end up over it after a resize."""
+    return {"showlegend": True, "legend": _legend(palette, y=0, yref="container")}
 
 
 def message(palette: Palette, words: str) -> Figure:
@@ -106,10 +123,16 @@ def rule(x: Any, colour: str, *, dash: str = "dot", **more: Any) -> dict[str, An
     return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": style, **more}
 
 
-def dots(view: View) -> dict[str, Any]:
-    """Markers for a line with a point per window: large for the chosen one, and just visible for a lone one."""
-    sizes = [9 if window == view.window else 2 for window in range(len(view.analysis.ends))]
-    return {"size": sizes, "opacity": 1, "line": {"width": 0}}
+def window_line(view: View, x: list[str], y: Floats, colour: str, width: float, **more: Any) -> list[Trace]:
+    """A line with a point per window. Only the chosen point, and one with no neighbour, gets a dot."""
+    known = np.pad(np.isfinite(y), 1)
+    dotted = np.union1d(np.flatnonzero(known[1:-1] & ~known[:-2] & ~known[2:]), view.window).tolist()
+    marker = {"size": [9 if at == view.window else 3 for at in dotted], "opacity": 1, "line": {"width": 0}}
+    dots = line([x[at] for at in dotted], values(y[dotted]), colour, **more) | {
+        "mode": "markers",
+        "marker": marker | {"color": colour},
+    }
+    return [line(x, values(y), colour, width, **more), dots]
 
 
 def date_targets(view: View, x: list[Any], y: float, texts: list[str], first: int = 0, **more: Any) -> Trace:

@@ -11,7 +11,7 @@ from waveatlas.analytics.arrays import Floats, Integers
 from ..geography import REGIONS, Geography
 from ..palette import ink_on
 from ..view import View
-from .common import Figure, Trace, text
+from .common import Figure, Trace, legend_below, text
 from .map import base_map, region_frame
 
 _ABSENT = "Not in the data"
@@ -68,8 +68,7 @@ def group_map(view: View, classes: Integers, categories: Sequence[Category], hov
     layout = base["layout"]
     if geography.kind == "world":
         layout["geo"] |= region_frame(*REGIONS["World"])
-    legend = {"orientation": "h", "x": 0, "y": 0, "yanchor": "top", "itemclick": False, "itemdoubleclick": False}
-    layout |= {"showlegend": True, "legend": legend | {"font": {"color": palette.ink, "size": 12}}}
+    layout |= legend_below(palette)
     return {"data": [*traces, *(_key(kinds[at]) for at in used)], "layout": layout}
 
 

@@ -10,7 +10,7 @@ from waveatlas.analytics.groups.curves import trailing_mean
 
 from ..palette import faded
 from ..view import View
-from ..wording import day, percent, sentence
+from ..words.formats import day, percent, sentence
 from .common import (
     Figure,
     Trace,
@@ -18,8 +18,8 @@ from .common import (
     axis,
     date_targets,
     dates,
-    dots,
     figure,
+    fixed_margins,
     hover,
     label,
     line,
@@ -27,6 +27,7 @@ from .common import (
     text,
     time_axis,
     values,
+    window_line,
 )
 
 MARKS = {Flag.BACKLOG: "triangle-up", Flag.NEGATIVE: "triangle-down"}
@@ -49,12 +50,11 @@ def history(view: View, place: int) -> Figure:
             ends, names, analysis.level[:, place], analysis.transition_index[:, place], strict=True
         )
     ]
-    index = line(dates(ends), values(analysis.transition_index[:, place]), palette.indices[3], 1.5, yaxis="y3")
-    index |= {"mode": "lines+markers", "marker": dots(view)}
+    indices = analysis.transition_index[:, place]
     traces = [
         *_curve(view, place),
         *_path(view, place, dates(ends)),
-        index,
+        *window_line(view, dates(ends), indices, palette.indices[3], 1.5, yaxis="y3"),
         *(date_targets(view, dates(ends), 0, tips, yaxis=name) for name in ("y", "y2", "y3")),
     ]
     band = rule(str(first), palette.ink) | {
@@ -77,7 +77,7 @@ def history(view: View, place: int) -> Figure:
         ],
         shapes=[band],
         hovermode="x",
-        margin={"l": 8, "r": 8, "t": 24, "b": 8},
+        margin=fixed_margins(top=24, bottom=44),
     )
 
 
@@ -122,7 +122,8 @@ def _curve(view: View, place: int) -> list[Trace]:
         line(days, values(trailing_mean(curves.counts[place, None], curves.smoothing)[0] * scale), palette.ink)
     )
     for flag, symbol in MARKS.items():
-        at = np.flatnonzero(curves.flags[place] == flag)
+        if not len(at := np.flatnonzero(curves.flags[place] == flag)):
+            continue
         tips = [f"{days[each]}: {reported[each]:,.10g} reported<br>{REPAIRS[flag]}" for each in at]
         marker = {"symbol": symbol, "size": 10, "color": palette.surface, "line": {"color": palette.ink, "width": 1.5}}
         traces.append(

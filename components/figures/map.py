@@ -15,7 +15,8 @@ from waveatlas.analytics.outlook.result import Outlook
 from ..geography import REGIONS
 from ..palette import PALETTES, Palette
 from ..server.catalog import Entry
-from ..wording import SINGLE, WHY_GREY, Wording, between, day, number, percent, sentence
+from ..words.formats import between, day, number, percent, sentence
+from ..words.groups import SINGLE, WHY_GREY, Wording
 from .common import Figure, Trace, figure, text, values
 
 _ROUND_NUMBERS = np.outer(10.0 ** np.arange(-6, 8), (1, 3)).ravel()

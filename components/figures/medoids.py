@@ -4,8 +4,8 @@ import numpy as np
 
 from ..palette import faded
 from ..view import View
-from ..wording import shortened
-from .common import Figure, area, axis, figure, label, message, spread_out, text, values
+from ..words.formats import shortened
+from .common import Figure, area, axis, figure, fixed_margins, label, message, spread_out, text, values
 from .window import day_axis, place_line
 
 
@@ -50,7 +50,7 @@ def medoids(view: View) -> Figure:
         xaxis=day_axis(view) | {"range": [1, len(x)]},
         yaxis=axis(palette, range=[bottom, max(top, max(heights) + lift + top * 0.05)], nticks=6, tickformat=",~r"),
         annotations=[label(name, 1, height + lift, **side) for height, (_, name) in zip(heights, names, strict=True)],
-        margin={"l": 8, "r": 104 if view.narrow else 140, "t": 8, "b": 8},
+        margin=fixed_margins(right=104 if view.narrow else 140),
         hovermode="closest",
     )
 

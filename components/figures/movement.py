@@ -8,7 +8,7 @@ from waveatlas.analytics.arrays import Floats, Integers
 
 from ..palette import faded
 from ..view import View
-from ..wording import day, number, shortened
+from ..words.formats import day, number, shortened
 from .common import (
     Figure,
     Trace,

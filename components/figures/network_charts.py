@@ -7,9 +7,9 @@ from waveatlas.analytics.network.spectrum import STRONG
 
 from ..palette import faded
 from ..view import View
-from ..wording import day, number
+from ..words.formats import day, number
+from ..words.network import NetworkWords
 from .common import Figure, area, axis, dates, figure, hover, label, line, message, rule, text, time_axis, values
-from .network_words import NetworkWords
 
 _TALLEST = 0.55  # of a row, which leaves room for its words
 
@@ -30,8 +30,8 @@ def typical_curves(view: View, words: NetworkWords) -> Figure:
         scale = _TALLEST / (max(peak, np.nan_to_num(own).max()) or 1)
         filled = values([-row, *(np.nan_to_num(curve).clip(0) * scale - row), -row])
         tips = [
-            f"<b>Community {community.number}</b><br>{day(date, short=True)}<br>"
-            f"{number(value)} {text(words.unit)} a day"
+            f"<b>Community {community.number}</b><br>{day(date, short=True)}<br>{number(value)} "
+            f"{text(words.unit)} a day"
             for date, value in zip(network.profiles.dates, curve, strict=True)
         ]
         traces += [

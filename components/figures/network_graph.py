@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 
 from waveatlas.analytics.arrays import Floats, Integers
-from waveatlas.analytics.data.report import plural
+from waveatlas.analytics.phrases import plural
 
-from ..palette import Palette, faded, ink_on
+from ..palette import faded, ink_on
 from ..view import View
-from ..wording import shortened
-from .common import Figure, Trace, figure, hover, label, line, text, values
+from ..words.formats import shortened
+from ..words.network import ISOLATED, SMALLER, NetworkWords
+from .common import Figure, Trace, figure, hover, label, legend_below, line, text, values
 from .group_map import Category, group_map
-from .network_words import ISOLATED, SMALLER, NetworkWords
 
 STRONGEST = 3  # links drawn for each place, if there are too many to draw all
 _ALL_DRAWN = 250
@@ -29,13 +29,6 @@ def drawn_links(words: NetworkWords) -> Integers:
     kept = np.zeros_like(graph.linked)
     np.put_along_axis(kept, np.argsort(-graph.weights, axis=1, kind="stable")[:, :STRONGEST], True, axis=1)
     return np.argwhere(np.triu((kept | kept.T) & graph.linked))
-
-
-def legend_below(palette: Palette) -> dict[str, Any]:
-    """It stands on the chart's lower edge. Hung from the plot instead, it can end up over it when the chart resizes."""
-    place = {"orientation": "h", "x": 0, "y": 0, "yref": "container", "yanchor": "bottom"}
-    place |= {"traceorder": "normal", "itemsizing": "constant"}
-    return place | {"itemclick": False, "itemdoubleclick": False, "font": {"color": palette.ink, "size": 12}}
 
 
 def network_graph(view: View, words: NetworkWords) -> Figure:
@@ -100,8 +93,7 @@ def network_graph(view: View, words: NetworkWords) -> Figure:
         xaxis={"visible": False, "fixedrange": True, "range": box[:, 0].tolist()},
         yaxis={"visible": False, "fixedrange": True, "range": box[:, 1].tolist()},
         annotations=[caption] * below,
-        showlegend=True,
-        legend=legend_below(palette),
+        **legend_below(palette),
         margin=dict.fromkeys("lrtb", 0),
         hovermode="closest",
     )
@@ -122,16 +114,14 @@ def community_map(view: View, words: NetworkWords) -> Figure:
     classes[network.profiles.rows] = [by_number.get(number, len(named)) for number in network.labels]
     tips = dict(zip(network.profiles.rows.tolist(), _hovers(words), strict=True))
     hovers = [tips.get(row) or f"<b>{text(name)}</b><br>{text(absent)}" for row, name in enumerate(view.words.names)]
-    drawn = group_map(view, classes, categories, hovers)
-    drawn["layout"]["legend"] = legend_below(palette)
-    return drawn
+    return group_map(view, classes, categories, hovers)
 
 
 def _hovers(words: NetworkWords) -> list[str]:
     graph = words.network.graph
     return [
-        f"<b>{text(name)}</b><br>{words.standing(place)}, {degree or 'no'} {plural('link', degree or 1)}"
-        f"<br>Most like {text(words.names[graph.closest[place]])}"
+        f"<b>{text(name)}</b><br>{words.standing(place)}, {degree or 'no'} {plural('link', degree or 1)}<br>Most "
+        f"like {text(words.names[graph.closest[place]])}"
         for place, (name, degree) in enumerate(zip(words.names, graph.degree.tolist(), strict=True))
     ]
 

@@ -11,10 +11,9 @@ from waveatlas.analytics.network.options import LATEST, NetworkOptions
 
 from ..palette import faded
 from ..view import View
-from ..wording import day, shortened
-from .common import Figure, Trace, area, axis, figure, hover, label, line, text, values
-from .network_graph import legend_below
-from .network_words import ISOLATED, NetworkWords
+from ..words.formats import day, shortened
+from ..words.network import ISOLATED, NetworkWords
+from .common import Figure, Trace, area, axis, figure, hover, label, legend_below, line, text, values
 
 _ALONG = np.linspace(0, 1, 9)
 _EASED = _ALONG**2 * (3 - 2 * _ALONG)
@@ -98,8 +97,7 @@ def community_flows(view: View, words: NetworkWords, history: History) -> Figure
         yaxis={"visible": False, "fixedrange": True, "range": [len(now) * (1.03 + _GAPS), -0.04 * len(now)]},
         shapes=[band | {"fillcolor": faded(palette.muted, 0.12), "line": {"width": 0}}],
         annotations=notes,
-        showlegend=True,
-        legend=legend_below(palette),
+        **legend_below(palette),
         margin={"l": 0, "r": 0, "t": 64 if view.narrow else 40, "b": 0},
         hovermode="closest",
         hoverdistance=60,

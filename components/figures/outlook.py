@@ -5,14 +5,15 @@ import numpy as np
 from waveatlas.analytics.outlook.scoring import HORIZONS, MEDIAN
 
 from ..palette import faded
-from ..prospects import Prospects
-from ..wording import day, roughly, sentence, shortened
+from ..words.formats import day, roughly, sentence, shortened
+from ..words.outlook import Prospects
 from .common import (
     Figure,
     area,
     axis,
     dates,
     figure,
+    fixed_margins,
     hover,
     label,
     legend_above,
@@ -78,7 +79,8 @@ def fan(prospects: Prospects, place: int) -> Figure:
         ),
         yaxis=axis(palette, range=[0, top], nticks=6, tickformat=",d" if top < 1e5 else "~s"),
         hovermode="x",
-        **legend_above(palette),
+        **legend_above(palette)
+        | {"margin": fixed_margins(top=52 if prospects.view.narrow else 32, right=24, bottom=30)},
     )
 
 
@@ -99,8 +101,8 @@ def analogue_curves(prospects: Prospects, place: int) -> Figure:
             1.75,
             **hover(
                 [
-                    f"<b>{text(view.words.names[each.place])}</b><br>"
-                    f"{count:,.0f} in the week to {day(each.date + 7 * week, short=True)}"
+                    f"<b>{text(view.words.names[each.place])}</b><br>{count:,.0f} in the week to "
+                    f"{day(each.date + 7 * week, short=True)}"
                     for week, count in zip(weeks, each.weeks, strict=True)
                 ]
             ),
@@ -122,8 +124,8 @@ def analogue_curves(prospects: Prospects, place: int) -> Figure:
     }
     notes = [
         label(
-            f'<span style="color:{colour}">●</span> {text(shortened(view.words.names[each.place], 13))}'
-            f"<br>{each.date.item():%b %Y}",
+            f'<span style="color:{colour}">●</span> '
+            f"{text(shortened(view.words.names[each.place], 13))}<br>{each.date.item():%b %Y}",
             1,
             spot,
             **side,
@@ -152,6 +154,6 @@ def analogue_curves(prospects: Prospects, place: int) -> Figure:
         ),
         shapes=[later | {"fillcolor": faded(palette.ink, 0.06), "line": {"width": 0}}],
         annotations=notes,
-        margin={"l": 8, "r": 100, "t": 22, "b": 8},
+        margin=fixed_margins(top=22, right=100),
         hovermode="closest",
     )

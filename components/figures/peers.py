@@ -8,11 +8,11 @@ from scipy.spatial import KDTree
 from waveatlas.analytics.arrays import Floats
 from waveatlas.analytics.peers.result import Peers
 
-from ..pages.peers_words import PeerWords, firmness_name
 from ..palette import ink_on
 from ..view import View
-from ..wording import shortened
-from .common import Figure, Trace, figure, hover, label, text, values
+from ..words.formats import shortened
+from ..words.peers import PeerWords, firmness_name
+from .common import Figure, Trace, figure, hover, label, legend_below, text, values
 from .group_map import Category, group_map
 
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
@@ -140,14 +140,12 @@ def embedding(view: View, words: PeerWords, position: int | None) -> Figure:
         box = {"font": {"color": palette.surface}, "bgcolor": palette.ink, "borderpad": 3}
         notes.append(label(name, at[0], at[1], **pointer, **box))
     hidden = {"visible": False, "fixedrange": True}
-    legend = {"orientation": "h", "x": 0, "y": -0.02, "yanchor": "top", "itemsizing": "constant"}
     return figure(
         palette,
         traces,
         xaxis=hidden | {"range": [low[0], high[0]]},
         yaxis=hidden | {"range": [low[1], high[1]]},
         annotations=notes,
-        showlegend=True,
-        legend=legend | {"font": {"color": palette.ink}, "itemclick": False, "itemdoubleclick": False},
         hovermode="closest",
+        **legend_below(palette),
     )

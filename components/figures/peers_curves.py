@@ -9,8 +9,23 @@ from waveatlas.analytics.groups.curves import trailing_mean
 
 from ..palette import faded
 from ..view import View
-from ..wording import shortened
-from .common import Figure, Trace, area, axis, dates, figure, label, line, message, spread_out, text, time_axis, values
+from ..words.formats import shortened
+from .common import (
+    Figure,
+    Trace,
+    area,
+    axis,
+    dates,
+    figure,
+    label,
+    legend_above,
+    line,
+    message,
+    spread_out,
+    text,
+    time_axis,
+    values,
+)
 
 _SHOWN_DAYS = 182
 _MOST_LINES = 4
@@ -84,15 +99,12 @@ def peer_curves(view: View, state: Faring, colour: str) -> Figure:
     heights = np.array(spread_out([height for height, _ in ends], top * 0.065))
     heights += max(top * 0.02 - heights.min(), 0) - max(heights.max() - top * 0.98, 0)
     side = {"xref": "paper", "xanchor": "left", "xshift": 2, "font": {"color": palette.ink}}
-    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False, "itemdoubleclick": False}
     return figure(
         palette,
         traces,
         xaxis=time_axis(palette, range=[x[0], x[-1]], nticks=4 if view.narrow else 8),
         yaxis=axis(palette, range=[-top * 0.01, top], nticks=6, tickformat=",~r"),
         annotations=[label(name, 1, height, **side) for height, (_, name) in zip(heights.tolist(), ends, strict=True)],
-        margin={"l": 8, "r": 118 if view.narrow else 164, "t": 8, "b": 8},
-        showlegend=True,
-        legend=legend,
         hovermode="closest",
+        **legend_above(palette) | {"margin": {"l": 8, "r": 118 if view.narrow else 164, "t": 8, "b": 8}},
     )

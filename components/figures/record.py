@@ -7,7 +7,7 @@ from waveatlas.analytics.outlook.record import Record
 
 from ..palette import faded
 from ..view import View
-from ..wording import day, shortened
+from ..words.formats import day, shortened
 from .common import (
     Figure,
     axis,

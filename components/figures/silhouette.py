@@ -5,8 +5,8 @@ import numpy as np
 from waveatlas.analytics.groups.silhouette import STRENGTHS
 
 from ..view import View
-from ..wording import day
-from .common import Figure, axis, dates, dots, figure, hover, label, line, message, rule, time_axis, values
+from ..words.formats import day
+from .common import Figure, axis, dates, figure, hover, label, message, rule, time_axis, window_line
 
 
 def silhouette(view: View) -> Figure:
@@ -18,14 +18,14 @@ def silhouette(view: View) -> Figure:
         f"<b>To {day(end, short=True)}</b><br>Silhouette {mean:.2f}".replace("nan", "undefined")
         for end, mean in zip(analysis.ends, means, strict=True)
     ]
-    trace = line(dates(analysis.ends), values(means), palette.ink, 1.75, customdata=view.date_links(), **hover(tips))
-    trace |= {"mode": "lines+markers", "marker": dots(view)}
+    traces = window_line(view, dates(analysis.ends), means, palette.ink, 1.75)
+    traces[0] |= {"customdata": view.date_links(), **hover(tips)}
     bottom = min(0, float(np.nanmin(means)))
     edges = [1.0, *(max(low, bottom) for low in STRENGTHS.values())]
     side = {"xref": "paper", "xanchor": "left", "xshift": 2}
     return figure(
         palette,
-        [trace],
+        traces,
         xaxis=time_axis(palette),
         yaxis=axis(palette, range=[bottom - 0.02, 1.02], tickvals=edges),
         annotations=[

@@ -9,7 +9,7 @@ from waveatlas.analytics.groups.folding import open_merges, tips
 
 from ..palette import faded
 from ..view import View
-from ..wording import between, number, shortened
+from ..words.formats import between, number, shortened
 from .common import Figure, area, axis, figure, hover, label, line, message, rule, spread_out, text, values
 
 ROW = 17  # pixels per leaf
@@ -124,8 +124,8 @@ def _leaves(view: View, branches: list[Integers], colours: dict[int, str]) -> di
         places.append(place)
         names.append(f"<b>{name}</b> " if place == view.place else f"{name} ")
         notes.append(
-            f"<b>{text(words.branch(branch))}</b><br>{words.group_name(window, analysis.group[window, place])} group, "
-            f"{number(analysis.level[window, branch].mean())}<br>{between(*words.span(window, place))}"
+            f"<b>{text(words.branch(branch))}</b><br>{words.group_name(window, analysis.group[window, place])} "
+            f"group, {number(analysis.level[window, branch].mean())}<br>{between(*words.span(window, place))}"
         )
     return {
         "type": "scatter",

@@ -7,7 +7,7 @@ import numpy as np
 from waveatlas.analytics.arrays import Floats
 
 from ..view import View
-from ..wording import day
+from ..words.formats import day
 from .common import Trace, axis, hover, line, text, values
 
 

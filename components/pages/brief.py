@@ -3,10 +3,10 @@
 from dash import html
 from dash.development.base_component import Component
 
-from ..briefing import SECTIONS, write_briefing
 from ..figures.history import whole_curve
 from ..figures.outlook import analogue_curves, fan
 from ..view import View
+from ..words.briefing import SECTIONS, write_briefing
 from . import downloads
 from .outlook_panel import watchlist
 from .parts import Page, Updates, card, chart, html_slot, progress_bar, progress_of

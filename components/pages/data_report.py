@@ -7,11 +7,12 @@ from dash import html
 from dash.development.base_component import Component
 
 from waveatlas.analytics.data.dataset import PERIOD_NOUNS, Dataset
-from waveatlas.analytics.data.report import plural, repairs_table, summary
+from waveatlas.analytics.data.report import repairs_table, summary
 from waveatlas.analytics.errors import listed
+from waveatlas.analytics.phrases import plural
 
 from ..view import View
-from ..wording import between, sentence
+from ..words.formats import between, sentence
 from . import upload_form
 from .parts import Page, Updates, card, heading
 

@@ -7,8 +7,8 @@ import pandas as pd
 from waveatlas.analytics import Outlook, WaveAtlasError
 from waveatlas.analytics.data.report import counts_table
 
-from ..prospects import prospects_of
 from ..view import View
+from ..words.outlook import prospects_of
 
 Table = Callable[[View], pd.DataFrame]
 

@@ -38,8 +38,8 @@ def draw(view: View) -> Updates:
     widest = np.nan_to_num(view.analysis.level[shown_windows(view)][:, followed(view)]).max(initial=0)
     title, explanation = heading(
         f"How {words.places} move between groups",
-        f"Each bar is a group in one window, and a ribbon is as thick as the number of {words.places} that take it. "
-        f"Groups are relative, so a thick ribbon can mean that the boundary moved.{traced}{gestures}",
+        f"Each bar is a group in one window, and a ribbon is as thick as the number of {words.places} that take "
+        f"it. Groups are relative, so a thick ribbon can mean that the boundary moved.{traced}{gestures}",
     )
     return {
         "ribbons-heading.children": [html.Div([title, _zoom_buttons(view)], className="tools"), explanation],

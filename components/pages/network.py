@@ -13,14 +13,15 @@ from waveatlas.analytics.network.export import FORMATS, Writer
 from waveatlas.analytics.network.history import History, community_history, companions_kept
 from waveatlas.analytics.network.options import LATEST, NetworkOptions
 from waveatlas.analytics.network.result import Network
+from waveatlas.analytics.phrases import joined
 
 from ..figures.network_charts import degree_histogram, spectrum, typical_curves
 from ..figures.network_graph import STRONGEST, community_map, drawn_links, network_graph
 from ..figures.network_history import community_flows, with_shown
-from ..figures.network_words import NetworkWords
-from ..jobs import Job, PendingError
 from ..view import View
-from ..wording import joined, sentence
+from ..words.formats import sentence
+from ..words.network import NetworkWords
+from ..work.jobs import Job, PendingError
 from . import network_panels as panels
 from .parts import Page, Updates, action, attributes, card, chart, heading, progress_bar, progress_of
 
@@ -83,7 +84,7 @@ def layout() -> list[Component]:
 
 
 def draw(view: View) -> Updates:
-    words = NetworkWords(view.result(network_job(view)), view.words.the)
+    words = NetworkWords(view.result(network_job(view)))
     chosen, rows = words.place_at(view.place), len(words.coloured(view.palette))
     whose = "" if words.network.profiles.per_million else "the shape for "
     own = (
@@ -184,8 +185,8 @@ def _history(view: View, words: NetworkWords) -> Updates:
         }
     kept = [share for share in map(companions_kept, history.labels[:-1], history.labels[1:]) if not np.isnan(share)]
     caption = (
-        f"Each column is the network up to that date, with a block for each community; colours are those of "
-        f"{words.when}. Choose a column to go there."
+        "Each column is the network up to that date, with a block for each community; "
+        f"colours are those of {words.when}. Choose a column to go there."
     )
     if kept:
         caption += f" On average, {np.mean(kept):.0%} of the pairs that share a community still do at the next date."

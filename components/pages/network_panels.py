@@ -6,13 +6,13 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from waveatlas.analytics.data.report import plural
 from waveatlas.analytics.network.options import DETECTIONS, NetworkOptions
 from waveatlas.analytics.network.spectrum import STRONG
+from waveatlas.analytics.phrases import joined, plural
 
-from ..figures.network_words import ISOLATED, NetworkWords
 from ..view import View
-from ..wording import day, joined, number, percent, sentence
+from ..words.formats import day, number, percent, sentence
+from ..words.network import ISOLATED, NetworkWords
 from .parts import action, attributes, download_link, heading, simple_table
 
 _MOST_ROWS = 12
@@ -153,8 +153,8 @@ def methods(words: NetworkWords) -> list[Component]:
         for at, (key, name) in enumerate(DETECTIONS.items())
     ]
     note = (
-        "Fit (modularity) is higher the more links fall inside communities. Match (adjusted Rand index) is 1 for "
-        "the same communities as those shown, and 0 for chance."
+        "Fit (modularity) is higher the more links fall inside communities. "
+        "Match (adjusted Rand index) is 1 for the same communities as those shown, and 0 for chance."
     )
     return [
         *heading(
@@ -219,9 +219,9 @@ def recipe(view: View, words: NetworkWords) -> list[Component]:
             f"For each {words.noun}: {'; '.join(compared)}. {scaling} The method is that of El Mouden et al. (2020)."
         ),
         html.P(
-            f"Similarity falls with distance on a bell curve of width σ = {graph.sigma} ({origin(options.sigma)}). "
-            f"A link needs more than ε = {graph.epsilon} ({origin(options.epsilon)}), which gives each {words.noun} "
-            f"{number(graph.degree.mean())} on average. Change either under Settings."
+            f"Similarity falls with distance on a bell curve of width σ = {graph.sigma} "
+            f"({origin(options.sigma)}). A link needs more than ε = {graph.epsilon} ({origin(options.epsilon)}), "
+            f"which gives each {words.noun} {number(graph.degree.mean())} on average. Change either under Settings."
         ),
         *(html.P(note, className="explain") for note in words.caveats()),
         *[switch] * bool(offered),

@@ -8,11 +8,11 @@ from waveatlas.analytics.outlook.waves import WARNING
 
 from ..figures.map import wave_layer
 from ..figures.outlook import analogue_curves, fan
-from ..jobs import PendingError, UnavailableError
-from ..prospects import ARROWS, Prospects, prospects_of, what_followed
 from ..server.map_data import timeline_address
 from ..view import View
-from ..wording import sentence
+from ..words.formats import sentence
+from ..words.outlook import ARROWS, Prospects, prospects_of, what_followed
+from ..work.jobs import PendingError, UnavailableError
 from .parts import Updates, action, card, chart, figure_row, heading, page_link, progress_bar, progress_of
 
 _SECTIONS = ("ahead", "before")

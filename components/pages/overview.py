@@ -9,7 +9,8 @@ from waveatlas.analytics.errors import listed
 from ..figures.medoids import medoids
 from ..geography import REGIONS
 from ..view import Display, View
-from ..wording import LEANING, sentence
+from ..words.formats import sentence
+from ..words.groups import LEANING
 from . import downloads, outlook_panel, place_panel
 from .parts import Page, Updates, action, attributes, card, chart, group_of, heading, page_link, swatch
 

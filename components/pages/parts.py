@@ -11,9 +11,9 @@ from dash.development.base_component import Component
 from waveatlas.analytics.data.countries import other_names
 from waveatlas.analytics.options import Options
 
-from ..jobs import PendingError
 from ..palette import css_colour
 from ..view import View
+from ..work.jobs import PendingError
 
 Updates = dict[str, Any]  # "id.property" -> value
 FIND_PLACES = {"function": "findPlaces"}

@@ -15,13 +15,13 @@ from waveatlas.analytics.peers.selection import select
 
 from ..figures.peers import embedding, peers_map
 from ..figures.peers_curves import faring, peer_curves
-from ..jobs import Job, PendingError, UnavailableError
 from ..view import View
-from ..wording import day, sentence
+from ..words.formats import day, sentence
+from ..words.peers import LOOSE, PeerWords, firmness_name
+from ..work.jobs import Job, PendingError, UnavailableError
 from . import peers_cards as cards
 from . import peers_workings as workings
 from .parts import Page, Updates, card, chart, heading, progress_bar, progress_of
-from .peers_words import LOOSE, PeerWords, firmness_name
 
 _FILLED = ("map-heading", "summary", "now-heading", "now", "profiles", "layout-heading", "inputs")
 _FILLED_BELOW = ("introduction", "representatives", "agreement", "test")
@@ -76,7 +76,7 @@ def _comparison(view: View, peers: Peers) -> Updates:
 
 def draw(view: View) -> Updates:
     peers = view.result(peers_job(view))
-    words, options = PeerWords(peers, view.words.the), view.options(PeerOptions)
+    words, options = PeerWords(peers), view.options(PeerOptions)
     position = None if view.place is None else peers.position(view.place)
     has_peers = position is not None and len(peers.peers_of(position)) > 0
     basis = words.basis()

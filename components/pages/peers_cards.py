@@ -7,15 +7,15 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from waveatlas.analytics.data.report import plural
 from waveatlas.analytics.peers.profiles import Profile
+from waveatlas.analytics.phrases import plural
 
 from ..figures.peers_curves import Faring
 from ..palette import ink_on
 from ..view import View
-from ..wording import day, number, sentence, shortened
+from ..words.formats import chance, day, number, sentence, shortened
+from ..words.peers import PeerWords, amount, firmness_name
 from .parts import action, attributes, heading, simple_table
-from .peers_words import PeerWords, amount, firmness_name, share
 
 _CLOSEST, _LISTED, _MOST_LISTED = 6, 9, 60
 
@@ -57,7 +57,7 @@ def shared(view: View, words: PeerWords, position: int) -> list[Component]:
     def chips(title: str, places: Iterable[int]) -> list[Component]:
         buttons = [
             action(
-                [words.names[other], *[html.Small(f"{share(together[other])} of runs")] * many_runs],
+                [words.names[other], *[html.Small(f"{chance(together[other])} of runs")] * many_runs],
                 _link(view, words, other),
                 style="chip",
             )
@@ -173,7 +173,7 @@ def _profile(view: View, words: PeerWords, profile: Profile, *, chosen: bool) ->
         for variable, median, rank in zip(words.selection.variables, profile.median, profile.rank, strict=True)
     ]
     members = [
-        words.names[member] + ("" if math.isnan(firm) else f" ({share(firm)})")
+        words.names[member] + ("" if math.isnan(firm) else f" ({chance(firm)})")
         for member, firm in zip(profile.members.tolist(), firmness.tolist(), strict=True)
     ]
     firm = firmness_name(firmness.mean())

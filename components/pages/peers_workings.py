@@ -5,16 +5,15 @@ import math
 from dash import html
 from dash.development.base_component import Component
 
-from waveatlas.analytics.data.report import plural
 from waveatlas.analytics.options import join_list
 from waveatlas.analytics.peers.comparison import MOST_COMPARED, Comparison
 from waveatlas.analytics.peers.options import EMBEDDINGS, LATEST, PeerOptions
-from waveatlas.analytics.peers.phrases import in_a_row
 from waveatlas.analytics.peers.result import METHODS
+from waveatlas.analytics.phrases import joined, plural
 
 from ..view import View
+from ..words.peers import PeerWords
 from .parts import action, attributes, download_link, heading, simple_table
-from .peers_words import PeerWords
 
 _PRESETS = {"standard": "Standard", "riofrio2021": "The paper’s recipe"}
 _SHORT_METHODS = (
@@ -86,7 +85,7 @@ def remedy(view: View, words: PeerWords, row: int) -> list[Component]:
     lacking = [variable for variable in variables if math.isnan(variable.values[row])]
     if len(lacking) == len(variables):
         return []
-    offer = f"Compare without {in_a_row([variable.subject for variable in lacking])}"
+    offer = f"Compare without {joined([variable.subject for variable in lacking])}"
     change = _comparing_on([variable.name for variable in variables if variable not in lacking])
     return [html.P([action(offer, change), f" to include {view.words.the(row)}."], className="notice peers-remedy")]
 
@@ -97,8 +96,8 @@ def _scrolling(label: str, content: Component) -> Component:
 
 def introduction(words: PeerWords) -> list[Component]:
     explanation = (
-        f"In the method of Riofrío et al. (2021), five methods first cluster the {words.places}. A second layer then "
-        "lays out their verdicts in two dimensions, and clusters that. "
+        f"In the method of Riofrío et al. (2021), five methods first cluster the {words.places}. "
+        "A second layer then lays out their verdicts in two dimensions, and clusters that. "
         + "These are the workings of the run that is most like the consensus."
         * (len(words.peers.runs) > 1)
     )
@@ -110,7 +109,7 @@ def representatives(words: PeerWords) -> list[Component]:
     for method, rows in words.peers.representative_frame().groupby("method", sort=False):
         named = [f"{name} ({size:,})" for name, size in rows[["place", "places"]].to_numpy()]
         count = html.Small(f"{len(rows)} {plural('cluster', len(rows))}")
-        entries += [html.Dt([str(method), count]), html.Dd(in_a_row(named))]
+        entries += [html.Dt([str(method), count]), html.Dd(joined(named))]
     return [html.H3(f"Each cluster’s most typical {words.place}, and its size"), html.Dl(entries)]
 
 

@@ -13,7 +13,8 @@ from ..figures.alignment import alignment
 from ..figures.history import history
 from ..figures.tree import close_up
 from ..view import View
-from ..wording import SINGLE, WHY_GREY, between, day, number, percent, sentence
+from ..words.formats import between, day, number, percent, sentence
+from ..words.groups import SINGLE, WHY_GREY
 from .parts import Updates, action, card, chart, figure_row, group_of, heading, index_explained, page_link, swatch
 
 _SECTIONS = ("standing", "to-briefing", "why", "past", "alike")

@@ -10,11 +10,12 @@ from waveatlas.analytics import OutlookOptions, WaveAtlasError
 from waveatlas.analytics.outlook.calibration import FEWEST_EVENTS
 from waveatlas.analytics.outlook.record import Record, brier_skill, verdict
 from waveatlas.analytics.outlook.waves import WARNING
+from waveatlas.analytics.phrases import joined
 
 from ..figures.record import reliability, score_by_place, score_over_time
-from ..prospects import Prospects, prospects_of
 from ..view import View
-from ..wording import chance, joined, number, sentence
+from ..words.formats import chance, number, sentence
+from ..words.outlook import Prospects, prospects_of
 from .parts import Page, Updates, card, chart, figure_row, heading, simple_table
 
 _TEXTS = ("warnings", "signals", "reliability-heading", "errors", "time-heading", "places-heading")
@@ -52,8 +53,8 @@ def draw(view: View) -> Updates:
         "headline": f"On {words.metric}, the outlook had {_against_baseline(overall)} assuming no change{came_true}.",
         "standfirst": (
             f"Every week up to {prospects.date} is replayed from the data up to that week: "
-            f"{record.forecasts:,} forecasts. "
-            "These are the source’s counts as they stand now, so any that it later revised flatter the record."
+            f"{record.forecasts:,} forecasts. These are the source’s counts as they stand now, "
+            "so any that it later revised flatter the record."
         ),
         "record-signals.children": _signals(record),
         "record-warnings.children": _warnings(prospects, record),
@@ -98,8 +99,9 @@ def _signals(record: Record) -> list[Component]:
             [[sentence(name), cell(wave), cell(move)] for name, wave, move in signals.to_numpy()],
         ),
         html.P(
-            "The number (AUC) is how often a signal ranks a real event above a non-event: 0.5 is a coin toss and 1 is "
-            "perfect. The transition index and equation 2 are from Rios et al. (2021). Groups are the standard ones.",
+            "The number (AUC) is how often a signal ranks a real event above a non-event: "
+            "0.5 is a coin toss and 1 is perfect. The transition index and equation 2 are from Rios et al. "
+            "(2021). Groups are the standard ones.",
             className="fine",
         ),
     ]
@@ -109,8 +111,8 @@ def _warnings(prospects: Prospects, record: Record) -> list[Component]:
     warnings, (_, events) = record.warnings, record.waves
     skill = brier_skill(*record.waves)
     meaning = (
-        "A wave starts when two of the next four weeks each reach twice the mean of the last two, and "
-        f"{number(prospects.outlook.floor[prospects.origin])} per million."
+        "A wave starts when two of the next four weeks each reach twice the mean of the last two, "
+        f"and {number(prospects.outlook.floor[prospects.origin])} per million."
     )
     if len(events):
         meaning += f" That followed {chance(events.mean())} of weeks."

@@ -11,8 +11,8 @@ from waveatlas.analytics import Settings, WaveAtlasError
 from waveatlas.analytics.options import Options
 from waveatlas.analytics.settings import FIRST_RECORDS
 
-from ..jobs import PendingError, UnavailableError
 from ..view import Atlas, View
+from ..work.jobs import PendingError, UnavailableError
 from .controls import control, form_state, form_values
 from .parts import Page, action, attributes
 

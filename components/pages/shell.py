@@ -17,11 +17,11 @@ from waveatlas.analytics import OutlookOptions, Settings, WaveAtlasError
 from waveatlas.analytics.groups.curves import Status
 
 from ..figures.common import FONT
-from ..jobs import PendingError, UnavailableError
 from ..server.encoding import to_json
 from ..server.map_data import timeline_address
 from ..view import Atlas, View
-from ..wording import between, day, sentence
+from ..words.formats import between, day, sentence
+from ..work.jobs import PendingError, UnavailableError
 from . import (
     brief,
     data_report,
@@ -96,6 +96,7 @@ def layout() -> Any:
         limit=300,
         filter=FIND_PLACES,
         size="md",
+        comboboxProps={"keepMounted": False},
         nothingFoundMessage="No match",
         leftSection=html.Span(className="icon lens"),
         clearButtonProps=attributes(aria_label="Clear the choice"),

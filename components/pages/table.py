@@ -9,7 +9,8 @@ from waveatlas.analytics.groups.curves import Status
 
 from ..palette import css_colour
 from ..view import View
-from ..wording import LEANING, WHY_GREY, between, number, percent, sentence
+from ..words.formats import between, number, percent, sentence
+from ..words.groups import LEANING, WHY_GREY
 from . import downloads
 from .parts import Page, Updates, card, download_link, group_of, heading, html_slot
 
@@ -20,8 +21,8 @@ _NAME = Markup(
     '<tr aria-current="{}"><th scope="row"><button class="link" data-set="{}">{}</button><small>{}</small></th>'
 )
 _GROUPED = Markup(
-    '<td><span class="swatch" style="background:{}"></span>{}</td>'
-    '<td class="number">{}</td><td class="number">{}</td><td class="number">{}</td></tr>'
+    '<td><span class="swatch" style="background:{}"></span>{}</td><td class="number">{}</td>'
+    '<td class="number">{}</td><td class="number">{}</td></tr>'
 )
 _GREY = Markup('<td colspan="4" class="aside"><span class="swatch" style="background:{}"></span>{}</td></tr>')
 
@@ -59,10 +60,10 @@ def draw(view: View) -> Updates:
         + f" These are the first {_MOST_ROWS} of {len(order):,}: sort or search for the others, or download them all."
         * (len(order) > _MOST_ROWS)
     )
-    title, text = heading(f"Every {words.place}", explanation)
+    caption, text = heading(f"Every {words.place}", explanation)
     return {
         "table-heading.children": [
-            html.Div([title, download_link("Download CSV", "groups.csv")], className="tools"),
+            html.Div([caption, download_link("Download CSV", "groups.csv")], className="tools"),
             text,
         ],
         "table-html.data": str(table),

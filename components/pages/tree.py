@@ -8,7 +8,7 @@ from waveatlas.analytics.groups.folding import UNFOLDED_UP_TO
 from ..figures.silhouette import silhouette
 from ..figures.tree import close_up, dendrogram
 from ..view import View
-from ..wording import between, percent
+from ..words.formats import between, percent
 from . import downloads
 from .parts import Page, Updates, attributes, card, chart, heading, index_explained
 

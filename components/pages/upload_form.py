@@ -17,9 +17,9 @@ from waveatlas.analytics.data.vocabulary import UNNAMED
 from waveatlas.analytics.errors import listed
 
 from ..geography import geography_of
-from ..jobs import PendingError, UnavailableError
 from ..server.drafts import Draft
 from ..view import Atlas
+from ..work.jobs import PendingError, UnavailableError
 from .controls import control, form_state, form_values
 from .parts import attributes, card, heading, in_browser, on_mount
 

@@ -25,7 +25,7 @@ class PublicAddress:
         """
         if not (found := _URL.fullmatch(url)):
             raise WaveAtlasError(
-                f"The public address (--url or WAVEATLAS_URL) must be like https://example.org/atlas, "
+                "The public address (--url or WAVEATLAS_URL) must be like https://example.org/atlas, "
                 f"not {quoted(url)}."
             )
         return PublicAddress(*found.groups())

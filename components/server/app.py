@@ -14,12 +14,12 @@ from ..geography import ASSETS
 from ..pages import shell
 from ..palette import PALETTES
 from ..view import Atlas
+from ..work.results import Results
 from . import guards
 from .address import PublicAddress
 from .catalog import Catalog
 from .encoding import to_json
 from .map_data import add_map_routes, timeline_job
-from .results import Results
 from .sharing import add_sharing
 from .transfer import compress, pack_ahead
 from .upkeep import Upkeep

@@ -12,8 +12,8 @@ from werkzeug.exceptions import HTTPException
 
 from waveatlas.analytics import WaveAtlasError
 
-from ..jobs import PendingError, UnavailableError
 from ..pages import shell
+from ..work.jobs import PendingError, UnavailableError
 
 CALLBACKS = "/_dash-update-component"
 _LARGEST_CALLBACK = 1_000_000  # bytes

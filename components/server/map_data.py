@@ -8,8 +8,8 @@ from flask import Flask, Response, abort, request
 from waveatlas.analytics import Settings, WaveAtlasError
 
 from ..figures.map import timeline
-from ..jobs import Job
 from ..view import Atlas, View
+from ..work.jobs import Job
 from .encoding import to_json
 
 _ANALYSIS_WAIT, _TIMELINE_WAIT = 2, 10  # seconds

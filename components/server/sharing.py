@@ -14,10 +14,10 @@ from markupsafe import Markup
 from waveatlas.analytics import WaveAtlasError
 from waveatlas.analytics.export import FORMATS, write_stream
 
-from ..briefing import SECTIONS, Briefing, write_briefing
-from ..jobs import PendingError, UnavailableError, bytes_job
 from ..pages import brief, shell
 from ..view import Atlas, View
+from ..words.briefing import SECTIONS, Briefing, write_briefing
+from ..work.jobs import PendingError, UnavailableError, bytes_job
 
 _NAME, _ABOUT = "Wave Atlas", "Compare epidemics between places by the shape of their curves."
 _TAGS = Markup(

@@ -7,7 +7,7 @@ from cachetools import LRUCache
 from flask import Flask, Response, g, request
 from flask_compress import Compress
 
-from .budget import MEGABYTE
+from ..work.budget import MEGABYTE
 
 _STEADY = ("/_dash-component-suites/", "/_dash-layout", "/_dash-dependencies", "/assets/")
 _STEADY_DATA = ("/basemap/", "/shapes/", "/timeline.json")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from ..view import Atlas
-from .lanes import give_way
+from ..work.lanes import give_way
 from .map_data import timeline_job
 
 _FIRST_MAP = 5  # seconds that are left to the first reader before anything is computed ahead

@@ -12,7 +12,7 @@ from waveatlas.analytics.data.dataset import Dataset
 from waveatlas.analytics.data.shapes import Shapes
 from waveatlas.analytics.home import home
 
-from .budget import MEGABYTE, files_in, remove, surplus
+from ..work.budget import MEGABYTE, files_in, remove, surplus
 
 MOST_BYTES = 5000 * MEGABYTE
 MOST_VERSIONS = 1000

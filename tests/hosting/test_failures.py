@@ -14,8 +14,8 @@ from made_up import tidy
 
 from waveatlas.analytics import Settings, analyze, load
 from waveatlas.analytics.data import store
-from waveatlas.components.server.lanes import BUSY
-from waveatlas.components.wording import percent
+from waveatlas.components.words.formats import percent
+from waveatlas.components.work.lanes import BUSY
 
 COUNTS = {f"P{n}": np.random.default_rng(n).poisson(3**n, 90) for n in range(1, 9)}
 TABLE = tidy(COUNTS)

@@ -18,10 +18,10 @@ from redis import Redis
 
 from waveatlas.analytics import Settings, WaveAtlasError, load
 from waveatlas.components import jobs
-from waveatlas.components.jobs import Job, PendingError, UnavailableError
-from waveatlas.components.server import lanes, results
-from waveatlas.components.server.results import Results
 from waveatlas.components.view import analysis_job
+from waveatlas.components.work import lanes, results
+from waveatlas.components.work.jobs import Job, PendingError, UnavailableError
+from waveatlas.components.work.results import Results
 
 pytestmark = pytest.mark.usefixtures("home")
 
@@ -236,5 +236,5 @@ def test_a_command_sees_progress_leaves_no_thread_and_imports_no_dash(work):
     Results().get(work("a", gated=True), progress=lambda *step: (seen.append(step), work.gate.set()))
     assert seen == [(1, 4)]
     assert set(threading.enumerate()) <= threads
-    script = "import sys, waveatlas.components.server.results as r; r.Results(); sys.exit('dash' in sys.modules)"
+    script = "import sys, waveatlas.components.work.results as r; r.Results(); sys.exit('dash' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

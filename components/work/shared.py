@@ -17,9 +17,9 @@ import numpy as np
 
 from waveatlas.analytics import WaveAtlasError
 
-from ..jobs import Arrays
 from .budget import MEGABYTE
 from .disk_cache import DiskCache, Renewal
+from .jobs import Arrays
 
 if TYPE_CHECKING:
     from .redis_cache import RedisCache

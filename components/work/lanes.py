@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from ..jobs import UnavailableError
+from .jobs import UnavailableError
 
 ABANDONED = 4  # seconds without a question, after which work is dropped
 BUSY = "The atlas is busy with other readers’ settings. Please try again in a minute."

@@ -14,8 +14,8 @@ from waveatlas.analytics.outlook.record import Record
 from waveatlas.analytics.outlook.result import FEWEST_WEEKS, TRENDS, Analogue, Outlook
 from waveatlas.analytics.outlook.scoring import MEDIAN
 
-from .view import View
-from .wording import chance, day, number, roughly, sentence
+from ..view import View
+from .formats import chance, day, number, roughly, sentence
 
 ARROWS = dict(zip(TRENDS, "↓↘→↗↑", strict=True))
 _WHY_NONE = {

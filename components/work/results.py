@@ -22,7 +22,7 @@ from waveatlas.analytics.data import store
 from waveatlas.analytics.home import home
 from waveatlas.analytics.progress import Progress, unwatched
 
-from ..jobs import Job, PendingError, UnavailableError
+from .jobs import Job, PendingError, UnavailableError
 from .lanes import ABANDONED, BUSY, Lane, Task
 from .memory import Memory
 from .shared import SharedCache, size_limit

@@ -11,11 +11,12 @@ from waveatlas.analytics.data.cleaning import Flag
 from waveatlas.analytics.groups.curves import Status
 from waveatlas.analytics.outlook.waves import WARNING
 
-from .jobs import PendingError, UnavailableError
-from .palette import css_colour
-from .prospects import ARROWS, Prospects, prospects_of, what_followed
-from .view import View
-from .wording import WHY_GREY, day, number, percent, roughly, sentence
+from ..palette import css_colour
+from ..view import View
+from ..work.jobs import PendingError, UnavailableError
+from .formats import day, number, percent, roughly, sentence
+from .groups import WHY_GREY
+from .outlook import ARROWS, Prospects, prospects_of, what_followed
 
 SECTIONS = ("tiles", "stands", "heading", "before", "limits")
 _TILE = Markup("<div><small>{}</small><strong>{}</strong><small>{}</small></div>")
@@ -71,8 +72,8 @@ def _headline(prospects: Prospects, place: int) -> str:
     level = roughly(float(outlook.level[prospects.origin, place]))
     wave = f", and the chance of a wave within four weeks was {prospects.wave_chance(place)}"
     return (
-        f"On {prospects.date}, {prospects.noun(place)} in {words.the(place)} were {prospects.trend(place)} "
-        f"at about {level} a week{wave * bool(outlook.waves_modelled[prospects.origin])}."
+        f"On {prospects.date}, {prospects.noun(place)} in {words.the(place)} were {prospects.trend(place)} at about "
+        f"{level} a week{wave * bool(outlook.waves_modelled[prospects.origin])}."
     )
 
 
@@ -108,8 +109,8 @@ def _stands(view: View, place: int) -> Markup:
     )
     index = analysis.transition_index[at]
     meaning = (
-        f"Its transition index is {'undefined here' if math.isnan(index) else percent(index)}: this says how loosely "
-        "its curve sits among its closest matches, from 0% to 100%, and is not a forecast."
+        f"Its transition index is {'undefined here' if math.isnan(index) else percent(index)}: "
+        "this says how loosely its curve sits among its closest matches, from 0% to 100%, and is not a forecast."
     )
     return _section("Where it stands", words.headline(*at) + rank, meaning)
 

@@ -1,16 +1,14 @@
 """The plain words for groups of peers, shared by the page, its figures and the terminal."""
 
 import math
-from collections.abc import Callable
 
-from waveatlas.analytics.data.report import plural
 from waveatlas.analytics.peers.analysis import group_count
-from waveatlas.analytics.peers.phrases import in_a_row
 from waveatlas.analytics.peers.profiles import Profile
 from waveatlas.analytics.peers.result import Peers
 from waveatlas.analytics.peers.variables import Variable
+from waveatlas.analytics.phrases import counted, joined, plural, with_article
 
-from ..wording import day, number, sentence, shortened
+from .formats import chance, day, number, sentence, shortened
 
 _LARGE = {1e12: "trillion", 1e9: "billion", 1e6: "million"}
 LOOSE = "loose"
@@ -25,10 +23,6 @@ def amount(variable: Variable, value: float) -> str:
     return variable.prefix + number(float(f"{value:.3g}")).removesuffix(".0")
 
 
-def share(fraction: float) -> str:
-    return "–" if math.isnan(fraction) else f"{fraction:.0%}"
-
-
 def firmness_name(fraction: float) -> str:
     return next((name for least, name in _FIRMNESS.items() if round(fraction, 2) >= least), "")
 
@@ -36,19 +30,17 @@ def firmness_name(fraction: float) -> str:
 class PeerWords:
     """Places are given by their position among those compared."""
 
-    def __init__(self, peers: Peers, the: Callable[[int], str] | None = None) -> None:
-        """`the` gives the name of a row of the dataset as it stands in a sentence."""
+    def __init__(self, peers: Peers) -> None:
         self.peers, self.selection = peers, peers.selection
         self.names: list[str] = peers.places["name"].tolist()
         self.place = self.selection.dataset.place_noun
         self.places = plural(self.place)
-        self._the = the
 
     def the(self, position: int) -> str:
-        return self._the(int(self.selection.rows[position])) if self._the else self.names[position]
+        return with_article(self.names[position], self.place)
 
     def count(self, how_many: int) -> str:
-        return f"{how_many:,} {plural(self.place, how_many)}"
+        return counted(how_many, self.place)
 
     def profile(self, position: int) -> Profile:
         return self.peers.profiles[int(self.peers.group[position]) - 1]
@@ -60,8 +52,8 @@ class PeerWords:
         everyone = self.count(len(self.names)) + " and territories" * (self.place == "country")
         largest = max(self.peers.profiles, key=lambda profile: len(profile.members))
         return (
-            f"{everyone} fall into {len(self.peers.profiles)} groups of peers. "
-            f"The largest, of {len(largest.members):,}, has {largest.description}."
+            f"{everyone} fall into {len(self.peers.profiles)} groups of peers. The largest, "
+            f"of {len(largest.members):,}, has {largest.description}."
         )
 
     def place_headline(self, position: int) -> str:
@@ -69,14 +61,14 @@ class PeerWords:
         if not others:
             nearest = self.the(self.peers.nearest(position)[0])
             return f"{sentence(own)} is in a group of its own. The {self.place} most like it is {nearest}."
-        closest = in_a_row([self.the(other) for other in others[:3]])
+        closest = joined([self.the(other) for other in others[:3]])
         return (
             f"The closest {'peers' if len(others) > 1 else 'peer'} of {own} {'are' if len(others) > 1 else 'is'} "
             f"{closest}, in a group of {len(others) + 1:,} with {self.profile(position).description}."
         )
 
     def basis(self) -> str:
-        subjects = in_a_row([variable.subject for variable in self.selection.variables])
+        subjects = joined([variable.subject for variable in self.selection.variables])
         return f"{sentence(self.places)} are compared on {subjects}, as of {day(self.peers.date)}."
 
     def method(self) -> str:
@@ -93,7 +85,7 @@ class PeerWords:
             return "A single run cannot say how firm its membership is." * (len(self.peers.runs) == 1)
         return (
             f"Its membership is {firmness_name(value)}: over {len(self.peers.runs)} runs, "
-            f"it was grouped with {share(value)} of these peers on average."
+            f"it was grouped with {chance(value)} of these peers on average."
         )
 
     def left_out(self) -> dict[str, str]:
@@ -106,4 +98,4 @@ class PeerWords:
 
     def some(self, names: list[str]) -> str:
         rest = [f"{len(names) - _MOST_NAMED:,} more"] * (len(names) > _MOST_NAMED)
-        return in_a_row(names[:_MOST_NAMED] + rest)
+        return joined(names[:_MOST_NAMED] + rest)

@@ -1,20 +1,20 @@
-"""The plain words for an analysis, shared by pages, figures and the terminal. Labels come from the data."""
+"""The plain words for groups. Labels come from the data."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
 from waveatlas.analytics.arrays import Integers
 from waveatlas.analytics.data.dataset import PERIOD_NOUNS
-from waveatlas.analytics.data.report import plural
 from waveatlas.analytics.groups.curves import Status
 from waveatlas.analytics.groups.result import Analysis
 from waveatlas.analytics.groups.silhouette import strength
+from waveatlas.analytics.phrases import counted, plural, with_article
 from waveatlas.analytics.settings import FIRST_RECORDS
+
+from .formats import between, day, number, sentence, shortened
 
 TIER_NAMES = {
     2: ("Low", "High"),
@@ -43,73 +43,6 @@ _EXCUSES = {
     Status.NOT_SELECTED: "The settings leave it out.",
 }
 LEANING = 0.4  # the pull from which a place is said to lean
-_TAKES_THE = ("United ", "Netherlands", "Philippines", "Bahamas", "Gambia", "Maldives", "Comoros", "Vatican")
-
-
-def number(value: float) -> str:
-    """
-    >>> [number(value) for value in (0, 0.0042, 3.14, 27.5, 1234.5)]
-    ['0', '0.004', '3.1', '28', '1,234']
-    """
-    if math.isnan(value):
-        return "–"
-    size = abs(value)
-    decimals = (
-        0 if size >= 9.95 or size == 0 else 1 if size >= 0.95 else 2 if size >= 0.01 else -math.floor(math.log10(size))
-    )
-    return f"{value:,.{decimals}f}".replace("-", "−")
-
-
-def percent(fraction: float) -> str:
-    return "–" if math.isnan(fraction) else f"{fraction:.1%}"
-
-
-def chance(fraction: float) -> str:
-    """
-    >>> [chance(value) for value in (0, 0.002, 0.347)]
-    ['0%', 'under 1%', '35%']
-    """
-    return "–" if math.isnan(fraction) else "under 1%" if 0 < fraction < 0.01 else f"{fraction:.0%}"
-
-
-def roughly(count: float) -> str:
-    """
-    >>> roughly(7), roughly(12345)
-    ('7', '12,000')
-    """
-    return f"{float(f'{count:.2g}'):,.0f}"
-
-
-def joined(words: Iterable[str]) -> str:
-    """
-    >>> joined(["Spain"]), joined(["Spain", "Italy", "France"])
-    ('Spain', 'Spain, Italy and France')
-    """
-    *first, last = list(words) or [""]
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-@lru_cache(maxsize=8192)
-def day(date: np.datetime64, *, short: bool = False) -> str:
-    moment = date.astype("datetime64[D]").item()
-    return f"{moment.day} {moment:%b %Y}" if short else f"{moment.day} {moment:%B %Y}"
-
-
-def between(first: np.datetime64, last: np.datetime64) -> str:
-    """
-    >>> between(np.datetime64("2020-06-23"), np.datetime64("2020-07-13"))
-    '23 Jun to 13 Jul 2020'
-    """
-    start, end = day(first, short=True), day(last, short=True)
-    return f"{start.removesuffix(end[-5:])} to {end}"
-
-
-def shortened(text: str, room: int) -> str:
-    return text if len(text) <= room else text[: room - 1].rstrip() + "…"
-
-
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,12 +73,10 @@ class Wording:
 
     def the(self, place: int) -> str:
         """A name as it stands in a sentence."""
-        name = self.names[place]
-        takes_the = name.startswith(_TAKES_THE) or name.endswith((" Islands", " Republic"))
-        return f"the {name}" if takes_the and self.place == "country" else name
+        return with_article(self.names[place], self.place)
 
     def count(self, how_many: int) -> str:
-        return f"{how_many:,} {plural(self.place, how_many)}"
+        return counted(how_many, self.place)
 
     def amount(self, level: float) -> str:
         return number(level) + ("" if self.by_shape else " ") + self.unit

@@ -1,6 +1,5 @@
 """The plain words and the colours for a network, shared by its page, its figures and the terminal."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from waveatlas.analytics.arrays import Booleans, Floats, Integers
-from waveatlas.analytics.data.report import plural
 from waveatlas.analytics.network.result import Network
+from waveatlas.analytics.phrases import counted, joined, plural, with_article
 
 from ..palette import Palette
-from ..wording import day, joined, shortened
+from .formats import day, shortened
 
 ISOLATED = "Isolated"
 SMALLER = "Smaller communities"
@@ -28,12 +27,11 @@ class Community:
 class NetworkWords:
     """A place is a position in the network, and a row is a position in the dataset."""
 
-    def __init__(self, network: Network, the: Callable[[int], str] | None = None) -> None:
-        """`the` gives a row's name as it stands in a sentence."""
+    def __init__(self, network: Network) -> None:
         self.network = network
         self.names: list[str] = network.places["name"].tolist()
-        self.spoken = list(map(the, network.profiles.rows)) if the else self.names
         self.noun = network.dataset.place_noun
+        self.spoken = [with_article(name, self.noun) for name in self.names]
         self.nouns = plural(self.noun)
         self.metric = network.profiles.metrics[0]
         self.unit = self.metric + " per million" * network.profiles.per_million
@@ -58,7 +56,7 @@ class NetworkWords:
         return int(found[0]) if len(found) else None
 
     def count(self, how_many: int) -> str:
-        return f"{how_many:,} {plural(self.noun, how_many)}"
+        return counted(how_many, self.noun)
 
     def some(self, places: Integers, most: int = 2, *, prose: bool = False) -> str:
         """Such as "India, Brazil and 77 others"."""
@@ -144,7 +142,8 @@ class NetworkWords:
             else f"{len(robust.links):,} links"
         )
         return [
-            f"To split the largest piece, remove {'' if robust.proven else 'at most '}{self.count(len(robust.places))} "
+            "To split the largest piece, remove "
+            f"{'' if robust.proven else 'at most '}{self.count(len(robust.places))} "
             f"({self.some(robust.places, 3)}), or cut {links}.",
             f"Taking out the main bridges in turn, {len(robust.halving):,} of its {size:,} must go before no part "
             "holds more than half.",

@@ -1,0 +1,37 @@
+"""Nouns, names and lists as they stand in a sentence."""
+
+from collections.abc import Sequence
+
+_TAKES_THE = ("United ", "Netherlands", "Philippines", "Bahamas", "Gambia", "Maldives", "Comoros", "Vatican")
+
+
+def plural(noun: str, count: int = 2) -> str:
+    """
+    >>> plural("country"), plural("state"), plural("county", 1)
+    ('countries', 'states', 'county')
+    """
+    return noun if count == 1 else noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+
+
+def counted(how_many: int, noun: str) -> str:
+    return f"{how_many:,} {plural(noun, how_many)}"
+
+
+def with_article(name: str, noun: str) -> str:
+    """
+    >>> with_article("United States", "country"), with_article("Spain", "country")
+    ('the United States', 'Spain')
+    """
+    takes_the = name.startswith(_TAKES_THE) or name.endswith((" Islands", " Republic"))
+    return f"the {name}" if takes_the and noun == "country" else name
+
+
+def joined(items: Sequence[str]) -> str:
+    """Items that hold commas, as counties' names do, are set apart by semicolons.
+
+    >>> joined(["a"]), joined(["a", "b", "c"]), joined(["Cook, Illinois", "Kent, Delaware", "3 more"])
+    ('a', 'a, b and c', 'Cook, Illinois; Kent, Delaware; and 3 more')
+    """
+    if len(items) > 2 and any(", " in item for item in items):
+        return f"{'; '.join(items[:-1])}; and {items[-1]}"
+    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))

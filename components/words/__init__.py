@@ -1,0 +1,1 @@
+"""The plain words for each result, shared by pages, figures and the terminal."""
