@@ -18,8 +18,10 @@ lint: .venv/dev $(LINKED)
 	$(BIN)/mypy -p waveatlas.analytics -p waveatlas.components
 	$(BIN)/mypy app.py scripts benchmarks
 
+# The peers come without their own pins, which would downgrade numba and numpy.
 bench: .venv/dev $(LINKED)
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/pip install --quiet --no-deps aeon==1.6.0 tslearn==0.11.0 deprecated wrapt
+	$(BIN)/python benchmarks/run.py $(ONLY)
 
 embedded: .venv/dev $(LINKED)
 	$(BIN)/python scripts/build_embedded.py

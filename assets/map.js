@@ -114,13 +114,13 @@ window.WaveAtlas = window.WaveAtlas || {};
     const name = params.layer === "wave" || Object.hasOwn(timeline.layers, params.layer) ? params.layer : "group";
     const layer = timeline.layers[name] ?? waveLayer(timeline);
     globalThis.dash_clientside.set_props("map", { figure: figure(timeline, layer, window, theme, params) });
-    $("map").querySelector(".hoverlayer")?.replaceChildren(); // After a tap, a label would stay and go stale.
+    document.querySelector("#map .hoverlayer")?.replaceChildren(); // After a tap, a label would stay and go stale.
     $("legend").replaceChildren(...legend(timeline, layer, window, theme));
     for (const button of document.querySelectorAll("[data-set^='layer=']")) {
       button.ariaPressed = button.dataset.set === `layer=${name}`;
     }
     $("region").hidden = !timeline.regions.World;
     $("region").value = regionOf(timeline, params);
-    $("map").parentElement.dataset.shape = timeline.regions.World && regionOf(timeline, params) === "World" ? "world" : "other";
+    document.querySelector(".chart-map").dataset.shape = timeline.regions.World && regionOf(timeline, params) === "World" ? "world" : "other";
   };
 })(window.WaveAtlas);

@@ -22,6 +22,8 @@ window.WaveAtlas = window.WaveAtlas || {};
       $("headline").textContent = own ? (status?.headline ?? standIn) : reply.headlines[window];
     }
     $("own-standfirst").textContent = status?.standfirst ?? "";
+    const lead = $("headline").parentElement;
+    if (own) lead.style.minHeight = `${lead.offsetHeight}px`; // It may grow but not shrink, so the slider seldom moves.
     const problem = status?.problem && !$("notices").textContent.includes(status.problem) && status.problem;
     const meter = $("progress").querySelector("progress[value]");
     // The button must stay in place, or it could never be pressed.

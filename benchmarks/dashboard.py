@@ -1,17 +1,18 @@
-"""The dashboard on the Johns Hopkins archive, in headless Chromium."""
+"""What a reader waits for, in headless Chromium."""
 
-import re
 import shutil
+import socket
 import statistics
-import subprocess
+import tempfile
 import time
 from pathlib import Path
 
-from pipeline import COMMAND
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, BrowserContext, Page, ViewportSize, sync_playwright
+from running import COMMAND, chromium, empty, serving, wait_until_idle
 from timing import print_table
 
-# Each measures from an action until the frame after `ready()` has been painted.
+_SCREEN = ViewportSize(width=1400, height=900)
+# Each measures from an action until the frame after `ready` has been painted.
 _TIMER = """async (action, ready) => {
   const start = performance.now();
   action();
@@ -20,51 +21,99 @@ _TIMER = """async (action, ready) => {
   return performance.now() - start;
 }"""
 _FILLS = "[...document.querySelectorAll('#map .choroplethlocation')].map((path) => path.getAttribute('fill')).join()"
+_REPAINT = f"(action) => {{ const before = {_FILLS}; return ({_TIMER})(action, () => {_FILLS} !== before); }}"
 _SCRUB = f"""async () => {{
   const times = [], slider = document.getElementById("slider");
   for (let window = 20; window < 60; window++) {{
-    const before = {_FILLS};
-    const step = () => {{ slider.value = window; slider.dispatchEvent(new Event("input")); }};
-    times.push(await ({_TIMER})(step, () => {_FILLS} !== before));
+    times.push(await ({_REPAINT})(() => {{ slider.value = window; slider.dispatchEvent(new Event("input")); }}));
   }}
   return times;
 }}"""
-_CHANGE = f"""([change, part, text]) =>
-  ({_TIMER})(() => WaveAtlas.go(change), () => document.querySelector(part).textContent.includes(text))"""
+_CHOOSE = f"""(place) => {{
+  const waiting = new Set(document.querySelectorAll(".js-plotly-plot"));
+  for (const plot of waiting) plot.once("plotly_afterplot", () => waiting.delete(plot));
+  return ({_TIMER})(() => WaveAtlas.go({{ place }}), () => !waiting.size);
+}}"""
+_SETTING = f"(change) => ({_REPAINT})(() => WaveAtlas.go(change))"
+_TEXT_PAINTED = """() => new Promise((resolve) =>
+  new PerformanceObserver((list) => resolve(list.getEntries()[0].startTime))
+    .observe({ type: "largest-contentful-paint", buffered: true }))"""
+_COUNTRIES = ("KEN", "PER", "JPN", "NOR", "IND", "EGY", "CAN", "POL", "THA", "ZAF")
+_SETTINGS = ({"window": "14"}, {"window": "28"}, {"groups": "4"}, {"linkage": "complete"}, {"smoothing": "3"})
 
 
-def change(page: Page, parameters: dict[str, str], part: str, text: str) -> float:
-    page.wait_for_timeout(1000)
-    return float(page.evaluate(_CHANGE, [parameters, part, text]))
+def after_a_pause(page: Page, script: str, argument: object) -> float:
+    page.wait_for_timeout(1500)
+    return float(page.evaluate(script, argument))
 
 
-def measure(page: Page, address: str) -> list[list[str]]:
-    start = time.perf_counter()
+def to_the_map(page: Page, address: str, start: float) -> float:
     page.goto(address)
-    page.wait_for_function(_FILLS)
-    times = {"First visit, to the map": [(time.perf_counter() - start) * 1000]}
+    page.locator("#map .choroplethlocation").first.wait_for(state="attached")
+    return (time.perf_counter() - start) * 1000
+
+
+def start_up(browser: Browser | BrowserContext, port: int) -> float:
+    page, start = browser.new_page(), time.perf_counter()
+    with page, serving(COMMAND, "serve", "--port", port) as address:
+        waited = to_the_map(page, address, start)
+        page.wait_for_timeout(2000)
+    return waited
+
+
+def starts() -> dict[str, list[float]]:
+    """A person starts it again on the same port, and their browser has kept the scripts and their compiled code."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    with empty(), empty("NUMBA_CACHE_DIR"), tempfile.TemporaryDirectory() as folder:
+        with chromium() as browser:
+            first, *later = (start_up(browser, port) for _ in range(6))
+        with sync_playwright() as playwright:
+            with playwright.chromium.launch_persistent_context(
+                folder, executable_path=shutil.which("chromium")
+            ) as profile:
+                again = [start_up(profile, port) for _ in range(7)][2:]
+    return {
+        "Start to first map, embedded data: the very first run": [first],
+        "Later runs, in a new browser profile": later,
+        "Later runs, in the same profile": again,
+    }
+
+
+def briefing_text(browser: Browser, address: str) -> float:
+    """On a phone with an empty cache, at 10 Mbit/s with 40 ms of latency."""
+    with browser.new_page(viewport={"width": 390, "height": 800}) as page:
+        network = page.context.new_cdp_session(page)
+        network.send("Network.enable")
+        speeds = {"downloadThroughput": 1.25e6, "uploadThroughput": 1.25e6}
+        network.send("Network.emulateNetworkConditions", {"offline": False, "latency": 40, **speeds})
+        page.goto(f"{address}/brief?place=ESP&date=2021-07-01", wait_until="commit")
+        page.locator("#preface").get_by_text("Where it is heading").wait_for()
+        return float(page.evaluate(_TEXT_PAINTED))
+
+
+def on_the_archive(browser: Browser, address: str) -> dict[str, list[float]]:
+    times = {"The briefing’s text, at 10 Mbit/s": [briefing_text(browser, address) for _ in range(5)]}
+    page = browser.new_page(viewport=_SCREEN)
+    times["First visit, to the map"] = [to_the_map(page, address, time.perf_counter())]
     page.wait_for_timeout(2000)
     requests: list[object] = []
     page.on("request", lambda request: requests.append(request))
     steps = page.evaluate(_SCRUB)
     times[f"Slider step, to the repainted map ({len(requests)} requests in {len(steps)} steps)"] = steps
-    places = {"ESP": "Spain", "KEN": "Kenya", "PER": "Peru", "JPN": "Japan", "NOR": "Norway"}
-    times["Choosing a country, to its curve in the last chart"] = [
-        change(page, {"place": code}, "#medoids", name) for code, name in places.items()
+    page.evaluate("() => WaveAtlas.go({ place: 'ESP' })")
+    times["Choosing a country, until every chart is redrawn"] = [
+        after_a_pause(page, _CHOOSE, code) for code in _COUNTRIES
     ]
-    times["A new window length, uncached, to the new headline"] = [
-        change(page, {"window": str(weeks * 7)}, "#headline", f"{weeks} weeks") for weeks in (2, 4, 5)
-    ]
-    return [[name, f"{statistics.median(each):,.0f}", f"{max(each):,.0f}"] for name, each in times.items()]
+    times["A new analysis setting, to the new map"] = [after_a_pause(page, _SETTING, change) for change in _SETTINGS]
+    return times
 
 
 def report(public: Path) -> None:
-    command = [str(COMMAND), "serve", "--port", "0", "--data", str(public / "jhu")]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server, sync_playwright() as playwright:
-        try:
-            address = next(found[0] for line in server.stderr or () if (found := re.search(r"http://\S+", line)))
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            rows = measure(browser.new_page(viewport={"width": 1400, "height": 900}), address)
-        finally:
-            server.terminate()
+    times = starts()
+    with chromium() as browser, serving(COMMAND, "serve", "--port", 0, "--data", public / "jhu") as address:
+        wait_until_idle(public / "jhu")
+        time.sleep(8)  # Each worker reads those results.
+        times |= on_the_archive(browser, address)
+    rows = ([name, f"{statistics.median(each):,.0f}", f"{max(each):,.0f}"] for name, each in times.items())
     print_table("Dashboard, ms", ["Action", "Median", "Slowest"], rows)

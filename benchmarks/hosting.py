@@ -3,15 +3,12 @@
 import http.client
 import json
 import random
-import re
-import shutil
-import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -21,17 +18,12 @@ import numpy as np
 import pandas as pd
 import plotly.express as px
 from dash import Dash, Input, Output, dcc, html
-from pipeline import COMMAND
-from playwright.sync_api import BrowserContext, sync_playwright
+from playwright.sync_api import BrowserContext
+from running import COMMAND, chromium, serving, wait_until_idle
 from timing import print_table
 
 from waveatlas.analytics import analyze, load
-from waveatlas.components.data_request import DataRequest
-from waveatlas.components.pages.shell import PAGE_OPTIONS
-from waveatlas.components.server.catalog import Catalog
 from waveatlas.components.server.run import THREADS
-from waveatlas.components.view import Atlas
-from waveatlas.components.work.results import Results
 
 LOAD_SECONDS, CLIENTS = 10, 8
 CROWD, CROWD_SECONDS, ARRIVAL_SECONDS, THINKING = 100, 60, 15, (1, 5)
@@ -87,16 +79,6 @@ def ordinary_app(data: str) -> Any:
         return [*figures, px.line(curves[name]), px.line(window[nearest]), px.line(recent)]
 
     return app.server
-
-
-@contextmanager
-def serving(*command: object) -> Iterator[str]:
-    with subprocess.Popen(list(map(str, command)), cwd=Path(__file__).parent, stderr=subprocess.PIPE, text=True) as run:
-        try:
-            yield next(found[0] for line in run.stderr or () if (found := re.search(r"http://[\d.:]+", line)))
-        finally:
-            run.terminate()
-            run.communicate()
 
 
 def visit(profile: BrowserContext, address: str, then: str = "") -> tuple[int, list[Request]]:
@@ -229,8 +211,8 @@ def report(public: Path) -> None:
     }
     with serving(COMMAND, "serve", "--port", 0, "--workers", 2, "--data", data) as address:
         wait_until_idle(data)
-        with sync_playwright() as playwright:
-            browser, rows = playwright.chromium.launch(executable_path=shutil.which("chromium")), []
+        with chromium() as browser:
+            rows = []
             for path in _VISITS:
                 profile = browser.new_context(viewport={"width": 1400, "height": 900})
                 (cold, arrival), (again, _) = visit(profile, address + path), visit(profile, address + path)
@@ -257,9 +239,3 @@ def report(public: Path) -> None:
         )
         print_table(f"{CROWD} readers for {CROWD_SECONDS} s, ms", _TIMES, crowd(address, arrival, choice, places))
         print_table("A cached page with a country chosen, ms", _TIMES, during_a_flood(address, draw))
-
-
-def wait_until_idle(data: Path) -> None:
-    """Until what the server computes after starting is in the cache that it shares with this process."""
-    results = Results()
-    results.hold(Atlas(Catalog(DataRequest((data,))), results, page_options=PAGE_OPTIONS).background_jobs())

@@ -1,24 +1,16 @@
 """The network: how often it recovers planted families, what it finds in the archive, and how long that takes."""
 
-import time
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from flask import Flask
-from plotly.io.json import to_json_plotly
 from sklearn.metrics import adjusted_rand_score
-from timing import best_of, print_table
+from timing import print_table
 
 from waveatlas.analytics import Dataset, load
 from waveatlas.analytics.network.analysis import build_network
 from waveatlas.analytics.network.options import NetworkOptions
-from waveatlas.components.data_request import DataRequest
-from waveatlas.components.pages.network import PAGE, history_job, network_job
-from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.view import Atlas
-from waveatlas.components.work.results import Results
 
 TRIALS = 30
 KINDS = {
@@ -86,20 +78,6 @@ def findings(archive: Dataset) -> None:
     print_table("The archive’s network", [*header, "ARI with Louvain", "ARI between seeds"], rows)
 
 
-def speed(public: Path) -> None:
-    atlas = Atlas(Catalog(DataRequest((public / "jhu",))), Results(Flask(__name__)), page_options=(NetworkOptions,))
-    rows = []
-    for preset in NetworkOptions.presets():
-        view, row = atlas.view({"params": {"preset": preset, "place": "ESP"}}), [f"`{preset}`"]
-        for job in (network_job(view), history_job(view)):
-            start, used = time.perf_counter(), time.process_time()
-            view.result(job)
-            row.append(f"{time.perf_counter() - start:.1f} s ({time.process_time() - used:.1f} s of CPU)")
-        rows.append([*row, f"{best_of(lambda view=view: to_json_plotly(PAGE.draw(view))) * 1000:.0f} ms"])
-    print_table("The network’s page", ["Preset", "First network", "Its history", "Drawn from the cache"], rows)
-
-
 def report(public: Path) -> None:
-    speed(public)
     findings(load(public / "jhu"))
     recovery()

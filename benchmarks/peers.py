@@ -6,8 +6,6 @@ from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-from flask import Flask
-from plotly.io.json import to_json_plotly
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 from timing import print_table
 
@@ -18,11 +16,6 @@ from waveatlas.analytics.peers.consensus import starting_groups
 from waveatlas.analytics.peers.layers import seedless_methods
 from waveatlas.analytics.peers.options import EMBEDDINGS, PeerOptions
 from waveatlas.analytics.peers.result import Peers
-from waveatlas.components.data_request import DataRequest
-from waveatlas.components.pages.peers import PAGE, peers_job
-from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.view import Atlas
-from waveatlas.components.work.results import Results
 
 DATES = ("2020-03-01", "2020-06-23", "2020-12-01", "2021-07-01", "2022-02-01", "2023-03-09")
 SEEDS, PAPER_SEEDS = 4, 10
@@ -70,21 +63,7 @@ def claims(results: list[Peers]) -> list[list[str]]:
     ]
 
 
-def page_times(folder: Path) -> list[str]:
-    """The server's CPU seconds for the groups, for the comparison that follows them, and for a cached view."""
-    atlas = Atlas(Catalog(DataRequest((folder,))), Results(Flask(__name__)), page_options=(PeerOptions,))
-    view = atlas.view({"params": {"place": "ESP"}})
-    steps = (lambda: view.result(peers_job(view)), *[lambda: to_json_plotly(PAGE.draw(view))] * 2)
-    times = []
-    for step in steps:
-        start = time.process_time()
-        step()
-        times.append(f"{time.process_time() - start:.2f}")
-    return times
-
-
 def report(public: Path) -> None:
-    print_table("Peers: the page, CPU s", ["Groups", "Comparison", "Cached view"], [page_times(public / "jhu")])
     plain, full = load(public / "jhu"), load([public / "jhu", public / "worldbank"])
     cases = [("Built in", load()), ("Archive", plain), *(("With World Bank", full.as_of(date)) for date in DATES)]
     header = ["Data", "Date", "Places", "Two seeds", "Two single runs", "With the start", "Silhouette", "CPU, s"]

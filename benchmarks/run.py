@@ -1,13 +1,19 @@
-"""Print the tables of docs/performance.md: `make bench`, or `python benchmarks/run.py kernel` for one."""
+"""Print the measured tables of the docs: `make bench`, or `make bench ONLY=kernel` for one."""
 
 import os
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import dashboard
+import features
+import hosting
 import kernel
+import network
+import outlook
+import peers
 import pipeline
 import quality
 
@@ -18,10 +24,10 @@ if __name__ == "__main__":
         os.environ["WAVEATLAS_HOME"] = scratch
         reports: dict[str, Callable[[], None]] = {
             "kernel": kernel.report,
-            "quality": lambda: quality.report(PUBLIC),
-            "pipeline": lambda: pipeline.report(PUBLIC, Path(scratch)),
-            "dashboard": lambda: dashboard.report(PUBLIC),
+            "features": lambda: features.report(PUBLIC, Path(scratch)),
         }
+        for module in (pipeline, dashboard, hosting, quality, outlook, peers, network):
+            reports[module.__name__] = partial(module.report, PUBLIC)
         for name in sys.argv[1:] or reports:
             if name == "kernel" or PUBLIC.is_dir():
                 reports[name]()

@@ -267,9 +267,14 @@ def test_mistakes_get_a_clear_message(changes, words):
         build_network(load(tidy({"A": [1, 2], "B": [3, 4], "C": [0, 1], "D": [0, 0]})), NetworkOptions(**changes))
 
 
-def test_too_many_places_or_links_are_refused(monkeypatch):
-    with pytest.raises(WaveAtlasError, match=r"can hold 1,000 places.*--where"):
-        build_network(load(tidy({f"P{at}": [1, 2] for at in range(1001)})))
+def test_of_too_many_places_the_largest_are_kept_and_named_as_such(monkeypatch):
+    monkeypatch.setattr("waveatlas.analytics.network.features.MOST_PLACES", 6)
+    network = build_network(load(tidy({f"P{at}": np.arange(30) * at for at in range(10)})))
+    assert (list(network.places["name"]), network.left_out) == ([f"P{at}" for at in range(4, 10)], ["P0"])
+    assert "with the most cases, of 9" in network.profiles.unused[0]
+
+
+def test_too_many_links_are_refused(monkeypatch):
     monkeypatch.setattr(graph, "_MOST_WORK", 4500)
     dataset = load(families([15, 15]))
     assert len(build_network(dataset).graph.links) <= 150

@@ -72,7 +72,8 @@ def territory_code(name: str, country: str) -> str:
     >>> territory_code("Hong Kong", "CHN"), territory_code("Reunion", "FRA"), territory_code("Georgia", "USA")
     ('HKG', 'REU', '')
     """
-    code, subdivision = country_code(name) if len(name) > 3 else "", subdivisions_named(name).get(country, "")
+    code = country_code(name) if len(name) > 3 else ""
+    subdivision = code and _subdivisions(country).get(name_key(name), {}).get(country, "")
     # ISO 3166-2 lists a territory under its own two letters or, in France, under a number.
     is_namesake = subdivision and country != "FRA" and _codes().get(subdivision[3:]) != code
     return "" if is_namesake or code == country else code
@@ -103,10 +104,12 @@ def _names() -> dict[str, str]:
 
 
 @cache
-def _subdivisions() -> dict[str, dict[str, str]]:
+def _subdivisions(only: str = "") -> dict[str, dict[str, str]]:
     found: dict[str, dict[str, str]] = defaultdict(dict)
     for part in pycountry.subdivisions:
         country, local = part.code.split("-")
+        if only and _codes()[country] != only:
+            continue
         for text in (part.name.split(" [")[0], part.code, *([local] if local.isalpha() else [])):
             found[name_key(text)][_codes()[country]] = part.code
     return dict(found)

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.spatial.distance import squareform
+import scipy
 
 from ..arrays import Floats, Integers, ratio
 
@@ -40,7 +40,7 @@ def distance_sums(distances: Floats, labels: Integers) -> Floats:
     n = len(labels)
     member: Floats = (labels[:, None] == np.arange(labels.max() + 1)).astype(np.float64)
     if n <= _SQUARE_UP_TO:
-        square: Floats = squareform(distances)
+        square: Floats = scipy.spatial.distance.squareform(distances)
         return square @ member
     sums, start = np.zeros_like(member), 0
     for row in range(n - 1):  # Row by row, so that the square matrix is never held.

@@ -4,7 +4,7 @@ import hashlib
 from typing import Any, cast
 
 import numpy as np
-from scipy.cluster.hierarchy import linkage
+import scipy
 
 from ..arrays import Floats, Integers
 from ..settings import Settings
@@ -27,7 +27,7 @@ def group_window(compared: Floats, levels: Floats, settings: Settings) -> dict[s
     if n < 2:
         return {"tree": 0, "cut": np.nan, "group": 1, "is_medoid": True}
     distances = dtw_matrix(compared, variant=settings.dtw)
-    tree = linkage(distances, cast(Any, settings.linkage))
+    tree = scipy.cluster.hierarchy.linkage(distances, cast(Any, settings.linkage))
     clades, undone = cut_tree(tree, settings.groups, settings.min_share / 100)
     labels = adopt_outliers(tree, undone, clades, distances, levels)
     sizes, is_medoid = np.bincount(labels), np.zeros(n, dtype=bool)

@@ -1,8 +1,7 @@
 """The distance between every two places, over all their features."""
 
 import numpy as np
-from dtaidistance import dtw
-from scipy.spatial.distance import pdist, squareform
+import scipy
 
 from ..arrays import Floats
 from ..progress import Progress, unwatched
@@ -25,7 +24,7 @@ def distances(features: list[Feature], *, progress: Progress = unwatched) -> Flo
     for done, feature in enumerate(features):
         longest = max(map(len, feature.values))
         if longest == 1:
-            apart = pdist(np.array(feature.values))
+            apart = scipy.spatial.distance.pdist(np.array(feature.values))
         else:
             parts, rows = [], max(_PAIRS_AT_ONCE // places, 1)
             for start in range(0, places - 1, rows):
@@ -36,11 +35,13 @@ def distances(features: list[Feature], *, progress: Progress = unwatched) -> Flo
         squares += weight * apart**2 / (1 if feature.band is None else longest)
         weights += weight
     full = sum(feature.weight for feature in features if feature.trust.any())
-    return squareform(np.sqrt(squares / weights * full))
+    return scipy.spatial.distance.squareform(np.sqrt(squares / weights * full))
 
 
 def _warped(feature: Feature, start: int, stop: int) -> Floats:
     """DTW from each of some places to all later ones."""
+    from dtaidistance import dtw
+
     window = None if feature.band is None else feature.band + 1
     block = (start, stop), (0, len(feature.values))
     # Only unbanded tables are large enough to repay the threads, and some builds have no OpenMP.

@@ -85,13 +85,21 @@ def describe(dataset: Dataset, options: NetworkOptions) -> tuple[Profiles, list[
     recorded = dataset.counts[lead].values > 0
     rows = np.flatnonzero(recorded.any(axis=1))
     _check_size(dataset, lead, len(rows))
+    unused = []
+    if len(rows) > MOST_PLACES:
+        unused.append(
+            f"A network holds {MOST_PLACES:,} places, so these are the ones with the most {lead}, of {len(rows):,}."
+        )
+        rows = np.sort(
+            rows[np.argsort(-np.nansum(dataset.counts[lead].values[rows], axis=1), kind="stable")[:MOST_PLACES]]
+        )
     first, periods = recorded[rows].argmax(axis=1), len(dataset.dates)
     since_first = np.arange(periods) >= first[:, None]
     people = dataset.places["population"].to_numpy(dtype=float)[rows]
     if dataset.counts[lead].per:
         people = np.nan_to_num(people, nan=MILLION)
 
-    counts, sums, unused = {}, {}, []
+    counts, sums = {}, {}
     for metric in metrics:
         source = dataset.counts[metric]
         to_count = people / source.per if source.per else np.ones(len(rows))
@@ -132,11 +140,6 @@ def _check_size(dataset: Dataset, metric: str, places: int) -> None:
         raise WaveAtlasError(
             f"A network needs at least {FEWEST_PLACES} places with {metric}, and by {dataset.dates[-1]} the data has "
             f"{places}. Choose a later date, or use data with more places."
-        )
-    if places > MOST_PLACES:
-        raise WaveAtlasError(
-            f"A network can hold {MOST_PLACES:,} places, and this data has {places:,} with {metric}. "
-            "Load a part of it, such as one state or region, with --where COLUMN=VALUE."
         )
 
 

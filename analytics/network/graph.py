@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.spatial.distance import squareform
+import scipy
 
 from ..arrays import Booleans, Floats, Integers
 from ..errors import WaveAtlasError
@@ -102,7 +102,7 @@ def link(distance: Floats, options: NetworkOptions, *, progress: Progress = unwa
         unit, densest = float(np.median(reach(distance)) or distance.max() / 100 or 1), min(densest, places / 2)
     else:
         distance, unit = locally_scaled(distance), 1
-    sigma = options.sigma or float(f"{max(np.median(squareform(distance)), unit):.3g}")
+    sigma = options.sigma or float(f"{max(np.median(scipy.spatial.distance.squareform(distance)), unit):.3g}")
     radii = np.unique(np.minimum(_RADII * unit, _radius_for(distance, densest)))
     usual = np.sort(distance, axis=1)[:, FEWEST - 1] <= _ODD * unit
     graph = Graph(distance, sigma, options.epsilon or _best_epsilon(distance, sigma, radii, usual, progress))
@@ -139,7 +139,7 @@ def _best_epsilon(distance: Floats, sigma: float, radii: Floats, usual: Booleans
 
 
 def _radius_for(distance: Floats, degree: float) -> float:
-    return float(np.quantile(squareform(distance), min(degree / (len(distance) - 1), 1)))
+    return float(np.quantile(scipy.spatial.distance.squareform(distance), min(degree / (len(distance) - 1), 1)))
 
 
 def _threshold(radius: float, sigma: float) -> float:

@@ -3,8 +3,7 @@
 import math
 
 import numpy as np
-from scipy.sparse.csgraph import shortest_path
-from scipy.spatial import KDTree
+import scipy
 
 from ..arrays import Floats, Integers
 from .graph import Graph
@@ -36,7 +35,7 @@ def _by_paths(linked: Floats, labels: Integers) -> Floats:
     """Distances on the page follow path lengths in the graph, by multidimensional scaling."""
     from sklearn.manifold import smacof
 
-    paths = shortest_path(linked * np.where(labels[:, None] == labels, 1, _ACROSS), directed=False)
+    paths = scipy.sparse.csgraph.shortest_path(linked * np.where(labels[:, None] == labels, 1, _ACROSS), directed=False)
     joined = np.isfinite(paths)
     # A long tail or a separate piece would otherwise squeeze everything else into a corner.
     paths = np.minimum(paths, max(np.quantile(paths[joined], 0.85), _ACROSS)) ** 0.75
@@ -57,7 +56,7 @@ def _spread(points: Floats) -> Floats:
     least = min(_SPACING * math.sqrt(_ASPECT / len(points)), 0.09)
     for _ in range(80):
         points = (points - points.min(axis=0)) / np.ptp(points, axis=0) * box
-        first, second = KDTree(points).query_pairs(least, output_type="ndarray").T
+        first, second = scipy.spatial.KDTree(points).query_pairs(least, output_type="ndarray").T
         apart = points[first] - points[second]
         length = np.linalg.norm(apart, axis=1, keepdims=True).clip(1e-9)
         push = apart / length * (least - length) / 3

@@ -57,7 +57,8 @@ class Network:
     @property
     def left_out(self) -> list[str]:
         """The names of the places with no record of the leading metric yet."""
-        return list(np.delete(self.dataset.places["name"].to_numpy(), self.profiles.rows))
+        recorded = (self.dataset.counts[self.profiles.metrics[0]].values > 0).any(axis=1)
+        return list(self.dataset.places["name"].to_numpy()[~recorded])
 
     def to_frame(self) -> pd.DataFrame:
         """A row for each place. An isolated one has no community."""

@@ -1,7 +1,7 @@
 """The eigenvalues of L = D^-½ W D^-½, and the number of communities that they show."""
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from ..arrays import Floats, Integers
 from .options import MOST_COMMUNITIES
@@ -13,7 +13,7 @@ STRONG = 0.85  # with no clear gap, each eigenvalue above this counts as a commu
 
 def pieces_of(weights: Floats) -> Integers:
     """The connected component of each place, from 0, the largest first."""
-    labels = connected_components(weights > 0, directed=False)[1]
+    labels = scipy.sparse.csgraph.connected_components(weights > 0, directed=False)[1]
     ranks: Integers = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
     return ranks
 

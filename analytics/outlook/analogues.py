@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from ..arrays import Floats, Integers, carry_forward
 from ..groups.dtw import dtw_each
@@ -41,7 +41,7 @@ def find_analogues(history: History, tick: Callable[[], None]) -> Analogues:
         library, places = past[: np.searchsorted(past[:, 0], origin - HORIZONS, side="right")], np.flatnonzero(usable)
         if not len(library) or not len(places):
             continue
-        tree = KDTree(summaries[*library.T], balanced_tree=False)
+        tree = scipy.spatial.KDTree(summaries[*library.T], balanced_tree=False)
         moments = library[
             tree.query(summaries[origin, places], np.arange(min(_CANDIDATES, len(library))) + 1, eps=1)[1]
         ]

@@ -1,7 +1,7 @@
 """The forecast to beat: no change from last week."""
 
 import numpy as np
-from scipy.special import ndtri
+import scipy
 
 from ..arrays import Floats
 from .scoring import HORIZONS, MEDIAN, QUANTILES
@@ -23,7 +23,7 @@ def no_change(cleaned: Floats, reported: Floats) -> Floats:
         ranks = np.ceil((known - 1) * (2 * QUANTILES[MEDIAN + 1 :] - 1)).astype(int).clip(0)
         spreads[:, step - 1] = np.take_along_axis(errors, ranks, axis=1)
     last = cleaned[:, -1, None, None]
-    noise = ndtri(QUANTILES[MEDIAN + 1 :]) * np.sqrt(last) / (1 + last)
+    noise = scipy.special.ndtri(QUANTILES[MEDIAN + 1 :]) * np.sqrt(last) / (1 + last)
     spreads = np.fmax(np.fmax.accumulate(spreads, axis=1), noise)
     changes = np.dstack([-spreads[..., ::-1], np.zeros_like(spreads[..., :1]), spreads])
     return as_counts(np.log1p(last) + changes)

@@ -1,7 +1,7 @@
 """Correct the models by their own record so far, and use them only while that record beats the baseline's."""
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from ..arrays import Booleans, Floats
 from .scoring import HORIZONS, MEDIAN
@@ -49,7 +49,7 @@ def rolling_chance(inputs: Floats, events: Floats, delay: int) -> Floats:
         if known >= fitted_on * _REFIT_GROWTH and FEWEST_EVENTS <= events[at].sum() <= known - FEWEST_EVENTS:
             model, fitted_on = LogisticRegression(solver="newton-cholesky").fit(inputs[at], events[at]), known
         if model is not None:
-            chances[now] = expit(inputs[now] @ model.coef_[0] + model.intercept_)
+            chances[now] = scipy.special.expit(inputs[now] @ model.coef_[0] + model.intercept_)
     return chances
 
 

@@ -1,7 +1,7 @@
 """The chance that a wave starts, and that a place changes group."""
 
 import numpy as np
-from scipy.special import expit, logit
+import scipy
 
 from ..arrays import Floats, Integers, ratio
 from ..settings import Settings
@@ -19,8 +19,11 @@ _FIRST_TRUST, _HALF_TRUST = 26, 104
 def wave_chance(history: History, learned: Floats, odds: Floats, analogues: Floats) -> Floats:
     """A blend of three opinions, moved toward what has followed such blends so far."""
     by_networks, by_analogues = (chance_above(each[:, :, -1], history.change_for_wave) for each in (learned, analogues))
-    blend = np.dstack([by_networks, expit(odds), np.where(np.isnan(by_analogues), by_networks, by_analogues)]) @ _SHARES
-    calibrated = rolling_chance(logit(blend.clip(1e-4, SUREST))[..., None], history.wave, HORIZONS)
+    blend = (
+        np.dstack([by_networks, scipy.special.expit(odds), np.where(np.isnan(by_analogues), by_networks, by_analogues)])
+        @ _SHARES
+    )
+    calibrated = rolling_chance(scipy.special.logit(blend.clip(1e-4, SUREST))[..., None], history.wave, HORIZONS)
     weeks = (np.arange(len(blend))[:, None] - _FIRST_TRUST).clip(0)
     chance: Floats = np.minimum(blend + np.nan_to_num(calibrated - blend) * weeks / (weeks + _HALF_TRUST), SUREST)
     return chance

@@ -1,7 +1,7 @@
 """What the models are told about each place, from one snapshot. Growth is a difference of log(1 + count)."""
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from ..arrays import Floats, ratio
 from ..data.cleaning import Flag
@@ -107,7 +107,7 @@ def _neighbours(known: dict[str, Floats], own: Series, positions: Floats) -> dic
     ranks = np.arange(1, min(_NEIGHBOURS + 1, len(placed)))
     lat, lon = np.radians(positions[placed]).T
     points = np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
-    nearest = placed[KDTree(points).query(points, ranks + 1)[1]] if len(ranks) else None
+    nearest = placed[scipy.spatial.KDTree(points).query(points, ranks + 1)[1]] if len(ranks) else None
     found: dict[str, Floats] = {}
     for reach in (3, 15):
         means = (weighted.sum(axis=0) - weighted) / (weights.sum(axis=0) - weights + 1e-3)

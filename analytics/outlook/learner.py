@@ -7,8 +7,8 @@ week takes minutes. These are plain two-layer networks with a linear shortcut, t
 from collections.abc import Callable
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import expit, ndtri
 
 from ..arrays import Floats, ratio
 from .history import History
@@ -37,7 +37,7 @@ class Networks:
             for size, gain in zip(sizes, (1, 1, 0.05, 0), strict=True)
         ]
         biases = [np.zeros((_MEMBERS, 1, width)) for _, width in sizes[:3]]
-        biases[2][:] = np.append(0.3 * np.outer(np.sqrt(_WEEKS_AHEAD), ndtri(QUANTILES)), -2)
+        biases[2][:] = np.append(0.3 * np.outer(np.sqrt(_WEEKS_AHEAD), scipy.special.ndtri(QUANTILES)), -2)
         self._shapes = [part.shape for part in layers + biases]
         self._decaying = sum(layer.size for layer in layers)
         # One flat array, so that the optimiser is a few operations.
@@ -60,7 +60,7 @@ class Networks:
         levels = np.tile(QUANTILES.astype(np.float32), _SHAPE[0])
         slope = np.empty_like(outputs)
         slope[..., :-1] = ((outputs[..., :-1] > observed) - levels) * (observed == observed) / _SHAPE[1]
-        slope[..., -1] = np.where(wave == wave, expit(outputs[..., -1]) - wave, 0) * _WAVE_WEIGHT
+        slope[..., -1] = np.where(wave == wave, scipy.special.expit(outputs[..., -1]) - wave, 0) * _WAVE_WEIGHT
         slope /= inputs.shape[1]
         at_second = slope @ parts[2].mT * (second > 0)
         at_first = at_second @ parts[1].mT * (first > 0)

@@ -6,7 +6,6 @@ one count lags another, and some places report in batches.
 
 import numpy as np
 import pandas as pd
-from scipy.signal import lfilter
 
 from ..arrays import Floats
 from ..data.dataset import Counts, Dataset
@@ -21,12 +20,9 @@ def simulated_like(dataset: Dataset, metric: str, rng: np.random.Generator) -> D
     shape = _PLACES, days + 200
     # Each log curve is a damped swing, pushed about at random.
     turns, memory = 2 * np.pi / rng.uniform(120, 300, _PLACES), np.exp(-1 / rng.uniform(15, 45, _PLACES))
-    swings = np.array(
-        [
-            lfilter([1], [1, -2 * kept * np.cos(turn), kept**2], shocks)
-            for turn, kept, shocks in zip(turns, memory, rng.standard_t(4, shape), strict=True)
-        ]
-    )
+    swings = rng.standard_t(4, shape)
+    for day in range(1, shape[1]):
+        swings[:, day] += 2 * memory * np.cos(turns) * swings[:, day - 1] - memory**2 * swings[:, day - 2] * (day > 1)
     swings *= rng.uniform(0.4, 1.8, (_PLACES, 1)) / swings.std(axis=1, keepdims=True)
     people = np.exp(rng.uniform(11, 18.5, _PLACES))
     expected = np.exp(swings + rng.normal(-12.5, 2, (_PLACES, 1))) * people[:, None]

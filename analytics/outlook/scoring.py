@@ -1,7 +1,7 @@
 """What is forecast, and how a forecast is scored."""
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+import scipy
 
 from ..arrays import Floats
 
@@ -23,11 +23,13 @@ def interval_score(quantiles: Floats, observed: Floats) -> Floats:
 
 def chance_above(quantiles: Floats, value: Floats) -> Floats:
     """The chance of exceeding `value`, with normal scores interpolated between the quantiles and beyond them."""
-    scores, spread = ndtri(QUANTILES), np.sort(quantiles) + 0.01 * np.arange(len(QUANTILES))
+    scores, spread = scipy.special.ndtri(QUANTILES), np.sort(quantiles) + 0.01 * np.arange(len(QUANTILES))
     below = ((spread < value[..., None]).sum(axis=-1) - 1).clip(0, len(QUANTILES) - 2)
     low, high = (np.take_along_axis(spread, below[..., None] + step, axis=-1)[..., 0] for step in (0, 1))
     score = scores[below] + (value - low) / (high - low) * np.diff(scores)[below]
-    chance: Floats = ndtr(-2 * np.arcsinh(score / 2)).clip(1e-12, 1 - 1e-12)  # Tails are heavier than normal.
+    chance: Floats = scipy.special.ndtr(-2 * np.arcsinh(score / 2)).clip(
+        1e-12, 1 - 1e-12
+    )  # Tails are heavier than normal.
     return chance
 
 

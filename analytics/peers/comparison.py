@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import pdist
+import scipy
 
 from ..arrays import Floats, Integers
 from ..progress import Progress, unwatched
@@ -47,7 +47,9 @@ def spread(points: Floats, labels: Integers) -> tuple[float, float]:
     variances = [
         np.linalg.norm(members - centre, axis=1).var() for members, centre in zip(groups, centroids, strict=True)
     ]
-    return float(np.mean(variances)), float(pdist(centroids).mean()) if len(groups) > 1 else np.nan
+    return float(np.mean(variances)), float(scipy.spatial.distance.pdist(centroids).mean()) if len(
+        groups
+    ) > 1 else np.nan
 
 
 def compare_layers(peers: Peers, *, progress: Progress = unwatched) -> Comparison:

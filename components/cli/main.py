@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs when it runs, so that `--help` is instant."""
 
+import gc
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,7 @@ class _Commands(click.Group):
 @click.pass_context
 def main(context: click.Context) -> None:
     """Compare epidemics between places. With no command, serves the dashboard."""
+    gc.set_threshold(100_000)  # At the usual 700, collections take a fifth of the time that imports do.
     if context.invoked_subcommand is None:
         with serve.make_context("serve", [], parent=context) as inner:
             serve.invoke(inner)

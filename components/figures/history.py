@@ -30,6 +30,7 @@ from .common import (
     window_line,
 )
 
+_DAY = 86_400_000  # milliseconds
 MARKS = {Flag.BACKLOG: "triangle-up", Flag.NEGATIVE: "triangle-down"}
 
 
@@ -87,12 +88,12 @@ def whole_curve(view: View, place: int) -> Figure:
     ends, last = curves.span(curves.starts + curves.shifts[place])[1], view.words.span(view.window, place)[1]
     smooth = _curve(view, place)[1]
     known = int(np.searchsorted(curves.dataset.dates, last, side="right"))
-    smooth |= {"x": smooth["x"][:known], "y": smooth["y"][:known], "hovertemplate": "%{y:,.3~r}<extra></extra>"}
+    smooth |= {"y": smooth["y"][:known], "hovertemplate": "%{y:,.3~r}<extra></extra>"}
     smooth |= {"hoverinfo": "x+y", "fill": "tozeroy", "fillcolor": faded(palette.ink, 0.06)}
     return figure(
         palette,
         [smooth, *_path(view, place, dates(ends))],
-        xaxis=time_axis(palette, anchor="y2", range=[smooth["x"][0], str(last)], nticks=6),
+        xaxis=time_axis(palette, anchor="y2", range=[smooth["x0"], str(last)], nticks=6),
         yaxis=axis(palette, domain=[0.12, 1], rangemode="tozero", nticks=5, tickformat=",~r"),
         yaxis2=axis(palette, domain=[0, 0.07], visible=False, range=[0, 1]),
         annotations=[_title(view, _unit(view, place), 1)],
@@ -117,10 +118,13 @@ def _curve(view: View, place: int) -> list[Trace]:
     reported = curves.dataset.counts[curves.metric].values[place]
     days = dates(curves.dataset.dates)
     shown = (reported if view.display.reported else curves.counts[place]) * scale
-    traces = [line(days, values(shown), faded(palette.muted, 0.55), 1)]
-    traces.append(
-        line(days, values(trailing_mean(curves.counts[place, None], curves.smoothing)[0] * scale), palette.ink)
-    )
+    smooth = trailing_mean(curves.counts[place, None], curves.smoothing)[0] * scale
+    # Far less to send and to read than the dates.
+    evenly: dict[str, Any] = {"x0": days[0], "dx": curves.dataset.period * _DAY}
+    traces = [
+        line(None, values(shown), faded(palette.muted, 0.55), 1, **evenly),
+        line(None, values(smooth), palette.ink, **evenly),
+    ]
     for flag, symbol in MARKS.items():
         if not len(at := np.flatnonzero(curves.flags[place] == flag)):
             continue

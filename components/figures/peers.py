@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
-from scipy.spatial import KDTree
+import scipy
 
 from waveatlas.analytics.arrays import Floats
 from waveatlas.analytics.peers.result import Peers
@@ -84,7 +84,7 @@ def spaced_out(peers: Peers, narrow: bool) -> tuple[Floats, float]:
     angle = turn * _GOLDEN_ANGLE
     points += 0.56 * gap * np.sqrt(turn + 0.5)[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
     for _ in range(40):
-        first, second = KDTree(points).query_pairs(gap * 0.98, output_type="ndarray").T
+        first, second = scipy.spatial.KDTree(points).query_pairs(gap * 0.98, output_type="ndarray").T
         apart = points[first] - points[second]
         push = apart * (gap / np.linalg.norm(apart, axis=1, keepdims=True).clip(1e-6) - 1) / 2
         np.add.at(points, first, push)

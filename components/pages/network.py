@@ -131,6 +131,11 @@ def _headline(view: View, words: NetworkWords) -> str:
     if view.place is None:
         return words.summary()
     name, place, network = view.words.the(view.place), words.place_at(view.place), words.network
+    if place is None and view.words.names[view.place] not in network.left_out:
+        return (
+            f"The network holds the {words.count(len(words.names))} with the most {words.metric}, "
+            f"and {name} is not one."
+        )
     if place is None:
         return f"{sentence(name)} had reported no {words.metric} by {words.when}, so it is not in the network."
     degree = network.graph.degree[place]

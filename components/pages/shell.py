@@ -184,7 +184,9 @@ def _notices(atlas: Atlas, view: View) -> list[Component]:
     if (view.analysis.status[view.window] == Status.NO_POPULATION).any() and not view.analysis.group.any():
         remedy: list[Any] = ["Load it again with them, or ", action("compare only the shapes", "scale=shape"), "."]
         notices.append(
-            html.P(["Comparing rates needs populations, and this data has none. ", *remedy], className="notice")
+            html.P(
+                ["Comparing rates needs populations, and this data has none. ", *remedy], className="notice of-groups"
+            )
         )
     return notices
 

@@ -4,14 +4,23 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterable
+from importlib import import_module
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from waveatlas.analytics import dtw_matrix
 
 from ..view import Atlas
 from ..work.lanes import give_way
 from .map_data import timeline_job
 
-_FIRST_MAP = 5  # seconds that are left to the first reader before anything is computed ahead
+_FIRST_MAP = 4  # seconds that are left to the first reader before anything is computed ahead
 _PAUSE = 1
+_SLOW_TO_IMPORT = (
+    "dtaidistance.dtw",
+    "scipy.spatial",
+    "sklearn.cluster",
+    "networkx",
+)  # Each would delay some reader’s first click.
 
 
 class Upkeep:
@@ -38,6 +47,9 @@ class Upkeep:
     def _compute_ahead(self) -> None:
         if (entry := self._atlas.catalog.get("")) is not self._computed_for:
             self._computed_for = entry
+            dtw_matrix([[0], [0]])  # Loads the kernel.
+            for library in _SLOW_TO_IMPORT:
+                import_module(library)
             self._atlas.results.hold([timeline_job(self._atlas.view({})), *self._atlas.background_jobs()])
 
 
