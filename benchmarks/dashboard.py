@@ -68,11 +68,11 @@ def starts() -> dict[str, list[float]]:
     with empty(), empty("NUMBA_CACHE_DIR"), tempfile.TemporaryDirectory() as folder:
         with chromium() as browser:
             first, *later = (start_up(browser, port) for _ in range(6))
-        with sync_playwright() as playwright:
-            with playwright.chromium.launch_persistent_context(
-                folder, executable_path=shutil.which("chromium")
-            ) as profile:
-                again = [start_up(profile, port) for _ in range(7)][2:]
+        with (
+            sync_playwright() as playwright,
+            playwright.chromium.launch_persistent_context(folder, executable_path=shutil.which("chromium")) as profile,
+        ):
+            again = [start_up(profile, port) for _ in range(7)][2:]
     return {
         "Start to first map, embedded data: the very first run": [first],
         "Later runs, in a new browser profile": later,

@@ -1,13 +1,33 @@
-"""Write the tables of docs/reference.md from the declarations of the settings: `make reference`."""
+"""Write the tables of docs/reference.md from the commands and the declarations of the settings: `make reference`."""
 
+import inspect
 import re
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from waveatlas.analytics import ReadOptions, Settings
+import click
+
+from waveatlas import analytics
+from waveatlas.analytics import NetworkOptions, OutlookOptions, PeerOptions, ReadOptions, Settings
 from waveatlas.analytics.options import Option, Options
+from waveatlas.components.cli.flags import data_flags, output_flag
+from waveatlas.components.cli.main import main
+from waveatlas.components.pages.shell import PAGES
 from waveatlas.components.view import Display
 
 REFERENCE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
+DECLARED: dict[str, type[Options]] = {
+    "settings": Settings,
+    "outlook": OutlookOptions,
+    "peers": PeerOptions,
+    "network": NetworkOptions,
+    "reading": ReadOptions,
+    "links": Display,
+}
+
+
+def table(header: list[str], rows: Iterable[list[str]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
 
 
 def allowed(option: Option) -> str:
@@ -16,22 +36,54 @@ def allowed(option: Option) -> str:
     return "yes, no" if isinstance(option.default, bool) else ", ".join(option.choices or ())
 
 
-def table(defaults: dict[str, Options]) -> str:
-    rows = [["Name", "Meaning", "Values", *defaults], ["---"] * (3 + len(defaults))]
-    for name, option in next(iter(defaults.values())).declared().items():
-        spelled = [option.spell(getattr(each, name)).replace(",", ", ") for each in defaults.values()]
-        rows.append([f"`{name}`", option.help, allowed(option), *spelled])
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+def settings_table(kind: type[Options]) -> str:
+    presets = kind.presets()
+    rows = (
+        [
+            f"`{name}`",
+            option.help,
+            allowed(option),
+            *(each.spelled()[name].replace(",", ", ") for each in presets.values()),
+        ]
+        for name, option in kind.declared().items()
+    )
+    return table(
+        ["Name", "Meaning", "Values", *([f"`{name}`" for name in presets] if len(presets) > 1 else ["Default"])], rows
+    )
+
+
+def command_rows(commands: Mapping[str, click.Command], prefix: str = "") -> Iterator[list[str]]:
+    """Each with the flags that are its own."""
+    shared = {flag.name for flag in click.command()(output_flag(data_flags(lambda: None))).params} | {"preset"}
+    shared |= {name for kind in DECLARED.values() if kind is not Display for name in kind.declared()}
+    for name, command in commands.items():
+        if isinstance(command, click.Group):
+            yield from command_rows(command.commands, f"{name} ")
+            continue
+        own = [flag for flag in command.params if isinstance(flag, click.Option) and flag.name not in shared]
+        yield [f"`{prefix}{name}`", command.help or "", "<br>".join(f"`{flag.opts[0]}`: {flag.help}" for flag in own)]
+
+
+def library_rows() -> Iterator[list[str]]:
+    for name in analytics.__all__:
+        if inspect.isfunction(item := getattr(analytics, name)):
+            yield [f"`{name}({', '.join(inspect.signature(item).parameters)})`", (item.__doc__ or "").splitlines()[0]]
 
 
 def current_text() -> str:
-    tables = {
-        "settings": table({f"`{name}`": preset for name, preset in Settings.presets().items()}),
-        "reading": table({"Default": ReadOptions()}),
-        "links": table({"Default": Display()}),
+    pages = (
+        [f"`/{path}`", page.title, ", ".join(f"`{name}`" for name in (*page.tables, *page.files))]
+        for path, page in PAGES.items()
+    )
+    tables = {name: settings_table(kind) for name, kind in DECLARED.items()} | {
+        "commands": table(["`waveatlas …`", "Does", "Its own options"], command_rows(main.commands)),
+        "pages": table(["Path", "Page", "Downloads"], pages),
+        "library": table(["Function", "Gives"], library_rows()),
     }
-    generated = re.compile(r"(<!-- generated: (\w+) -->\n\n).*?(\n<!-- end -->)", re.DOTALL)
-    return generated.sub(lambda found: found[1] + tables[found[2]] + found[3], REFERENCE.read_text(encoding="utf-8"))
+    generated = re.compile(r"(<!-- generated: (\w+) -->\n\n).*?(<!-- end -->)", re.DOTALL)
+    return generated.sub(
+        lambda found: f"{found[1]}{tables[found[2]]}\n{found[3]}", REFERENCE.read_text(encoding="utf-8")
+    )
 
 
 if __name__ == "__main__":

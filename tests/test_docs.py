@@ -8,6 +8,7 @@ import runpy
 from pathlib import Path
 
 import pytest
+from made_up import epidemics, tidy
 
 from waveatlas import analytics, components
 
@@ -21,7 +22,23 @@ def test_the_reference_is_up_to_date():
 
 
 def test_every_column_is_documented():
-    assert [name for name in analytics.analyze(analytics.load()).to_frame() if f"`{name}`" not in REFERENCE] == []
+    dataset = analytics.load().as_of("2020-04-01")
+    outlook = analytics.forecast(dataset)
+    tables = analytics.analyze(dataset).to_frame(), outlook.to_frame(), outlook.summary()
+    assert [name for table in tables for name in table if f"`{name}`" not in REFERENCE] == []
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if "```python\nfrom" in page.read_text(encoding="utf-8")],
+    ids=lambda page: page.name,
+)
+def test_the_examples_in_the_manual_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tidy(epidemics(12, 70)).to_csv("counts.csv", index=False)
+    for example in re.findall(r"```python\n(from.*?)```", page.read_text(encoding="utf-8"), re.DOTALL):
+        exec(example, names := {})
+        assert names.keys() & set(analytics.__all__)
 
 
 def test_the_examples_in_docstrings_and_the_reference_hold():
@@ -35,5 +52,7 @@ def test_the_examples_in_docstrings_and_the_reference_hold():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
+        assert (linked := page.parent / target if target else page).exists(), target
+        headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE) if anchor else []
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
