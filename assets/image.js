@@ -63,6 +63,7 @@ window.WaveAtlas = window.WaveAtlas || {};
       x += room;
     }
     y += 10;
+    for (const note of part.querySelectorAll("#legend .fine, #map-note")) write(note.textContent, 12, "muted");
     write(`${$("credit").textContent}Drawn by Wave Atlas for ${$("date").textContent}.`, 12, "muted");
     const size = { width: width + 2 * PAD, height: Math.ceil(y + PAD) };
     const picture = node("svg", { ...size, "font-family": FONT }, node("rect", { ...size, fill: colour("surface") }), ...items);

@@ -104,7 +104,12 @@ window.WaveAtlas = window.WaveAtlas || {};
 
   atlas.receiveWaves = (layer) => {
     waves = layer ?? {};
-    if (atlas.state.params.layer === "wave") atlas.paint();
+    if (atlas.state.params.layer === "wave") atlas.show();
+  };
+
+  atlas.layerHeadline = () => {
+    const { params, path, timeline, window } = atlas.state;
+    return !path && params.layer === "wave" && !params.place ? waveLayer(timeline).headlines?.[window] : undefined;
   };
 
   atlas.paint = () => {

@@ -18,8 +18,8 @@ window.WaveAtlas = window.WaveAtlas || {};
     // A page that drew in part keeps its place, and shows the progress of the rest itself.
     const blocked = Boolean(pending && (waiting || !status.partial));
     if (reply) {
-      const standIn = status?.problem ? "This cannot be shown." : "Working it out…";
-      $("headline").textContent = own ? (status?.headline ?? standIn) : reply.headlines[window];
+      const standIn = status?.problem ? "Nothing to show yet." : "Working it out…";
+      $("headline").textContent = own ? (status?.headline ?? standIn) : (atlas.layerHeadline() ?? reply.headlines[window]);
     }
     $("own-standfirst").textContent = status?.standfirst ?? "";
     const lead = $("headline").parentElement;

@@ -53,6 +53,7 @@ def test_the_examples_in_docstrings_and_the_reference_hold():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text(encoding="utf-8")):
-        assert (linked := page.parent / target if target else page).exists(), target
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
         headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE) if anchor else []
         assert not anchor or anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]

@@ -9,6 +9,7 @@ from waveatlas.analytics import OutlookOptions, Record, WaveAtlasError, backtest
 from waveatlas.analytics.groups.dtw import dtw_each, dtw_matrix
 from waveatlas.analytics.outlook import replay
 from waveatlas.analytics.outlook.learner import Networks
+from waveatlas.analytics.outlook.record import auc
 from waveatlas.analytics.outlook.result import EVERY, TRENDS
 from waveatlas.analytics.outlook.scoring import QUANTILES
 
@@ -70,7 +71,8 @@ def test_forecasts_are_ordered_counts_with_probabilities_and_trends(outlook):
 def test_it_beats_no_change_on_smooth_waves(outlook):
     record = Record(outlook)
     assert record.relative_score() < 0.9
-    assert record.predictors.set_index("signal")["wave"]["outlook"] > 0.8
+    chances, events = (each[outlook.waves_modelled] for each in (outlook.wave_probability, outlook.wave))
+    assert auc(chances[np.isfinite(events + chances)], events[np.isfinite(events + chances)]) > 0.85
 
 
 def test_a_silent_place_and_a_short_history_get_no_number(outlook):
@@ -87,6 +89,30 @@ def test_a_backlog_raises_no_warning(outlook):
     spike = outlook.summary().set_index("place").loc["Spike"]
     assert (spike["watchlist"], spike["trend"], spike["last_week"]) == (False, "steady", 1400)
     assert not outlook.warned[:, outlook.dataset.find("Spike")].any()
+
+
+@pytest.mark.parametrize("period", [1, 7])
+def test_no_warning_rests_on_one_unconfirmed_report(period):
+    series = {name: counts.reshape(-1, period).sum(axis=1) for name, counts in epidemics(20, 140).items()}
+    for factor, back in ((5, 1), (10, 1), (50, 1), (5, 1 + (period == 1))):
+        series[f"x{factor}, {back} back"] = spiked = np.round(600 * period * 0.99 ** np.arange(0, 140, period))
+        spiked[-back] *= factor
+    summary = forecast(load(tidy(series, period=period))).summary()
+    spiked = summary[summary["place"].str.startswith("x")]
+    assert (set(spiked["flag"]), set(spiked["wave_method"]), spiked["watchlist"].any()) == (
+        {"backlog"},
+        {"model"},
+        False,
+    )
+    assert set(spiked["trend"]) <= {"steady", "falling"}
+
+
+def test_small_rates_with_no_population_keep_their_trends_and_decimals():
+    rates = {"Up": 0.002 * 1.05 ** np.arange(70), "Down": 2 * 0.95 ** np.arange(70)}
+    outlook = forecast(load(tidy(rates, column="new_cases_per_million", population=None)))
+    assert outlook.summary()["trend"].str[:4].tolist() == ["fall", "risi"]
+    assert outlook.level[-1, 1] == pytest.approx(rates["Up"][-7:].sum())
+    assert 0.2 < outlook.to_frame().query("place == 'Up' and horizon == 1 and quantile == 0.5")["value"].item() < 0.8
 
 
 def test_analogues_are_other_places_whose_next_weeks_were_already_known(outlook):

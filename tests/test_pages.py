@@ -123,7 +123,7 @@ def test_a_bad_parameter_gives_a_notice_and_a_working_view(atlas, query):
 
 
 def test_a_link_cannot_ask_for_hours_of_work(public):
-    assert "too long" in view_of(atlas_of(public / "jhu"), "window=366&step=1").notices[0]
+    assert "too long" in view_of(atlas_of(public / "jhu"), "window=366&step=1").notices[0].problem
 
 
 def test_labels_come_from_the_data_and_names_stay_text(tmp_path):

@@ -104,7 +104,7 @@ def test_the_terminal_shows_groups_and_peers(capsys):
     peers = find_peers(load(), PeerOptions(runs=3))
     peers_terminal.show_groups(peers)
     peers_terminal.show_peers(peers, peers.position(load().find("ESP")))
-    assert re.search(r"(?s)167 countries and territories fall into.*closest peers of Spain", capsys.readouterr().out)
+    assert re.search(r"(?s)168 countries and territories fall into.*closest peers of Spain", capsys.readouterr().out)
 
 
 def test_starting_the_server_does_not_import_scikit_learn():
@@ -113,7 +113,7 @@ def test_starting_the_server_does_not_import_scikit_learn():
 
 
 def test_the_page_leads_with_the_answer(view_of):
-    assert drawn(view_of("runs=5", theme="dark"))["headline"].startswith("167 countries and territories fall into")
+    assert drawn(view_of("runs=5", theme="dark"))["headline"].startswith("168 countries and territories fall into")
     page = drawn(view_of("runs=5&place=ESP", narrow=True))
     assert re.match(r"The closest peers of Spain are .*France.*many reported cases and deaths\.", page["headline"])
     assert page["standfirst"].startswith("In the 3 weeks to 27 July 2020, Spain had ")

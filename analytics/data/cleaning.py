@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Booleans, Floats, Integers
 from .dataset import MILLION, Dataset
-from .reports import LONGEST_BATCH, PATIENCE, Reports, backlogs, batch_spans, before_silences
+from .reports import LONGEST_BATCH, PATIENCE, Reports, backlogs, batch_spans, before_silences, unconfirmed
 
 
 class Flag(IntEnum):
@@ -37,8 +37,11 @@ class Cleaned:
     flags: Integers  # (places, periods) of `Flag`
 
 
-def clean(dataset: Dataset, metric: str, *, cases: Cleaned | None = None) -> Cleaned:
-    """The repaired counts of one metric. Other metrics depend on the repaired `cases`, which may be at hand."""
+def clean(dataset: Dataset, metric: str, *, cases: Cleaned | None = None, wary: bool = False) -> Cleaned:
+    """The repaired counts of one metric. Other metrics depend on the repaired `cases`, which may be at hand.
+
+    If `wary`, a jump in the newest reports counts as a backlog until later ones confirm it.
+    """
     counts = dataset.counts[metric]
     # The rules weigh numbers of people, so rates are turned back into counts.
     people = (
@@ -50,7 +53,7 @@ def clean(dataset: Dataset, metric: str, *, cases: Cleaned | None = None) -> Cle
     over = np.arange(values.shape[1]) >= counts.ended[:, None]
     values[over] = np.nan
     flags = np.zeros(values.shape, dtype=np.int8)
-    _repair(values, flags, counts.opening * people, counts.ended, dataset.period)
+    _repair(values, flags, counts.opening * people, counts.ended, dataset.period, wary)
     flags[over] = Flag.ENDED
 
     # When a place stops reporting cases, the zero deaths that follow are silence too.
@@ -83,7 +86,7 @@ def _long_runs(marked: Booleans, period: int) -> Booleans:
     return kept
 
 
-def _repair(values: Floats, flags: Integers, opening: Floats, ended: Integers, period: int) -> None:
+def _repair(values: Floats, flags: Integers, opening: Floats, ended: Integers, period: int, wary: bool) -> None:
     negative, blank = values < 0, ~(values >= 0)
     deficits = -values[negative]
     values[negative] = 0
@@ -95,6 +98,8 @@ def _repair(values: Floats, flags: Integers, opening: Floats, ended: Integers, p
     spans = batch_spans(reports, blank)
     levels = reports.size / spans
     silent, backlog = before_silences(reports, reports.size, spans), backlogs(reports, levels, spans)
+    if wary:
+        backlog |= unconfirmed(reports, levels, spans)
     rows = np.unique(reports.row[backlog])
     own = [slice(*ends) for ends in np.searchsorted(reports.row, rows[:, None] + [0, 1]).tolist()]
     for part in own:

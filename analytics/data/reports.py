@@ -12,7 +12,7 @@ from ..arrays import Booleans, Floats, Integers
 LONGEST_BATCH = 31  # days that one report can cover
 PATIENCE = 14  # days with no report that are a delay, not yet a silence
 NEIGHBOURS = 10  # reports on each side that a report is compared with
-BACKLOG_FACTOR = 4
+BACKLOG_FACTOR, UNCONFIRMED_FACTOR = 4, 2.5
 FEW = 5  # fewer expected counts than this can be absent by chance
 
 
@@ -135,4 +135,18 @@ def backlogs(reports: Reports, levels: Floats, spans: Integers) -> Booleans:
     second, highest = np.sort(around, axis=1)[:, -2:].T
     found = np.zeros(len(levels), dtype=bool)
     found[which] = (levels[which] > factor * highest) | ((levels[which] > 10 * second) & (later > 2) & ~weekly)
+    return found
+
+
+def unconfirmed(reports: Reports, levels: Floats, spans: Integers) -> Booleans:
+    """Reports from the last three days that jump far above the others nearby. Only later ones can bear them out."""
+    days_ago = (reports.ended[reports.row] - 1 - reports.at) * reports.period
+    newest = (days_ago < 3) | (np.arange(len(levels)) == reports.last) & (days_ago <= PATIENCE)
+    which = np.flatnonzero(newest & (levels * spans >= 4 * FEW) & (np.arange(len(levels)) - reports.first >= 4))
+    around = reports.near(levels, which, [*range(-7, 0), 1, 2])
+    # A week is compared with where the weeks before it were heading.
+    heading = around[:, 6] * np.maximum(around[:, 6] / around[:, 5], around[:, 5] / around[:, 6]).clip(max=3)
+    expected = np.where(spans[which] * reports.period >= 7, np.maximum(heading, around[:, 7]), around.max(axis=1))
+    found = np.zeros(len(levels), dtype=bool)
+    found[which] = levels[which] > UNCONFIRMED_FACTOR * expected
     return found

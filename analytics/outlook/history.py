@@ -53,6 +53,7 @@ class History:
     curve: Floats  # (…, CURVE_WEEKS): cleaned weekly counts, the newest last
     reported: Floats  # the last week's count as reported
     estimated: Booleans  # whether the last week's cleaned count is partly an estimate
+    backlog: Booleans  # whether one was taken out of the last two weeks
     roughness: Floats
     baseline: Floats  # (…, HORIZONS, QUANTILES)
     features: Floats  # (…, features)
@@ -118,8 +119,10 @@ def _at_origin(known_on: KnownOn, origin: dt.date, metric: str) -> dict[str, Any
     snapshot = take_snapshot(dataset, metric)
     own, last = snapshot.own, snapshot.own.flags[:, -1, -1]
     short = np.isnan(own.weeks[:, -1]) | (np.isfinite(own.weeks).sum(axis=1) < _OWN_WEEKS)
+    # No deaths at all may be true, but no recoveries or tests beside many cases means that they are not reported.
+    never = (metric not in ("cases", "deaths")) & (own.total == 0) & (snapshot.other.total > 100)
     standing = np.select(
-        [last == Flag.ENDED, last == Flag.NOT_REPORTING, short],
+        [last == Flag.ENDED, (last == Flag.NOT_REPORTING) | never, short],
         [Standing.SERIES_ENDED, Standing.NOT_REPORTING, Standing.TOO_LITTLE_HISTORY],
     )
     rows = np.flatnonzero(standing == Standing.OK)
@@ -134,6 +137,7 @@ def _at_origin(known_on: KnownOn, origin: dt.date, metric: str) -> dict[str, Any
         "reported": reported[:, -1].copy(),
         "fortnight": np.where(np.isnan(reported), own.weeks, reported)[:, -2:].sum(axis=1),
         "estimated": (own.flags[:, -1] == Flag.ESTIMATED).any(axis=1),
+        "backlog": (own.flags[:, -2:] == Flag.BACKLOG).any(axis=(1, 2)),
         "roughness": roughness(own),
         "baseline": no_change(own.weeks, reported),
         "features": features,

@@ -21,6 +21,7 @@ from .options import OutlookOptions
 from .practice import PRACTICE_WEEKS, simulated_like
 from .result import FEWEST_WEEKS, Outlook, trends
 from .scoring import HORIZONS, MEDIAN, interval_score
+from .snapshot import units_of
 
 SATURDAY = 5
 _ANALOGUE_SHARE = 0.15
@@ -103,24 +104,24 @@ def _assemble(
     weeks = carry_forward(history.curve[..., :-4:-1])
     before = np.where(modelled[:, None], weeks[..., 1], weeks[..., 2])
     after = np.where(modelled[:, None], quantiles[:, :, 0, MEDIAN], given(weeks[..., 0]))
-    up, down = chances.move_chances(history)
+    (up, down), unit = chances.move_chances(history), units_of(dataset, metric)
     return Outlook(
         dataset,
         metric,
         origins=origins,
         standing=standing.astype(np.int8),
-        curve=history.curve,
-        reported=history.reported,
+        curve=history.curve * unit[:, None],
+        reported=history.reported * unit,
+        backlog=history.backlog,
         estimated=history.estimated,
-        quantiles=quantiles,
-        baseline=given(history.baseline),
+        quantiles=quantiles * unit[:, None, None].astype(np.float32),
+        baseline=given(history.baseline) * unit[:, None, None].astype(np.float32),
         modelled=modelled,
         trend=trends(before, after),
         wave_probability=given(np.where(waves_modelled[:, None], wave, usual[:, None] + history.threshold * 0)),
         waves_modelled=waves_modelled,
-        usual_wave_probability=usual,
         floor=history.floor,
-        threshold=history.threshold,
+        threshold=history.threshold * unit,
         up=given(up),
         down=given(down),
         analogues=np.where((standing == Standing.OK)[..., None, None], analogues.nearest, -1),

@@ -13,9 +13,11 @@ from ..data.dataset import MILLION, Dataset
 from . import waves
 from .history import Standing
 from .scoring import HORIZONS, QUANTILES, ahead
+from .snapshot import units_of
 
 EVERY = slice(None)
 FEWEST_WEEKS = 7
+_FEWEST_TO_MATCH = 40
 TRENDS = ("falling fast", "falling", "steady", "rising", "rising fast")
 _TREND_FACTORS = (1.2, 1.75)  # in two weeks
 
@@ -56,13 +58,13 @@ class Outlook:
     curve: Floats  # (…, weeks): the cleaned counts up to the origin, as they looked then
     reported: Floats  # the week that ends at the origin, with negative days as zero
     estimated: Booleans  # whether that week's cleaned count is partly an estimate
+    backlog: Booleans  # whether one was taken out of the last two weeks; it still raises the threshold
     quantiles: Floats  # (…, HORIZONS, QUANTILES)
     baseline: Floats  # the same, for no change
     modelled: Booleans  # (origins,): if not, `quantiles` are the baseline's
     trend: Integers  # into `TRENDS`, or −1
     wave_probability: Floats
     waves_modelled: Booleans  # (origins,): if not, every place has the usual probability
-    usual_wave_probability: Floats  # (origins,): how often a wave had followed so far
     floor: Floats  # (origins,): per million
     threshold: Floats  # the count that two of the next four weeks must reach
     up: Floats  # the chance of a higher group a week later
@@ -96,6 +98,17 @@ class Outlook:
         return np.asarray(MILLION / people / 7, dtype=float)
 
     @cached_property
+    def per_million(self) -> Booleans:
+        """(places,): whether its "counts" are rates, which cannot be turned into counts without a population."""
+        return np.asarray(units_of(self.dataset, self.metric) != 1)
+
+    def has_shape(self, origin: Any, place: Any) -> Any:
+        """Whether there are enough people in the recent curve for a match with another to mean something."""
+        return np.nansum(self.curve[origin, place], axis=-1) >= np.where(
+            self.per_million[place], 1e-9, _FEWEST_TO_MATCH
+        )
+
+    @cached_property
     def following(self) -> Floats:
         """(…, HORIZONS): what then happened."""
         return ahead(self.reported)
@@ -115,7 +128,7 @@ class Outlook:
         return int(np.searchsorted(self.origins, date, side="right")) - 1
 
     def analogues_of(self, origin: int, place: int) -> list[Analogue]:
-        """The earlier moments most like this one, nearest first. There are none for a curve of zeros."""
+        """The earlier moments most like this one, nearest first. A curve of very few has none."""
         return [
             Analogue(
                 int(other),
@@ -123,7 +136,7 @@ class Outlook:
                 np.concatenate([self.curve[then, other], self.curve[then + HORIZONS, other, -HORIZONS:]]),
             )
             for then, other in self.analogues[origin, place]
-            if then >= 0 and np.nansum(self.curve[origin, place]) > 0
+            if then >= 0 and self.has_shape(origin, place)
         ]
 
     def to_frame(self, *, origin: int | slice = -1) -> pd.DataFrame:
@@ -140,7 +153,9 @@ class Outlook:
                 "horizon": step + 1,
                 "target_end_date": self.origins[week] + 7 * (step + 1),
                 "quantile": QUANTILES[quantile],
-                "value": self.quantiles[at].astype(np.int64),
+                "value": self.quantiles[at].astype(float).round(2)
+                if self.per_million.any()
+                else self.quantiles[at].astype(np.int64),
                 "method": pd.array(["baseline", "model"], dtype="str").take(self.modelled[week].astype(int)),
             }
         )
@@ -166,7 +181,7 @@ class Outlook:
         week, place = at = np.nonzero(self._chosen(origin))
         given, names = self.given[at], self.dataset.places["name"].to_numpy()
         then, other = self.analogues[week, place, 0].T
-        alike = (then >= 0) & (np.nansum(self.curve[at], axis=1) > 0)
+        alike = (then >= 0) & self.has_shape(*at)
 
         def method(modelled: Booleans) -> NDArray[np.str_]:
             return np.where(given, np.where(modelled[week], "model", "baseline"), "")
@@ -178,6 +193,7 @@ class Outlook:
                 "trend": np.array([*TRENDS, ""])[self.trend[at]],
                 "status": np.array([standing.label for standing in Standing])[self.standing[at]],
                 "last_week": self.level[at].round(2),
+                "flag": np.select([given & self.backlog[at], given & self.estimated[at]], ["backlog", "estimated"], ""),
                 "rate": self.level[at] * self.to_rate[place],
                 "wave_threshold": np.where(given, self.threshold[at], np.nan).round(2),
                 "watchlist": self.warned[at],

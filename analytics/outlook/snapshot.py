@@ -45,8 +45,17 @@ class Snapshot:
 
 
 def people_of(dataset: Dataset) -> Floats:
-    """Populations. A place with none counts as a million, so that its rate is its count."""
-    return dataset.places["population"].fillna(MILLION).to_numpy(dtype=float)
+    """Populations. A place with none counts as a million, so that its rate is its count, or if it has only a rate,
+    as so many that none of that rate is lost to rounding."""
+    rates_only = any(counts.per for counts in dataset.counts.values())
+    return dataset.places["population"].fillna(100 * MILLION if rates_only else MILLION).to_numpy(dtype=float)
+
+
+def units_of(dataset: Dataset, metric: str) -> Floats:
+    """(places,): multiplies the models' numbers into counts or, for a rate with no population, into rates per million."""
+    return np.where(
+        dataset.places["population"].isna() & bool(dataset.counts[metric].per), MILLION / people_of(dataset), 1
+    )
 
 
 def take_snapshot(dataset: Dataset, metric: str) -> Snapshot:
@@ -56,7 +65,7 @@ def take_snapshot(dataset: Dataset, metric: str) -> Snapshot:
     dataset = replace(dataset, counts={name: _as_it_looked(dataset.counts[name]) for name in names})
     repairs: dict[str, Cleaned] = {}
     for name in names:
-        repairs[name] = clean(dataset, name, cases=repairs.get("cases"))
+        repairs[name] = clean(dataset, name, cases=repairs.get("cases"), wary=True)
     series = {name: _series(dataset, name, repairs[name]) for name in names}
     own = series[metric]
     return Snapshot(repairs[metric], own, series.get(other) or replace(own, cleaned=own.cleaned * np.nan))

@@ -39,7 +39,7 @@ def group_count(selection: Selection, options: PeerOptions) -> int:
     size = len(selection.rows)
     if options.peer_groups >= size or options.peer_groups == 1:
         places = plural(selection.dataset.place_noun)
-        raise WaveAtlasError(f"{size} {places} can form from 2 to {size - 1} groups. Change peer_groups.")
+        raise WaveAtlasError(f"{size} {places} can form from 2 to {size - 1} groups. Change --peer-groups.")
     wanted = options.peer_groups or max(min(_USUAL_GROUPS, size // _PLACES_PER_GROUP), 2)
     if (different := len(np.unique(selection.scaled.round(9), axis=0))) < 2:
         raise WaveAtlasError("The places that have every variable are all alike in them. Compare on other variables.")

@@ -55,7 +55,7 @@ def at_date(dataset: Dataset, totals_to: str) -> Dataset:
     if np.datetime64(date) < dataset.dates[0]:
         raise WaveAtlasError(
             f"Peers are set to count up to {date}, but the data starts on {dataset.dates[0]}. "
-            f"Set totals_to to a later date, or to {LATEST}."
+            f"Set --totals-to to a later date, or to {LATEST}."
         )
     return dataset.as_of(date)
 

@@ -58,10 +58,10 @@ data_flags = _together(
 
 
 def option_flags(kind: type[Options]) -> Decorator:
-    """A flag for each setting and, if there is a choice, `--preset`."""
+    """`--preset`, and a flag for each setting."""
     names = list(kind.presets())
     preset = click.option("--preset", type=click.Choice(names), default="standard", help="The settings to start from.")
-    return _together(*[preset] * (len(names) > 1), *map(_flag, kind.declared().values()))
+    return _together(preset, *map(_flag, kind.declared().values()))
 
 
 def data_request(flags: dict[str, Any]) -> DataRequest:

@@ -10,11 +10,20 @@ from waveatlas.analytics.outlook.scoring import MEDIAN
 from ..words.formats import chance, day, number, roughly, sentence
 from .terminal import MORE, say, show_table
 
+_FLAGS = {
+    "estimated": "The latest reports are not in, so last week is an estimate",
+    "backlog": "A recent spike looks like a backlog. It is left out of the forecast, but raises the bar for a wave",
+}
+
 
 def note_limits(outlook: Outlook) -> None:
     summary = outlook.summary()
     for status, rows in summary[summary["status"] != "ok"].groupby("status"):
         say(f"No outlook ({status}): {listed(rows['place'])}.")
+    for flag, rows in summary[summary["flag"] != ""].groupby("flag"):
+        say(f"{_FLAGS[str(flag)]}: {listed(rows['place'])}.")
+    if outlook.per_million.any():
+        say("Where the data has a rate and no population, the figures are per million people.")
     if outlook.given[-1].any() and not outlook.modelled[-1]:
         say("On this data the model has not yet beaten the no-change baseline, so these are the baseline’s forecasts.")
     if outlook.given[-1].any() and not outlook.waves_modelled[-1]:
@@ -28,7 +37,7 @@ def show_outlook(outlook: Outlook) -> None:
     for place, row in zip(top.index, top.to_dict("records"), strict=True):
         low, middle, high = map(roughly, outlook.quantiles[-1, place, -1, [0, MEDIAN, -1]])
         alike = f"{row['analogue']}, {row['analogue_date']:%b %Y}" if row["analogue"] else ""
-        level = f"{row['last_week']:,.0f}, {row['trend']}"
+        level = f"{'about ' * bool(row['flag'])}{number(row['last_week']).removesuffix('.0')}, {row['trend']}"
         rows.append((row["place"], chance(row["wave_probability"]), level, f"{middle} ({low} to {high})", alike))
     show_table(
         f"Most at risk of a wave of {outlook.metric} within four weeks of {day(outlook.origins[-1])}",

@@ -17,7 +17,7 @@ from rich.text import Text
 
 from waveatlas.analytics.data.dataset import Dataset
 from waveatlas.analytics.data.report import summary
-from waveatlas.analytics.errors import listed
+from waveatlas.analytics.errors import WaveAtlasError, listed
 from waveatlas.analytics.export import check_format, write_csv, write_table
 
 from ..data_request import DataRequest
@@ -67,6 +67,8 @@ def run(job: "Job[T]") -> T:
 
 
 def load(request: DataRequest, *outputs: Path | None, quiet: bool = False) -> Dataset:
+    if len({output.resolve() for output in outputs if output}) < sum(map(bool, outputs)):
+        raise WaveAtlasError("Two of the tables would be written to the same file. Give each its own name.")
     for output in filter(None, outputs):
         check_format(output)
     dataset = request.load()

@@ -11,6 +11,7 @@ from waveatlas.analytics.groups.curves import Status
 from waveatlas.analytics.groups.result import Analysis
 from waveatlas.analytics.outlook.history import Standing
 from waveatlas.analytics.outlook.result import Outlook
+from waveatlas.analytics.outlook.waves import WARNING
 
 from ..geography import REGIONS
 from ..palette import PALETTES, Palette
@@ -99,8 +100,9 @@ def _indices(words: Wording) -> _Layer:
     )
 
 
-def wave_layer(analysis: Analysis, outlook: Outlook) -> dict[str, Any]:
+def wave_layer(words: Wording, outlook: Outlook) -> dict[str, Any]:
     """One more layer for `timeline`, sent when it is ready. Each window shows the outlook at its end."""
+    analysis = words.analysis
     origins = [max(outlook.origin_at(end), 0) for end in analysis.ends]
     percents = np.nan_to_num(outlook.wave_probability[origins] * 100).round().astype(int)
     labels = [
@@ -113,16 +115,25 @@ def wave_layer(analysis: Analysis, outlook: Outlook) -> dict[str, Any]:
     layer = _Layer(
         f"The chance that a wave of {outlook.metric} starts within four weeks", labels, colours, classes, len(labels)
     )
-    greys = [*(sentence(standing.label) for standing in list(Standing)[1:]), WHY_GREY[Status.NOT_SELECTED]]
-    status = np.where(analysis.status == Status.NOT_SELECTED, len(greys), outlook.standing[origins])
-    unproven = " The model has no proven skill here yet, so all are given the usual chance."
+    greys = [
+        *(sentence(standing.label) for standing in list(Standing)[1:]),
+        "No proven skill yet",
+        WHY_GREY[Status.NOT_SELECTED],
+    ]
+    unproven = outlook.given[origins] & ~outlook.waves_modelled[origins, None]
+    selected = analysis.status != Status.NOT_SELECTED
+    status = np.select([~selected, unproven], [len(greys), len(greys) - 1], outlook.standing[origins])
+    headlines = [
+        f"On {day(outlook.origins[at])}, {words.count(int(warned))} had a {WARNING:.0%} or higher chance of a "
+        f"wave of {outlook.metric} within four weeks."
+        if outlook.waves_modelled[at] and outlook.given[at].any()
+        else f"On {day(outlook.origins[at])}, the outlook could not say where a wave of {outlook.metric} was likely."
+        for at, warned in zip(origins, (outlook.warned[origins] & selected).sum(axis=1), strict=True)
+    ]
     return _with_greys(layer, status, greys) | {
         "percents": [",".join(map(str, row)) for row in percents.tolist()],
-        "notes": [
-            f"From data up to {day(outlook.origins[at])}."
-            + unproven * bool(outlook.given[at].any() and not outlook.waves_modelled[at])
-            for at in origins
-        ],
+        "notes": [f"From data up to {day(outlook.origins[at])}." for at in origins],
+        "headlines": headlines,
     }
 
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from waveatlas.analytics.arrays import Floats, Integers
+from waveatlas.analytics.network.features import MOST_PLACES
 from waveatlas.analytics.phrases import plural
 
 from ..palette import faded, ink_on
@@ -102,7 +103,7 @@ def network_graph(view: View, words: NetworkWords) -> Figure:
 def community_map(view: View, words: NetworkWords) -> Figure:
     network, palette = words.network, view.palette
     colours, named = words.colours(palette), words.coloured(palette)
-    absent = f"No {words.metric} yet"
+    absent = f"No {words.metric} yet" if len(network.labels) < MOST_PLACES else "Not in the network"
     categories = [Category(words.title(each), colours[each.number], str(each.number)) for each in named]
     categories += [
         Category(SMALLER, palette.categories[-1]),

@@ -5,7 +5,7 @@ import numpy as np
 from waveatlas.analytics.outlook.scoring import HORIZONS, MEDIAN
 
 from ..palette import faded
-from ..words.formats import day, roughly, sentence, shortened
+from ..words.formats import day, number, roughly, sentence, shortened
 from ..words.outlook import Prospects
 from .common import (
     Figure,
@@ -43,11 +43,26 @@ def fan(prospects: Prospects, place: int) -> Figure:
         )
         for low, (_, opacity) in enumerate(_BANDS)
     ]
-    tips = [f"Week to {day(week, short=True)}<br><b>{count:,.0f}</b>" for week, count in zip(weeks, past, strict=False)]
-    traces.append(line(before, values(past), palette.ink, 2.5, showlegend=False, **hover(tips)))
+    tips = [
+        f"Week to {day(week, short=True)}<br><b>{number(count).removesuffix('.0')}</b>"
+        for week, count in zip(weeks, past, strict=False)
+    ]
+    traces.append(
+        line(
+            before,
+            values(past),
+            palette.ink,
+            2.5,
+            name=text(f"{sentence(prospects.noun(place))} a week"),
+            legendrank=1,
+            **hover(tips),
+        )
+    )
     tips = [
         f"Week to {day(week, short=True)}<br>Forecast <b>{roughly(row[MEDIAN])}</b>"
-        f"<br>95% range {roughly(row[0])} to {roughly(row[-1])}" + f"<br>Then reported: {seen:,.0f}" * bool(seen >= 0)
+        f"<br>95% range {roughly(row[0])} to {roughly(row[-1])}"
+        + f"<br>Then reported: {number(seen).removesuffix('.0')}"
+        * bool(seen >= 0)
         for week, row, seen in zip(weeks[-HORIZONS:], quantiles, happened, strict=True)
     ]
     traces.append(line(after, values([now, *quantiles[:, MEDIAN]]), palette.accent, 2.5, dash="dash", name="Forecast"))
@@ -65,9 +80,9 @@ def fan(prospects: Prospects, place: int) -> Figure:
             | {"mode": "markers", "marker": marker}
         )
     # The widest range can be many times the rest, so it may run off the top.
-    top = max(float(np.nanmax([*past, *happened, *quantiles[:, -3]])) * 1.15, 4)
+    top = max(float(np.nanmax([*past, *happened, *quantiles[:, -3]])) * 1.15, 1e-3 if outlook.per_million[place] else 4)
     top = min(max(top, quantiles.max() * 1.04), top * 1.4)
-    if (threshold := float(np.ceil(outlook.threshold[at]))) < top * 1.3:
+    if (threshold := float(outlook.threshold[at])) < top * 1.3:
         top = max(top, threshold * 1.1)
         traces.append(line([after[0], after[-1]], [threshold] * 2, palette.waves[-2], 2, dash="dot", name="Wave level"))
     ticks = dates(weeks[:: -4 if prospects.view.narrow else -2])
@@ -77,10 +92,12 @@ def fan(prospects: Prospects, place: int) -> Figure:
         xaxis=time_axis(
             palette, tickvals=ticks, tickformat="%-d %b", tickformatstops=[], range=dates(weeks[[0, -1]] + [0, 2])
         ),
-        yaxis=axis(palette, range=[0, top], nticks=6, tickformat=",d" if top < 1e5 else "~s"),
+        yaxis=axis(palette, range=[0, top], nticks=6, tickformat=",~r" if top < 1e5 else "~s"),
+        annotations=[label("↑ The ranges go on", 1, 1, xref="paper", yref="paper", xanchor="right", yanchor="top")]
+        * bool(quantiles.max() > top),
         hovermode="x",
         **legend_above(palette)
-        | {"margin": fixed_margins(top=52 if prospects.view.narrow else 32, right=24, bottom=30)},
+        | {"margin": fixed_margins(top=70 if prospects.view.narrow else 50, right=24, bottom=30)},
     )
 
 
@@ -89,7 +106,7 @@ def analogue_curves(prospects: Prospects, place: int) -> Figure:
     view, analogues = prospects.view, prospects.analogues(place)
     palette, own = view.palette, prospects.outlook.curve[prospects.origin, place]
     if not analogues:
-        return message(palette, "No curve to match")
+        return message(palette, "Too few to match")
     weeks = list(range(1 - len(own), HORIZONS + 1))
     heights = [np.log2((each.weeks + 1) / (each.weeks[len(own) - 1] + 1)) for each in analogues]
     mine = np.log2((own + 1) / (own[-1] + 1))
@@ -101,7 +118,7 @@ def analogue_curves(prospects: Prospects, place: int) -> Figure:
             1.75,
             **hover(
                 [
-                    f"<b>{text(view.words.names[each.place])}</b><br>{count:,.0f} in the week to "
+                    f"<b>{text(view.words.names[each.place])}</b><br>{number(count).removesuffix('.0')} in the week to "
                     f"{day(each.date + 7 * week, short=True)}"
                     for week, count in zip(weeks, each.weeks, strict=True)
                 ]

@@ -8,6 +8,7 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
+from waveatlas.analytics.groups.curves import Status
 from waveatlas.analytics.network.analysis import build_network, compared_part
 from waveatlas.analytics.network.export import FORMATS, Writer
 from waveatlas.analytics.network.history import History, community_history, companions_kept
@@ -154,7 +155,9 @@ def _standfirst(view: View, words: NetworkWords) -> str:
         else f"{sentence(words.nouns)} are linked when their {metrics} have run alike from the start."
     )
     fixed = f"The date is fixed at {words.when}, whatever the slider shows." * (options.until != LATEST)
-    return " ".join(filter(None, (measure, words.firmness(), fixed)))
+    silent = view.place is not None and view.analysis.status[view.window, view.place] == Status.NOT_REPORTING
+    caveat = "It has stopped reporting, so this compares only what it did report, and says little." * bool(silent)
+    return " ".join(filter(None, (caveat, measure, words.firmness(), fixed)))
 
 
 def _graph_caption(words: NetworkWords) -> str:

@@ -57,7 +57,7 @@ def draw(view: View) -> Updates:
             "wave-layer.data": {"excuse": str(error)},
         }
     if view.display.layer == "wave":
-        updates["wave-layer.data"] = wave_layer(view.analysis, prospects.outlook) | {"timeline": timeline_address(view)}
+        updates["wave-layer.data"] = wave_layer(view.words, prospects.outlook) | {"timeline": timeline_address(view)}
     if place is None:
         return updates | {slot: [*title, *watchlist(prospects)]}
     if why := prospects.why_none(place):

@@ -92,6 +92,8 @@ def _signals(record: Record) -> list[Component]:
     finding = f" On this data, {joined(useless)} did little or no better than chance at foreseeing waves." * bool(
         useless
     )
+    own, growth = signals["wave"][:2]
+    finding += " For waves, the outlook has done no better than last week’s growth alone." * bool(own <= growth)
     return [
         *heading("Which signals see it coming?", f"Each is scored on the same events.{finding}"),
         simple_table(
@@ -124,7 +126,7 @@ def _warnings(prospects: Prospects, record: Record) -> list[Component]:
         meaning += f" This includes {unproven:,} weeks in which, with no proven skill, all were given the same chance."
     return [
         *heading("The watchlist’s record", f"A warning is a chance of {WARNING:.0%} or more."),
-        figure_row(f"Waves warned of in time, of {warnings.waves:,}", chance(warnings.share_caught)),
+        figure_row(f"Warned of in time, of {warnings.waves:,} waves", chance(warnings.share_caught)),
         figure_row(f"False alarms, of {warnings.given:,} warnings", chance(1 - warnings.right)),
         figure_row("Usual notice", "–" if math.isnan(warnings.lead_weeks) else f"{warnings.lead_weeks * 7:.0f} days"),
         html.P(meaning, className="fine"),

@@ -14,14 +14,13 @@ from waveatlas.analytics.outlook.waves import WARNING
 from ..palette import css_colour
 from ..view import View
 from ..work.jobs import PendingError, UnavailableError
-from .formats import day, number, percent, roughly, sentence
-from .groups import WHY_GREY
-from .outlook import ARROWS, Prospects, prospects_of, what_followed
+from .formats import chance, day, percent, roughly, sentence
+from .groups import SINGLE, WHY_GREY
+from .outlook import ARROWS, SMALL_WAVE, Prospects, prospects_of, what_followed
 
 SECTIONS = ("tiles", "stands", "heading", "before", "limits")
 _TILE = Markup("<div><small>{}</small><strong>{}</strong><small>{}</small></div>")
 _SWATCH = Markup('<span class="swatch" style="background:{}"></span>{}')
-_FEW = 20  # people a week
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,12 @@ def write_briefing(view: View) -> Briefing:
         headline = _headline(prospects, place)
         tiles += _outlook_tiles(prospects, place)
         sections |= {"heading": _heading(prospects, place), "before": _before(prospects, place)}
-    standfirst = f"Briefing on {words.the(place)} for {day(words.span(view.window, place)[1])}. {words.source()}"
+    date = (
+        prospects.date
+        if "before" in sections and prospects
+        else day(min(words.span(view.window, place)[1], view.entry.dataset.dates[-1]))
+    )
+    standfirst = f"Briefing on {words.the(place)} for {date}. {words.alignment()} {words.source()}"
     return Briefing(headline, standfirst, sections | {"tiles": Markup().join(tiles)}, prospects, pending)
 
 
@@ -81,37 +85,38 @@ def _group_tile(view: View, place: int) -> Markup:
     analysis, words, at = view.analysis, view.words, (view.window, place)
     if not analysis.group[at]:
         return _TILE.format("Group", "None", WHY_GREY[Status(analysis.status[at])])
-    name = words.group_name(view.window, analysis.group[at])
+    if (name := words.group_name(view.window, analysis.group[at])) == SINGLE:
+        return _TILE.format("Group", "None distinct", words.amount(analysis.level[at]))
     return _TILE.format("Group", _SWATCH.format(css_colour(name), name), words.amount(analysis.level[at]))
 
 
 def _outlook_tiles(prospects: Prospects, place: int) -> list[Markup]:
     outlook, origin, trend = prospects.outlook, prospects.origin, prospects.trend(place)
-    usual = (
-        f"{outlook.usual_wave_probability[origin]:.0%} is usual"
-        if outlook.waves_modelled[origin]
-        else "the usual chance"
-    )
-    return [
-        _TILE.format("Trend", f"{ARROWS[trend]}\N{NO-BREAK SPACE}{sentence(trend)}", prospects.level(place)),
-        _TILE.format("Wave chance", sentence(prospects.wave_chance(place)), f"within four weeks; {usual}"),
-    ]
+    events = prospects.record.waves[1]
+    if not outlook.waves_modelled[origin]:
+        wave = _TILE.format("Wave chance", "Unknown", "the model has no proven skill yet")
+    else:
+        usual = f"; {chance(events.mean())} is usual" if len(events) else ""
+        wave = _TILE.format("Wave chance", sentence(prospects.wave_chance(place)), f"within four weeks{usual}")
+    return [_TILE.format("Trend", f"{ARROWS[trend]}\N{NO-BREAK SPACE}{sentence(trend)}", prospects.level(place)), wave]
 
 
 def _stands(view: View, place: int) -> Markup:
     analysis, words, at = view.analysis, view.words, (view.window, place)
     if not analysis.group[at]:
-        return _section("Where it stands", words.headline(*at), words.excuse(*at))
+        return _section("Where it stands", words.excuse(*at))
     members = analysis.members(view.window)
     higher = int((analysis.level[view.window, members] > analysis.level[at]).sum())
     rank = f" Of {words.count(len(members))} compared, {higher or 'none'} had a higher {words.measure}." * (
         len(members) > 1
     )
     index = analysis.transition_index[at]
-    meaning = (
-        f"Its transition index is {'undefined here' if math.isnan(index) else percent(index)}: "
-        "this says how loosely its curve sits among its closest matches, from 0% to 100%, and is not a forecast."
-    )
+    meaning = "Its transition index is undefined on this date."
+    if math.isfinite(index):
+        meaning = (
+            f"Its transition index is {percent(index)}: this says how loosely its curve sits among its closest "
+            "matches, from 0% to 100%, and is not a forecast."
+        )
     return _section("Where it stands", words.headline(*at) + rank, meaning)
 
 
@@ -142,8 +147,8 @@ def _limits(view: View, place: int) -> Markup:
         items.append("Its recent counts had a backlog, a correction or a gap, which was evened out.")
     known = curves.counts[place, window][np.isfinite(curves.counts[place, window])]
     weekly = float(known.mean()) * 7 / curves.dataset.period if len(known) else math.nan
-    if 0 < weekly < _FEW and not curves.dataset.counts[curves.metric].per:
-        items.append(f"At about {number(weekly)} a week, a few people swing every figure here.")
+    if weekly < SMALL_WAVE and not curves.dataset.counts[curves.metric].per:
+        items.append(f"With so few {words.metric}, one or two people swing every figure here.")
     items.append(
         f"Groups compare {words.places} with each other: low is not the same as safe. "
         "Alike curves need not have alike causes."

@@ -34,10 +34,10 @@ def chance(fraction: float) -> str:
 
 def roughly(count: float) -> str:
     """
-    >>> roughly(7), roughly(12345)
-    ('7', '12,000')
+    >>> roughly(0.42), roughly(7), roughly(12345)
+    ('0.42', '7', '12,000')
     """
-    return f"{float(f'{count:.2g}'):,.0f}"
+    return number(float(f"{count:.2g}")).removesuffix(".0")
 
 
 @lru_cache(maxsize=8192)

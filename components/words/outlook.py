@@ -1,6 +1,7 @@
 """The outlook on one date, in the plain words that the panel, the briefing and the map share."""
 
 import math
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -13,6 +14,7 @@ from waveatlas.analytics.outlook.history import Standing
 from waveatlas.analytics.outlook.record import Record
 from waveatlas.analytics.outlook.result import FEWEST_WEEKS, TRENDS, Analogue, Outlook
 from waveatlas.analytics.outlook.scoring import MEDIAN
+from waveatlas.analytics.phrases import joined
 
 from ..view import View
 from .formats import chance, day, number, roughly, sentence
@@ -23,7 +25,9 @@ _WHY_NONE = {
     Standing.SERIES_ENDED: "the source has stopped publishing its counts",
     Standing.TOO_LITTLE_HISTORY: f"there is too little history. An outlook needs about {FEWEST_WEEKS} weeks of counts",
 }
-_SMALL_WAVE = 20  # people a week
+_STEADY = TRENDS.index("steady")
+_HOPELESS = 100  # the ratio of the ends of a range that says nothing
+SMALL_WAVE = 20  # people a week
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +50,14 @@ class Prospects:
         return Record(self.outlook, last=self.origin)
 
     def noun(self, place: int) -> str:
-        """What a count is of. A rate cannot be turned into a count without a population."""
-        dataset = self.outlook.dataset
-        is_rate = dataset.counts[self.outlook.metric].per and math.isnan(dataset.places["population"].iat[place])
-        return self.outlook.metric + " per million" * bool(is_rate)
+        return self.outlook.metric + " per million" * bool(self.outlook.per_million[place])
+
+    def amount(self, place: int, count: float, *, rough: bool = False) -> str:
+        if self.outlook.per_million[place]:
+            return f"{roughly(count)} {self.noun(place)}"
+        noun = self.outlook.metric
+        noun = re.sub("s$", "", re.sub("ies$", "y", noun)) if round(count) == 1 else noun
+        return f"{roughly(round(count)) if rough else f'{count:,.0f}'} {noun}"
 
     def why_none(self, place: int) -> str:
         """Blank if the place has an outlook."""
@@ -60,32 +68,47 @@ class Prospects:
         return TRENDS[self.outlook.trend[self.origin, place]]
 
     def level(self, place: int) -> str:
-        count = float(self.outlook.level[self.origin, place])
-        estimated = "an estimated " * bool(self.outlook.estimated[self.origin, place])
-        return f"{estimated}{roughly(count) if estimated else f'{count:,.0f}'} {self.noun(place)} in the last week"
+        estimated = bool(self.outlook.estimated[self.origin, place])
+        amount = self.amount(place, self.outlook.level[self.origin, place], rough=estimated)
+        return f"{'an estimated ' * estimated}{amount} in the last week"
 
     def wave_chance(self, place: int) -> str:
         return chance(self.outlook.wave_probability[self.origin, place])
 
     def heading_for(self, place: int) -> str:
         """The trend beside the level, and the forecast."""
-        low, middle, high = map(roughly, self.outlook.quantiles[self.origin, place, -1, [1, MEDIAN, -2]])
+        at = self.origin, place
+        fewest, likeliest, most = self.outlook.quantiles[at][-1, [1, MEDIAN, -2]].tolist()
+        low, middle, high = map(roughly, (fewest, likeliest, most))
         now = f"{sentence(self.trend(place))}, at {self.level(place)}."
         if not self.outlook.modelled[self.origin]:
             return (
                 f"{now} On this data the model has not yet beaten assuming no change, so that is what is shown: "
                 f"probably {low} to {high} a week in four weeks’ time. The trend is that of the last two weeks."
             )
+        if most > _HOPELESS * (fewest + 1):
+            return f"{now} Four weeks on, it is too uncertain to say: anything from {low} to {high} a week is likely."
+        change = (likeliest + 1) / (self.outlook.level[at] + 1)
+        turn = (self.outlook.trend[at] >= _STEADY and change < 0.8) or (
+            self.outlook.trend[at] <= _STEADY and change > 1.25
+        )
         spread = f"; there is an 80% chance of between {low} and {high}" * (low != high)
-        return f"{now} In four weeks, expect about {middle} a week{spread}."
+        return (
+            f"{now} {'That is expected to change. ' * bool(turn)}In four weeks, expect about {middle} a week{spread}."
+        )
 
     def wave(self, place: int) -> str:
-        threshold = math.ceil(self.outlook.threshold[self.origin, place])
-        meaning = f"That means two of those weeks with {threshold:,} or more {self.noun(place)}."
-        stated = f"The chance that a new wave starts within four weeks is {self.wave_chance(place)}."
-        if not self.outlook.waves_modelled[self.origin]:
-            return f"{stated} {meaning} {self.wave_caveat()}"
-        return f"{stated} {meaning}"
+        at = self.origin, place
+        threshold = self.outlook.threshold[at]
+        amount = self.amount(place, threshold if self.outlook.per_million[place] else math.ceil(threshold))
+        parts = [
+            f"The chance that a new wave starts within four weeks is {self.wave_chance(place)}.",
+            f"It would count as a wave if two of those weeks each had {amount} or more.",
+            "A recent spike looks like a backlog. The forecast leaves it out, but it raises that bar, "
+            "so go by the trend too." * bool(self.outlook.backlog[at]),
+            self.wave_caveat() * (not self.outlook.waves_modelled[self.origin]),
+        ]
+        return " ".join(filter(None, parts))
 
     def wave_caveat(self) -> str:
         return (
@@ -112,8 +135,10 @@ class Prospects:
             or self.outlook.tier[at] != analysis.tier[self.view.window, place]
         ):
             return ""
-        ways = (("up", self.outlook.up[at]), ("down", self.outlook.down[at]))
-        return f"Chance of changing group within a week: {', '.join(f'{chance(p)} {way}' for way, p in ways if p > 0)}."
+        ways = (("a higher", self.outlook.up[at]), ("a lower", self.outlook.down[at]))
+        return (
+            f"The chance that next week it is in {joined([f'{way} group is {chance(p)}' for way, p in ways if p > 0])}."
+        )
 
     def analogues(self, place: int) -> list[Analogue]:
         return self.outlook.analogues_of(self.origin, place)
@@ -123,14 +148,16 @@ class Prospects:
 
     def looks_like(self, place: int) -> str:
         if not (analogues := self.analogues(place)):
-            return f"With no recent {self.outlook.metric}, there is no curve to match."
+            return (
+                f"There have been too few {self.outlook.metric} lately for a match with another curve to mean anything."
+            )
         return f"{sentence(self.view.words.the(place))} now looks like {self.moment(analogues[0])}."
 
     def watchlist(self) -> list[int]:
         """Those most at risk first, except that a wave of only a handful of people comes last."""
         selected = self.view.analysis.status[self.view.window] != Status.NOT_SELECTED
         warned = np.flatnonzero(self.outlook.warned[self.origin] & selected)
-        small = self.outlook.threshold[self.origin, warned] < _SMALL_WAVE
+        small = self.outlook.threshold[self.origin, warned] < SMALL_WAVE
         order = np.lexsort((-self.outlook.wave_probability[self.origin, warned], small))
         return [int(place) for place in warned[order]]
 

@@ -67,7 +67,7 @@ def test_a_hosted_upload_with_shapes_needs_the_token_and_can_be_deleted(visit, h
     expect(page.locator("#map .choroplethlocation")).to_have_count(3)
     page.get_by_role("link", name="Table").click()
     expect(page.locator("tbody")).to_contain_text(names[0])
-    expect(page.locator("#page a, #page img")).to_have_count(0)
+    expect(page.locator("#page a:not([data-page], [data-download]), #page img")).to_have_count(0)
 
     stranger = visit(link.replace("/?", "/data?"))
     expect(stranger.locator("#report")).to_contain_text("a.csv")

@@ -17,9 +17,8 @@ from made_up import tidy
 from redis import Redis
 
 from waveatlas.analytics import Settings, WaveAtlasError, load
-from waveatlas.components import jobs
 from waveatlas.components.view import analysis_job
-from waveatlas.components.work import lanes, results
+from waveatlas.components.work import jobs, lanes, results
 from waveatlas.components.work.jobs import Job, PendingError, UnavailableError
 from waveatlas.components.work.results import Results
 
