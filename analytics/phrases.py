@@ -1,8 +1,17 @@
 """Nouns, names and lists as they stand in a sentence."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 
 _TAKES_THE = ("United ", "Netherlands", "Philippines", "Bahamas", "Gambia", "Maldives", "Comoros", "Vatican")
+
+
+class Labelled(IntEnum):
+    """Codes that tables spell out."""
+
+    @property
+    def label(self) -> str:
+        return "" if self.name == "NONE" else self.name.lower().replace("_", " ")
 
 
 def plural(noun: str, count: int = 2) -> str:

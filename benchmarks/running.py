@@ -13,10 +13,10 @@ from unittest.mock import patch
 
 from playwright.sync_api import Browser, sync_playwright
 
+from waveatlas.components.atlas import Atlas
 from waveatlas.components.data_request import DataRequest
 from waveatlas.components.pages.shell import PAGE_OPTIONS
 from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.view import Atlas
 from waveatlas.components.work.results import Results
 
 COMMAND = Path(sys.executable).with_name("waveatlas")

@@ -14,10 +14,10 @@ from plotly.io.json import to_json_plotly
 from scipy.spatial.distance import pdist
 
 from waveatlas.analytics.network.options import NetworkOptions
+from waveatlas.components.atlas import Atlas
 from waveatlas.components.data_request import DataRequest
 from waveatlas.components.pages.network import PAGE, history_job, network_job
 from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.view import Atlas
 from waveatlas.components.work.jobs import PendingError
 from waveatlas.components.work.results import Results
 

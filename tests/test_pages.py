@@ -10,12 +10,12 @@ from flask import Flask
 from made_up import tidy
 from plotly.io.json import to_json_plotly
 
+from waveatlas.components.atlas import Atlas
 from waveatlas.components.data_request import DataRequest
 from waveatlas.components.figures.map import timeline
 from waveatlas.components.pages import settings_panel
 from waveatlas.components.pages.shell import PAGE_OPTIONS, PAGES
 from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.view import Atlas
 from waveatlas.components.work.results import Results
 
 LINK = '<a href="x">y</a>'

@@ -20,6 +20,7 @@ from scipy.spatial.distance import pdist
 from waveatlas.analytics import WaveAtlasError, load
 from waveatlas.analytics.peers.analysis import find_peers
 from waveatlas.analytics.peers.options import PeerOptions
+from waveatlas.components.atlas import Atlas
 from waveatlas.components.cli import peers_terminal
 from waveatlas.components.cli.main import main
 from waveatlas.components.data_request import DataRequest
@@ -27,7 +28,6 @@ from waveatlas.components.figures.peers import spaced_out
 from waveatlas.components.figures.peers_curves import faring
 from waveatlas.components.pages.peers import PAGE, peers_job
 from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.view import Atlas
 from waveatlas.components.work.results import Results
 
 LINK = '<a href="x">y</a>'

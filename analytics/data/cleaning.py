@@ -4,17 +4,17 @@ docs/data.md gives each rule in words.
 """
 
 from dataclasses import dataclass
-from enum import IntEnum
 from statistics import median
 
 import numpy as np
 
 from ..arrays import Booleans, Floats, Integers
+from ..phrases import Labelled
 from .dataset import MILLION, Dataset
 from .reports import LONGEST_BATCH, PATIENCE, Reports, backlogs, batch_spans, before_silences, unconfirmed
 
 
-class Flag(IntEnum):
+class Flag(Labelled):
     """Why a cleaned count differs from the reported one."""
 
     NONE = 0
@@ -25,10 +25,6 @@ class Flag(IntEnum):
     NOT_REPORTING = 5
     ENDED = 6
     MISSING = 7
-
-    @property
-    def label(self) -> str:
-        return "" if self is Flag.NONE else self.name.lower().replace("_", " ")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,6 @@
 """From counts to the curves that are compared, cut into windows."""
 
 from dataclasses import dataclass
-from enum import IntEnum
 
 import numpy as np
 
@@ -10,12 +9,13 @@ from ..data.cleaning import Flag, clean
 from ..data.countries import country_code
 from ..data.dataset import MILLION, Dataset
 from ..errors import WaveAtlasError, listed, quoted
+from ..phrases import Labelled
 from ..settings import FIRST_RECORDS, Settings
 
 FLOOR_SHARE = 0.16  # of the window's mean rate
 
 
-class Status(IntEnum):
+class Status(Labelled):
     """Whether a place has a group in a window and, if not, why."""
 
     OK = 0
@@ -26,10 +26,6 @@ class Status(IntEnum):
     STARTED_LATER = 5
     NO_FIRST_RECORD = 6
     NOT_SELECTED = 7
-
-    @property
-    def label(self) -> str:
-        return self.name.lower().replace("_", " ")
 
 
 @dataclass(frozen=True, eq=False)

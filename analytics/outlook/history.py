@@ -7,7 +7,6 @@ so a model at origin t may read the outcome at horizon h of origins up to t − 
 import datetime as dt
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +20,7 @@ from ..data.dataset import MILLION, Counts, Dataset
 from ..groups.analysis import analyze_curves
 from ..groups.curves import build_curves
 from ..parallel import run_all
+from ..phrases import Labelled
 from ..settings import Settings
 from . import waves
 from .baseline import no_change
@@ -34,17 +34,13 @@ GROUPING = ("tier", "pull", "pulled_up", "transition_index", "equation_2")
 KnownOn = Callable[[dt.date], Dataset]
 
 
-class Standing(IntEnum):
+class Standing(Labelled):
     """Whether a place has a forecast and, if not, why."""
 
     OK = 0
     NOT_REPORTING = 1
     SERIES_ENDED = 2
     TOO_LITTLE_HISTORY = 3
-
-    @property
-    def label(self) -> str:
-        return self.name.lower().replace("_", " ")
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,7 +52,7 @@ def people_of(dataset: Dataset) -> Floats:
 
 
 def units_of(dataset: Dataset, metric: str) -> Floats:
-    """(places,): multiplies the models' numbers into counts or, for a rate with no population, into rates per million."""
+    """(places,): turns the models' numbers into counts or, for a rate with no population, into rates per million."""
     return np.where(
         dataset.places["population"].isna() & bool(dataset.counts[metric].per), MILLION / people_of(dataset), 1
     )

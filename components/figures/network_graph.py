@@ -56,7 +56,12 @@ def network_graph(view: View, words: NetworkWords) -> Figure:
         traces.append(threads(own, faded(palette.ink, 0.85 if len(own) < 30 else 0.4), 1.3))
     named = words.coloured(palette)
     traces += [
-        dots(each.members, name=text(words.title(each)), marker=marker(colours[each.number], size)) for each in named
+        dots(
+            each.members,
+            name=text(words.title(each, 9 if view.narrow else 20)),
+            marker=marker(colours[each.number], size),
+        )
+        for each in named
     ]
     smaller = words.among(~np.isin(labels, [0, *(each.number for each in named)]))
     if len(smaller):
@@ -104,7 +109,9 @@ def community_map(view: View, words: NetworkWords) -> Figure:
     network, palette = words.network, view.palette
     colours, named = words.colours(palette), words.coloured(palette)
     absent = f"No {words.metric} yet" if len(network.labels) < MOST_PLACES else "Not in the network"
-    categories = [Category(words.title(each), colours[each.number], str(each.number)) for each in named]
+    categories = [
+        Category(words.title(each, 9 if view.narrow else 20), colours[each.number], str(each.number)) for each in named
+    ]
     categories += [
         Category(SMALLER, palette.categories[-1]),
         Category(ISOLATED, palette.silent),

@@ -54,7 +54,9 @@ def community_flows(view: View, words: NetworkWords, history: History) -> Figure
                 leaving[old, number] += size
                 arriving[new, number] += size
 
-    names = {each.number: text(words.title(each)) for each in words.coloured(palette)} | {0: ISOLATED}
+    names = {each.number: text(words.title(each, 9 if view.narrow else 20)) for each in words.coloured(palette)} | {
+        0: ISOLATED
+    }
     traces = [
         _filled(bands, faded(colours[number], 0.3), showlegend=False) for number, bands in ribbons.items() if bands
     ]

@@ -93,7 +93,18 @@ def fan(prospects: Prospects, place: int) -> Figure:
             palette, tickvals=ticks, tickformat="%-d %b", tickformatstops=[], range=dates(weeks[[0, -1]] + [0, 2])
         ),
         yaxis=axis(palette, range=[0, top], nticks=6, tickformat=",~r" if top < 1e5 else "~s"),
-        annotations=[label("↑ The ranges go on", 1, 1, xref="paper", yref="paper", xanchor="right", yanchor="top")]
+        annotations=[
+            label(
+                "The ranges run off the top",
+                after[0],
+                1,
+                yref="paper",
+                xanchor="right",
+                yanchor="top",
+                yshift=4,
+                bgcolor=faded(palette.surface, 0.7),
+            )
+        ]
         * bool(quantiles.max() > top),
         hovermode="x",
         **legend_above(palette)

@@ -11,7 +11,8 @@ from waveatlas.analytics import Settings, WaveAtlasError
 from waveatlas.analytics.options import Options
 from waveatlas.analytics.settings import FIRST_RECORDS
 
-from ..view import Atlas, View
+from ..atlas import Atlas
+from ..view import View
 from ..work.jobs import PendingError, UnavailableError
 from .controls import control, form_state, form_values
 from .parts import Page, action, attributes

@@ -16,9 +16,9 @@ from waveatlas.analytics.data.tables import Table
 from waveatlas.analytics.data.vocabulary import UNNAMED
 from waveatlas.analytics.errors import listed
 
+from ..atlas import Atlas
 from ..geography import geography_of
 from ..server.drafts import Draft
-from ..view import Atlas
 from ..work.jobs import PendingError, UnavailableError
 from .controls import control, form_state, form_values
 from .parts import attributes, card, heading, in_browser, on_mount

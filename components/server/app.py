@@ -9,11 +9,11 @@ from urllib.parse import quote
 import dash
 from flask import Flask, Response
 
+from ..atlas import Atlas
 from ..data_request import DataRequest
 from ..geography import ASSETS
-from ..pages import shell
+from ..pages import frame, shell
 from ..palette import PALETTES
-from ..view import Atlas
 from ..work.results import Results
 from . import guards
 from .address import PublicAddress
@@ -61,7 +61,7 @@ def create_app(
         routes_pathname_prefix="/",
         requests_pathname_prefix=f"{address.prefix if address else ''}/",
     )
-    app.layout = shell.layout()
+    app.layout = frame.layout(shell.PAGES)
     shell.register(app, atlas)
     compress(server)  # Flask runs the first of these last, when the others have finished the response.
     guards.refuse_bad_requests(app, server)

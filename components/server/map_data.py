@@ -2,14 +2,14 @@
 
 from urllib.parse import urlencode
 
-import numpy as np
 from flask import Flask, Response, abort, request
 
-from waveatlas.analytics import Settings, WaveAtlasError
+from waveatlas.analytics import WaveAtlasError
 
+from ..atlas import Atlas
 from ..figures.map import timeline
-from ..view import Atlas, View
-from ..work.jobs import Job
+from ..view import View
+from ..work.jobs import Job, bytes_job
 from .encoding import to_json
 
 _ANALYSIS_WAIT, _TIMELINE_WAIT = 2, 10  # seconds
@@ -17,20 +17,15 @@ _ANALYSIS_WAIT, _TIMELINE_WAIT = 2, 10  # seconds
 
 def timeline_address(view: View) -> str:
     """Relative to the page. It is the same for every place and date, and spells out all that it depends on."""
-    settings = view.analysis.curves.settings
-    spelled = {name: option.spell(getattr(settings, name)) for name, option in Settings.declared().items()}
+    spelled = view.analysis.curves.settings.spelled()
     return "timeline.json?" + urlencode({"data": view.entry.name, "version": view.entry.version} | spelled)
 
 
 def timeline_job(view: View) -> Job[bytes]:
     """It takes too long to be left out of the queue. It depends on the shapes and the wording too, hence `reading`."""
     entry, analysis = view.entry, view.analysis
-    return Job(
-        "Drawing the map",
-        (entry.reading, analysis.curves.settings),
-        lambda _: {"json": np.frombuffer(to_json(timeline(entry, analysis)).encode(), np.uint8)},
-        lambda arrays: arrays["json"].tobytes(),
-    )
+    inputs = entry.reading, analysis.curves.settings
+    return bytes_job("Drawing the map", inputs, lambda: to_json(timeline(entry, analysis)).encode())
 
 
 def add_map_routes(server: Flask, atlas: Atlas) -> None:

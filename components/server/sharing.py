@@ -14,8 +14,9 @@ from markupsafe import Markup
 from waveatlas.analytics import WaveAtlasError
 from waveatlas.analytics.export import FORMATS, write_stream
 
+from ..atlas import Atlas
 from ..pages import brief, shell
-from ..view import Atlas, View
+from ..view import View
 from ..words.briefing import SECTIONS, Briefing, write_briefing
 from ..work.jobs import PendingError, UnavailableError, bytes_job
 

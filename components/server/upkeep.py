@@ -9,7 +9,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from waveatlas.analytics import dtw_matrix
 
-from ..view import Atlas
+from ..atlas import Atlas
 from ..work.lanes import give_way
 from .map_data import timeline_job
 

@@ -136,9 +136,8 @@ class Prospects:
         ):
             return ""
         ways = (("a higher", self.outlook.up[at]), ("a lower", self.outlook.down[at]))
-        return (
-            f"The chance that next week it is in {joined([f'{way} group is {chance(p)}' for way, p in ways if p > 0])}."
-        )
+        chances = [f"{chance(p)} of being in {way} group" for way, p in ways if p > 0]
+        return f"Next week’s chances: {joined(chances)}."
 
     def analogues(self, place: int) -> list[Analogue]:
         return self.outlook.analogues_of(self.origin, place)

@@ -141,3 +141,14 @@ def test_axe_finds_nothing_serious(visit, theme):
         check(opener)
         page.keyboard.press("Escape")
     assert found == []
+
+
+def test_long_work_shows_progress_and_can_be_cancelled_while_the_map_does_not_wait(visit):
+    page = visit("/?seed=7")
+    expect(page.locator("#map .choroplethlocation").first).to_be_attached()
+    expect(page.locator("#watchlist")).to_contain_text("higher chance of a wave", timeout=90_000)
+    page.evaluate("() => WaveAtlas.go({seed: '8'}, 'record')")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("#progress")).to_contain_text("Cancelled")
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator("#headline")).to_contain_text("less error than", timeout=90_000)

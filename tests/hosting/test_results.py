@@ -13,13 +13,14 @@ import numpy as np
 import pytest
 from flask import Flask
 from hosting.servers import eventually, free_port, redis_server
-from made_up import tidy
+from made_up import epidemics, tidy
 from redis import Redis
 
 from waveatlas.analytics import Settings, WaveAtlasError, load
-from waveatlas.components.view import analysis_job
+from waveatlas.analytics.groups import analysis
+from waveatlas.analytics.groups.window import group_window
 from waveatlas.components.work import jobs, lanes, results
-from waveatlas.components.work.jobs import Job, PendingError, UnavailableError
+from waveatlas.components.work.jobs import Job, PendingError, UnavailableError, analysis_job
 from waveatlas.components.work.results import Results
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -237,3 +238,11 @@ def test_a_command_sees_progress_leaves_no_thread_and_imports_no_dash(work):
     assert set(threading.enumerate()) <= threads
     script = "import sys, waveatlas.components.work.results as r; r.Results(); sys.exit('dash' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_after_a_refresh_and_a_restart_only_new_windows_are_computed(monkeypatch):
+    dataset, calls = load(tidy(epidemics(8, 91))), []
+    for date in ("2021-03-25", "2021-03-26"):
+        Results().get(analysis_job(dataset.as_of(date), Settings()))
+    monkeypatch.setattr(analysis, "group_window", lambda *inputs: calls.append(inputs) or group_window(*inputs))
+    assert (len(Results().get(analysis_job(dataset, Settings())).ends), len(calls)) == (11, 1)

@@ -18,13 +18,13 @@ WATCH = Path(os.environ["WATCH"])
 analyze_curves = analysis.analyze_curves
 
 
-def watched(curves, *, progress):
+def watched(curves, *, progress, **more):
     with (WATCH / "computed").open("a") as log:
         log.write(f"{curves.metric} {curves.settings.window} {os.getpid()}\n")
     while (WATCH / "hold").exists():
         progress(1, 2)
         time.sleep(0.05)
-    return analyze_curves(curves, progress=progress)
+    return analyze_curves(curves, progress=progress, **more)
 
 
 @request_finished.connect
@@ -39,8 +39,8 @@ if __name__ == "__main__":
     if package := os.environ.get("WITHOUT"):
         sys.modules[package] = None
 
+    from waveatlas.components.atlas import Atlas
     from waveatlas.components.cli.main import main
-    from waveatlas.components.view import Atlas
 
     # Only the analyses, so that the slow models do not take the machine from the tests.
     every_job = Atlas.background_jobs
