@@ -29,7 +29,8 @@ _OPEN = """async (path) => {
   while (!WaveAtlas.state.status || (WaveAtlas.state.status.pending && !WaveAtlas.state.status.partial)) await pause();
   if (WaveAtlas.state.status.problem) throw new Error(WaveAtlas.state.status.problem);
   const charts = () => [...document.querySelectorAll(".chart")].filter((chart) => chart.offsetHeight);
-  while (!charts().every((chart) => chart.querySelector(".main-svg text, .choroplethlocation"))) await pause();
+  const drawn = (chart) => chart.querySelector(".main-svg text, .choroplethlocation");
+  while (!(WaveAtlas.state.status.pending ? charts().slice(0, 1) : charts()).every(drawn)) await pause();
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   return (performance.now() - start) / 1000;
 }"""

@@ -13,6 +13,8 @@ from ..phrases import Labelled
 from .dataset import MILLION, Dataset
 from .reports import LONGEST_BATCH, PATIENCE, Reports, backlogs, batch_spans, before_silences, unconfirmed
 
+_THINLY = 0.02  # the most of each earlier count that a correction takes, if there are enough of them
+
 
 class Flag(Labelled):
     """Why a cleaned count differs from the reported one."""
@@ -120,7 +122,7 @@ def _repair(values: Floats, flags: Integers, opening: Floats, ended: Integers, p
 
 
 def _settle_correction(series: Floats, at: int, deficit: float, opening: float, period: int) -> None:
-    """Take a negative count from the excess that it reverses, and the rest from all earlier periods."""
+    """Take a negative count from the excess that it reverses, and the rest thinly from earlier periods."""
     reach = max(PATIENCE // period, 3)
     reports = (series > 0).nonzero()[0]
     split = int(reports.searchsorted(at))
@@ -133,9 +135,12 @@ def _settle_correction(series: Floats, at: int, deficit: float, opening: float, 
         if adjacent and excess >= deficit / 2 and series[largest] >= 2 * others[-1]:
             series[largest] -= min(excess, deficit)
             deficit -= min(excess, deficit)
-    earlier = np.fmax(series[:at], 0).sum() + opening
+    # Reaching no further back than need be leaves older windows as they were, so a refresh can reuse them.
+    totals = np.fmax(series[:at], 0)[::-1].cumsum()
+    back = max(int(totals.searchsorted(deficit / _THINLY)), reach)
+    earlier = totals[back] if back < at else totals[-1:].sum() + opening
     if 0 < deficit <= earlier / 2:  # A larger one is a reset, such as a new season's, or reaches back before the data.
-        series[:at] *= 1 - deficit / earlier
+        series[max(at - 1 - back, 0) : at] *= 1 - deficit / earlier
 
 
 def _spread_recurring(series: Floats, flags: Integers, times: Integers, excess: Floats, period: int) -> None:

@@ -1,12 +1,13 @@
 """The page of the track record: how the outlook, and each index, would have done on this data."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from waveatlas.analytics import OutlookOptions, WaveAtlasError
+from waveatlas.analytics import Outlook, OutlookOptions, WaveAtlasError
 from waveatlas.analytics.outlook.calibration import FEWEST_EVENTS
 from waveatlas.analytics.outlook.record import Record, brier_skill, verdict
 from waveatlas.analytics.outlook.waves import WARNING
@@ -33,6 +34,12 @@ def layout() -> list[Component]:
     ]
 
 
+@lru_cache(maxsize=2)
+def _record(outlook: Outlook, origin: int) -> Record:
+    """It keeps its scores, so choosing another place does not work them out again."""
+    return Record(outlook, last=origin)
+
+
 def _against_baseline(score: float) -> str:
     gain = round(100 * (1 - score))
     return f"{abs(gain)}% {'less' if gain > 0 else 'more'} error than" if gain else "the same error as"
@@ -40,7 +47,7 @@ def _against_baseline(score: float) -> str:
 
 def draw(view: View) -> Updates:
     prospects, words = prospects_of(view), view.words
-    record = prospects.record
+    record = _record(prospects.outlook, prospects.origin)
     if not record.forecasts:
         raise WaveAtlasError(f"By {prospects.date}, no forecast had been made and checked. Choose a later date.")
     warnings, by_place = record.warnings, record.relative_score("place")
