@@ -22,15 +22,14 @@ LIBRARY: dict[str, Callable[[Dataset], object]] = {
 }
 PAGES = {"movement": "Movement", "tree": "Tree", "table": "Table", "brief": "Briefing", "record": "Track record"}
 PAGES |= {"peers": "Peers", "network": "Network", "": "Map"}
-# From a change of page until the frame after it has been drawn, apart from what it says will come later.
+# From a change of page until the frame after its last chart has been drawn.
 _OPEN = """async (path) => {
   const start = performance.now(), pause = () => new Promise((resolve) => setTimeout(resolve, 5));
   WaveAtlas.go({}, path);
   while (!WaveAtlas.state.status || (WaveAtlas.state.status.pending && !WaveAtlas.state.status.partial)) await pause();
   if (WaveAtlas.state.status.problem) throw new Error(WaveAtlas.state.status.problem);
   const charts = () => [...document.querySelectorAll(".chart")].filter((chart) => chart.offsetHeight);
-  const drawn = (chart) => chart.querySelector(".main-svg text, .choroplethlocation");
-  while (!(WaveAtlas.state.status.pending ? charts().slice(0, 1) : charts()).every(drawn)) await pause();
+  while (!charts().every((chart) => chart.querySelector(".main-svg text, .choroplethlocation"))) await pause();
   await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   return (performance.now() - start) / 1000;
 }"""
