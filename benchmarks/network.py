@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +14,7 @@ from waveatlas.analytics.network.analysis import build_network
 from waveatlas.analytics.network.options import NetworkOptions
 
 TRIALS = 30
-KINDS = {
+KINDS: dict[str, dict[str, Any]] = {
     "Different shapes": {},
     "The same, starting up to 20% of the span apart": {"late": 0.2},
     "The same, with no populations": {"populations": False},
@@ -25,7 +26,7 @@ KINDS = {
 def planted(seed: int, *, differ: str = "shape", late: float = 0, populations: bool = True) -> Dataset:
     """2 to 6 families of 4 to 30 places, each named after its family, with daily noise of up to 30%."""
     random = np.random.default_rng([2020, seed])
-    days, count = random.integers(90, 300), random.integers(2, 7 if differ == "shape" else 5)
+    days, count = int(random.integers(90, 300)), random.integers(2, 7 if differ == "shape" else 5)
     along = np.linspace(0, 1, days)
 
     def wave(peak: float, width: float) -> np.ndarray:
@@ -33,7 +34,7 @@ def planted(seed: int, *, differ: str = "shape", late: float = 0, populations: b
 
     shapes = [wave(0.2, 0.07), wave(0.8, 0.07), wave(0.25, 0.05) + wave(0.7, 0.05), wave(0.5, 0.15)]
     shapes += [np.exp(4 * along - 4), np.exp(-4 * along), np.full(days, 0.4), 0.5 + np.sin(25 * along) / 2]
-    curves = {
+    curves: Any = {
         "shape": random.permutation(shapes)[:count],
         "date": [wave(peak, 0.05) for peak in np.linspace(0.2, 0.8, count)],
         "rate": [wave(0.5, 0.2) * 5.0**step / 10 for step in range(count)],
