@@ -16,6 +16,17 @@
     return tests.indexOf(true);
   };
 
+  // Mantine forgets its highlighted match if the list opens while the reader is typing, and Enter then does nothing.
+  const chooseOnEnter = (event) => {
+    if (event.key !== "Enter" || event.isComposing || event.target.id !== "search" || !event.target.value) return;
+    const list = document.getElementById(event.target.getAttribute("aria-controls"));
+    const match = list?.querySelector("[data-combobox-selected]") ?? list?.querySelector("[role=option]");
+    if (!match) return;
+    event.stopPropagation();
+    match.click();
+  };
+  addEventListener("keydown", chooseOnEnter, true);
+
   window.dashMantineFunctions = {
     findPlaces: ({ options, search, limit }) =>
       options

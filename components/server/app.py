@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import dash
 from flask import Flask, Response
+from threadpoolctl import threadpool_limits
 
 from ..atlas import Atlas
 from ..data_request import DataRequest
@@ -43,6 +44,8 @@ def create_app(
     """
     url = url or os.environ.get("WAVEATLAS_URL", "")
     address = PublicAddress.parse(url) if url else None
+    # Each job limits this and then restores it. Overlapping, they would change each other's rounding.
+    threadpool_limits(1, "blas")
     server = Flask(__name__, static_folder=None)
     server.config["THREADS"] = threads
     atlas = Atlas(Catalog(data or DataRequest()), Results(server), preset, changes or {}, shell.PAGE_OPTIONS)

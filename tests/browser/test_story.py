@@ -51,7 +51,7 @@ def test_scrub_click_spain_see_why_and_share(visit):
 def test_the_slider_repaints_the_map_with_no_server(visit):
     page = visit("/?date=2020-04-13")
     expect(page.locator("#medoids .scatterlayer .trace").first).to_be_attached()
-    page.wait_for_function(FILLS)
+    page.wait_for_function(f"() => {FILLS}")
     before, legend = page.evaluate(FILLS), page.locator("#legend").text_content()
     page.route("**/*", lambda _route: None)  # From here on, no request is ever answered.
     page.get_by_role("slider").press("ArrowRight")
@@ -71,6 +71,7 @@ def test_play_runs_to_the_end(visit):
 def test_search_markers_and_back(visit):
     page = visit("/")
     page.get_by_placeholder("Find a country").fill("BRA")
+    expect(page.locator(".mantine-Select-option").first).to_have_text("Brazil")
     page.keyboard.press("Enter")
     expect(page.locator(".place-name")).to_have_text("Brazil")
     click_map(page, 57.5, -20.16)
@@ -80,7 +81,7 @@ def test_search_markers_and_back(visit):
     page.go_back()
     page.go_back()
     expect(page.locator(".place-name")).to_have_text("Brazil")
-    page.wait_for_function(FILLS)
+    page.wait_for_function(f"() => {FILLS}")
     page.go_back()
     expect(page.locator("#leaning")).to_contain_text("Closest to changing group")
     page.go_forward()
