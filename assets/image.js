@@ -3,7 +3,7 @@ window.WaveAtlas = window.WaveAtlas || {};
 ((atlas) => {
   const $ = (id) => document.getElementById(id);
   const PAD = 24;
-  const FONT = "Inter, system-ui, 'Segoe UI', Roboto, Arial, sans-serif";
+  const FONT = "Inter, -apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Arial, sans-serif";
   const partOf = (chart) => chart.closest(".brief-part, .card");
   const ruler = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 

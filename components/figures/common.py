@@ -17,7 +17,7 @@ from ..view import View
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
-FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
+FONT = "Inter, -apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
 
 
 def text(words: str) -> str:

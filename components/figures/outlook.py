@@ -28,7 +28,9 @@ from .common import (
 _BANDS = (("95%", 0.13), ("80%", 0.16), ("50%", 0.22))
 
 
-def fan(prospects: Prospects, place: int) -> Figure:
+def fan(prospects: Prospects, place: int, *, small: bool = False) -> Figure:
+    """A `small` chart, like any on a phone, has shorter names and room for a third row of legend."""
+    small = small or prospects.view.narrow
     outlook, palette, at = prospects.outlook, prospects.view.palette, (prospects.origin, place)
     past, quantiles, happened = outlook.curve[at], outlook.quantiles[at], outlook.following[at]
     weeks = outlook.origins[prospects.origin] + 7 * np.arange(1 - len(past), HORIZONS + 1)
@@ -38,7 +40,7 @@ def fan(prospects: Prospects, place: int) -> Figure:
             after + after[:0:-1],
             values([now, *quantiles[:, low], *quantiles[::-1, -1 - low]]),
             faded(palette.accent, opacity),
-            name="50/80/95%" if prospects.view.narrow else "50%, 80% and 95% ranges",
+            name="50/80/95%" if small else "50%, 80% and 95% ranges",
             showlegend=low == len(_BANDS) - 1,
         )
         for low, (_, opacity) in enumerate(_BANDS)
@@ -71,11 +73,7 @@ def fan(prospects: Prospects, place: int) -> Figure:
         marker = {"size": 8, "color": palette.surface, "line": {"color": palette.ink, "width": 2}}
         traces.append(
             line(
-                after[1:],
-                values(happened),
-                palette.ink,
-                name="Outcome" if prospects.view.narrow else "What happened",
-                cliponaxis=False,
+                after[1:], values(happened), palette.ink, name="Outcome" if small else "What happened", cliponaxis=False
             )
             | {"mode": "markers", "marker": marker}
         )
@@ -107,8 +105,7 @@ def fan(prospects: Prospects, place: int) -> Figure:
         ]
         * bool(quantiles.max() > top),
         hovermode="x",
-        **legend_above(palette)
-        | {"margin": fixed_margins(top=70 if prospects.view.narrow else 50, right=24, bottom=30)},
+        **legend_above(palette) | {"margin": fixed_margins(top=70 if small else 50, right=24, bottom=30)},
     )
 
 

@@ -36,7 +36,7 @@ def draw(view: View) -> Updates:
         figures["stands"] = whole_curve(view, place)
         updates["brief-key.children"] = strip_key(view, place, view.window)
         if prospects and not prospects.why_none(place):
-            figures["heading"] = fan(prospects, place)
+            figures["heading"] = fan(prospects, place, small=True)
             if prospects.analogues(place):
                 figures["before"] = analogue_curves(prospects, place)
     if briefing.pending:

@@ -73,10 +73,11 @@ def write_briefing(view: View) -> Briefing:
 
 def _headline(prospects: Prospects, place: int) -> str:
     outlook, words = prospects.outlook, prospects.view.words
-    level = roughly(float(outlook.level[prospects.origin, place]))
+    count = float(outlook.level[prospects.origin, place])
+    level = f"{'about ' * (count > 0)}{roughly(count)}"
     wave = f", and the chance of a wave within four weeks was {prospects.wave_chance(place)}"
     return (
-        f"On {prospects.date}, {prospects.noun(place)} in {words.the(place)} were {prospects.trend(place)} at about "
+        f"On {prospects.date}, {prospects.noun(place)} in {words.the(place)} were {prospects.trend(place)} at "
         f"{level} a week{wave * bool(outlook.waves_modelled[prospects.origin])}."
     )
 

@@ -44,8 +44,10 @@ def test_the_briefing_fits_the_screen_and_one_page(visit, profile):
     expect(page.locator("#brief-before-chart")).to_contain_text("Spain")
     expect(page.locator("#preface")).to_have_count(0)
     assert page.evaluate("() => document.documentElement.scrollWidth <= innerWidth")
-    [sheet] = PdfReader(io.BytesIO(page.pdf(format="A4", prefer_css_page_size=False))).pages
-    assert all(words in sheet.extract_text() for words in ("Johns Hopkins", "cannot tell", "Forecast"))
+    for font in ("sans-serif", "Verdana, 'DejaVu Sans'"):  # Readers' fonts differ, and these are the widest.
+        page.add_style_tag(content=f"html body, h1, h2 {{ font-family: {font}; }}")
+        [sheet] = PdfReader(io.BytesIO(page.pdf(format="A4", prefer_css_page_size=False))).pages
+        assert all(words in sheet.extract_text() for words in ("Johns Hopkins", "cannot tell", "Forecast"))
 
 
 def test_the_briefing_reads_with_no_script(chromium, site):
