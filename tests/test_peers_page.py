@@ -75,7 +75,7 @@ def test_the_command_writes_the_librarys_table_and_names_what_is_left_out():
     assert list(table) == list(expected)
     pd.testing.assert_frame_equal(table[columns], expected[columns], check_dtype=False)
     assert "Variable left out: gdp-ppp. There is no source" in said
-    assert re.search(r"No figure for GDP, so left out: .*Singapore", said)
+    assert re.search(r"No figure for GDP, so left out: .*Martinique", said)
 
 
 def test_the_presets_date_holds_unless_another_is_typed():
@@ -86,7 +86,7 @@ def test_the_presets_date_holds_unless_another_is_typed():
 def test_the_command_keeps_one_places_peers():
     table, _ = run("--runs", 3, "--place", "spain")
     assert (table["code"][0], table["group"].nunique(), "FRA" in set(table["code"][:4])) == ("ESP", 1, True)
-    assert "“Singapore” is left out. No figure for GDP." in run("--runs", 1, "--place", "SGP")[1]
+    assert "“Martinique” is left out. No figure for GDP." in run("--runs", 1, "--place", "MTQ")[1]
     assert "no place called “Atlantis”" in run("--place", "Atlantis")[1]
 
 
@@ -104,7 +104,7 @@ def test_the_terminal_shows_groups_and_peers(capsys):
     peers = find_peers(load(), PeerOptions(runs=3))
     peers_terminal.show_groups(peers)
     peers_terminal.show_peers(peers, peers.position(load().find("ESP")))
-    assert re.search(r"(?s)168 countries and territories fall into.*closest peers of Spain", capsys.readouterr().out)
+    assert re.search(r"(?s)203 countries and territories fall into.*closest peers of Spain", capsys.readouterr().out)
 
 
 def test_starting_the_server_does_not_import_scikit_learn():
@@ -113,12 +113,12 @@ def test_starting_the_server_does_not_import_scikit_learn():
 
 
 def test_the_page_leads_with_the_answer(view_of):
-    assert drawn(view_of("runs=5", theme="dark"))["headline"].startswith("168 countries and territories fall into")
+    assert drawn(view_of("runs=5", theme="dark"))["headline"].startswith("203 countries and territories fall into")
     page = drawn(view_of("runs=5&place=ESP", narrow=True))
     assert re.match(r"The closest peers of Spain are .*France.*many reported cases and deaths\.", page["headline"])
     assert page["standfirst"].startswith("In the 3 weeks to 27 July 2020, Spain had ")
-    page = drawn(view_of("runs=5&place=SGP"))
-    assert page["headline"] == "Singapore cannot be compared: no figure for GDP."
+    page = drawn(view_of("runs=5&place=MTQ"))
+    assert page["headline"] == "Martinique cannot be compared: no figure for GDP."
     assert "variables=population,area,cases,deaths" in json.dumps(page["peers-summary.children"])
 
 

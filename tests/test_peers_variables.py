@@ -16,7 +16,7 @@ from waveatlas.analytics.peers.options import PeerOptions
 from waveatlas.analytics.peers.selection import select
 
 TOWNS = [f"Town {letter}" for letter in "ABCDEFGH"]
-COUNTRIES = ["Spain", "France", "Chile", "Kenya", "Japan", "Peru", "Singapore"]
+COUNTRIES = ["Spain", "France", "Chile", "Kenya", "Japan", "Peru", "Martinique"]
 AGES = [31.5, 44, 38, 52, 29, 47, 41, 35]
 
 
@@ -114,24 +114,25 @@ def test_built_in_facts_are_per_person_and_never_guessed():
     values, reasons = chosen(load(counts(COUNTRIES, population=None)))
     assert values.loc["Spain", ["area", "gdp"]].tolist() == pytest.approx([93, 29_800], rel=0.01)
     assert values["cases"]["Chile"] == pytest.approx(40 / 19.116, rel=0.001)
-    assert reasons["Singapore"] == "No figure for GDP"
+    assert reasons["Martinique"] == "No figure for GDP"
+    assert chosen(load())[0]["gdp"][["Singapore", "Malta"]].tolist() == pytest.approx([63_600, 33_900], rel=0.01)
     assert "waveatlas data fetch worldbank" in reasons["gdp-ppp"]
 
 
 def test_a_users_gdp_replaces_the_built_in_one_and_is_never_mixed_with_it():
     own = pd.DataFrame({"country": COUNTRIES, "gdp": [1.2, 2.4, None, 0.1, 4.5, 0.2, 0.3]})
     values, reasons = chosen(load([counts(COUNTRIES, population=None), own]))
-    assert (values["gdp"]["Singapore"], reasons["Chile"]) == (0.3, "No figure for GDP")
+    assert (values["gdp"]["Martinique"], reasons["Chile"]) == (0.3, "No figure for GDP")
 
 
 def test_given_facts_come_before_fetched_and_built_in_ones(home, tmp_path):
     fetched_file("worldbank").parent.mkdir(parents=True)
     with zipfile.ZipFile(fetched_file("worldbank"), "w") as archive:
-        archive.writestr("gdp.csv", world_bank("GDP (current US$)", SGP=100, ESP=200))
+        archive.writestr("gdp.csv", world_bank("GDP (current US$)", MTQ=100, ESP=200))
     (tmp_path / "given.csv").write_text(world_bank("GDP (current US$)", ESP=7))
     values, _ = chosen(load([counts(COUNTRIES, population=None), tmp_path / "given.csv"]), scaling="totals")
     # The counts end in January 2021, so 2020 is the last whole year.
-    assert values["gdp"][["Spain", "Singapore", "Peru"]].tolist() == [14, 200, 226_848e6]
+    assert values["gdp"][["Spain", "Martinique", "Peru"]].tolist() == [14, 200, 226_848e6]
 
 
 def test_without_populations_totals_are_compared():
@@ -177,7 +178,7 @@ def test_a_mistake_gets_a_clear_message(places, options, said):
 
 def test_too_much_work_is_refused_at_once():
     dataset = load()
-    with pytest.raises(WaveAtlasError, match="Set runs to 29 or fewer"):
+    with pytest.raises(WaveAtlasError, match="Set runs to 24 or fewer"):
         find_peers(dataset, PeerOptions(embedding="tsne", runs=100))
     with pytest.raises(WaveAtlasError, match="Pick some with --where"):
         find_peers(replace(dataset, places=pd.concat([dataset.places] * 30)))

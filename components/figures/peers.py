@@ -49,9 +49,9 @@ def peers_map(view: View, words: PeerWords, position: int | None) -> Figure:
     peers, palette = words.peers, view.palette
     categories, kinds = _categories(view, words), peers.group - 1
     if position is not None:
-        own = Category(shortened(words.names[position], 18), categories[kinds[position]].colour)
+        own = Category(shortened(words.names[position], 18), palette.ink)
         others = Category("Other groups", palette.colour("No population figure"))
-        categories = [own, Category("Its peers", palette.accent), others]
+        categories = [own, Category("Its peers", palette.categories[0]), others]
         kinds = np.where(kinds == kinds[position], 1, 2)
         kinds[position] = 0
     classes = np.full(len(view.words.names), len(categories))

@@ -101,6 +101,6 @@ def outlook_job(dataset: Dataset, options: OutlookOptions, *, saturdays: bool = 
 
 @cache
 def code_version() -> str:
-    """A hash of the analysis code, so that a changed method never meets an old result."""
-    files = sorted(Path(analytics.__file__).parent.rglob("*.py"))
+    """A hash of the analysis code and its built-in facts, so that a changed method never meets an old result."""
+    files = sorted(file for kind in ("*.py", "*.csv") for file in Path(analytics.__file__).parent.rglob(kind))
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -18,9 +18,9 @@ def test_from_the_groups_to_a_place_and_its_workings(visit):
 
 
 def test_a_place_that_is_left_out_can_be_brought_in(visit):
-    page = visit("/peers?preset=riofrio2021&place=SGP")
-    expect(page.locator("#headline")).to_have_text("Singapore cannot be compared: no figure for GDP.")
+    page = visit("/peers?preset=riofrio2021&place=MTQ")
+    expect(page.locator("#headline")).to_have_text("Martinique cannot be compared: no figure for GDP.")
     expect(page.locator("#own-standfirst")).to_contain_text("as of 23 June 2020. That date is the paper’s")
     page.get_by_role("button", name="Compare without GDP").click()
-    expect(page.locator("#headline")).to_contain_text("Singapore")
+    expect(page.locator("#headline")).to_contain_text("Martinique")
     expect(page.locator("#peers-summary")).to_contain_text("A single run cannot say how firm")
