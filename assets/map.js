@@ -32,7 +32,7 @@ window.WaveAtlas = window.WaveAtlas || {};
   };
 
   const figure = (timeline, layer, window, theme, params) => {
-    const { data: [shapes, outline, dots, names], layout } = timeline.figures[theme];
+    const { data: [shapes, outline, dots, names, ...borders], layout } = timeline.figures[theme];
     const { shaped, markers, spare } = timeline;
     const colours = layer.colours[theme];
     const chosen = timeline.ids.indexOf(params.place);
@@ -51,6 +51,7 @@ window.WaveAtlas = window.WaveAtlas || {};
         hovertext: [...shaped.map((place) => tips[place]), ...spare.map((name) => `<b>${name}</b><br>Not in the data`)],
         customdata: shaped.map(link),
       },
+      ...borders,
       { ...outline, locations: outlined, z: outlined.map(() => 0) },
       {
         ...dots,

@@ -1,14 +1,17 @@
-"""What the map is made of: the world, US states, the user's shapes, or a grid of tiles."""
+"""What the map is made of: the world, US states or counties, the user's shapes, or a grid of tiles."""
 
 import json
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from waveatlas.analytics import WaveAtlasError
 from waveatlas.analytics.data.countries import country_table, subdivisions_named
 from waveatlas.analytics.data.dataset import Dataset
 from waveatlas.analytics.data.places import home_country
@@ -33,7 +36,10 @@ _FEW_PLACES = 120  # Up to this many, tiles have names and tiny shapes have dots
 
 @dataclass(frozen=True, eq=False)
 class Geography:
-    """`kind` is "world", "states", "shapes" or "tiles". Feature ids are positions in `shaped + spare`."""
+    """`kind` is "world", "states", "counties", "shapes" or "tiles".
+
+    Feature ids are positions in `shaped + spare`. Any further features are borders, to be drawn over them.
+    """
 
     kind: str
     geojson: dict[str, Any]
@@ -53,11 +59,33 @@ def geography_of(dataset: Dataset, shapes: Shapes | None = None) -> Geography:
         known = {code: shape for code, shape in _world().items() if code in ids}
         spare = {names[code]: shape for code, shape in _world().items() if code not in ids}
         return _from_shapes("world", dataset, Shapes(known, spare))
-    if home_country(dataset.places["name"]) == "USA":
-        states = (ASSETS / "us_states.json").read_bytes()
-        postal = [subdivisions_named(name).get("USA", "").removeprefix("US-") for name in dataset.places["name"]]
-        return _from_shapes("states", dataset, match_shapes(states, dataset.places.assign(key=postal)))
-    return _tiles(dataset)
+    names = dataset.places["name"]
+    if home_country(names) == "USA":
+        return _from_shapes("states", dataset, _us_states(names, dataset.places["id"]))
+    in_states = home_country(names.str.rpartition(", ")[2]) == "USA"
+    return (in_states and _us_counties(dataset)) or _tiles(dataset)
+
+
+def _us_states(names: "pd.Series[str]", ids: "pd.Series[str]") -> Shapes:
+    postal = [subdivisions_named(name).get("USA", "").removeprefix("US-") for name in names]
+    places = pd.DataFrame({"id": ids, "name": names, "key": postal, "code": ""})
+    return match_shapes((ASSETS / "us_states.json").read_bytes(), places)
+
+
+def _us_counties(dataset: Dataset) -> Geography | None:
+    """For places named like "Autauga, Alabama", unless most are not counties. Only their own states are drawn."""
+    try:
+        counties = match_shapes((ASSETS / "us_counties.json").read_bytes(), dataset.places)
+    except WaveAtlasError:
+        return None
+    if len(counties.by_place) * 2 <= len(dataset.places):
+        return None
+    found = dataset.places["name"][dataset.places["id"].isin(list(counties.by_place))]
+    names = found.str.rpartition(", ")[2].drop_duplicates()
+    states = _us_states(names, names)
+    spare = {name: shape for name, shape in counties.spare.items() if name.rpartition(", ")[2] not in states.spare}
+    borders = [*states.by_place.values()] * (len(states.by_place) > 1)
+    return _from_shapes("counties", dataset, Shapes(counties.by_place, spare), borders)
 
 
 @cache
@@ -74,20 +102,23 @@ def _collection(shapes: list[list[Polygon]]) -> dict[str, Any]:
     return {"type": "FeatureCollection", "features": features}
 
 
-def _from_shapes(kind: str, dataset: Dataset, shapes: Shapes) -> Geography:
+def _from_shapes(kind: str, dataset: Dataset, shapes: Shapes, borders: Sequence[list[Polygon]] = ()) -> Geography:
     places = dataset.places
     drawn = {row: shapes.by_place[place] for row, place in enumerate(places["id"]) if place in shapes.by_place}
     rest = [row for row in range(len(places)) if row not in drawn]
     if kind == "world":  # The map stops short of Antarctica.
         box = REGIONS["World"]
-        markers = {row: (places["lon"][row], places["lat"][row]) for row in rest if places["lat"][row] > box[1][0]}
+        inside = places["lat"] > box[1][0]
+        markers = {}
     else:
         box = _box([*drawn.values(), *shapes.spare.values()])
+        inside = places["lon"].between(*box[0]) & places["lat"].between(*box[1])
         boxes = {row: _box([shape]) for row, shape in drawn.items() if len(drawn) <= _FEW_PLACES}
         markers = {
             row: (sum(lon) / 2, sum(lat) / 2) for row, (lon, lat) in boxes.items() if np.ptp(lon) * 150 < np.ptp(box[0])
         }
-    geojson = _collection([*drawn.values(), *shapes.spare.values()])
+    markers |= {row: (places["lon"][row], places["lat"][row]) for row in rest if inside[row]}
+    geojson = _collection([*drawn.values(), *shapes.spare.values(), *borders])
     return Geography(
         kind, geojson, box, list(drawn), list(shapes.spare), markers, [row for row in rest if row not in markers]
     )

@@ -38,6 +38,12 @@ def tag(page, name):
     return html.unescape(re.search(f'property="og:{name}" content="([^"]*)"', page)[1])
 
 
+def test_a_place_with_no_count_yet_is_not_passed_off_as_surely_low():
+    client = create_app().server.test_client()
+    doubted = [client.get(f"/brief?place=LSO&date={date}").text for date in ("2020-05-01", "2020-07-01")]
+    assert ["may not be counted here" in page for page in doubted] == [True, False]
+
+
 def test_the_briefing_is_in_the_page_before_any_script(client):
     page = client.get("/brief?place=P07&date=2021-04-16").text
     text = page[page.index('id="preface"') : page.index("<script src")]

@@ -104,6 +104,16 @@ def test_every_place_is_on_the_map_as_a_shape_a_dot_or_a_tile():
     assert (geography_of(load(REGIONS)).kind, len(geography_of(load(REGIONS)).shaped)) == ("tiles", 3)
 
 
+def test_us_counties_are_drawn_with_their_own_states_only():
+    names = ["Baltimore, Maryland", "Baltimore city, Maryland", "Kent, Delaware", "Eastern Shore, Maryland"]
+    geography = geography_of(counties := load(tidy({name: [1] for name in names})))
+    assert (geography.kind, geography.missing) == ("counties", [counties.find(names[-1])])
+    assert len(geography.shaped) + len(geography.spare) == 24 + 3
+    assert len(geography.geojson["features"]) == 24 + 3 + 2
+    cities = {"Houston, Texas": [1], "Fort Worth, Texas": [1], "Plano, Texas": [1]}  # There is a Houston County.
+    assert geography_of(load(tidy(cities))).kind == "tiles"
+
+
 def test_crimea_is_drawn_in_ukraine():
     world = load()
     geography = geography_of(world)

@@ -34,7 +34,7 @@ def group_map(view: View, classes: Integers, categories: Sequence[Category], hov
     """
     geography, palette = view.entry.geography, view.palette
     base = base_map(view.entry, palette)
-    shapes, outline, dots, names = base["data"]
+    shapes, outline, dots, names, *borders = base["data"]
     shaped, markers = geography.shaped, list(geography.markers)
     kinds = [*categories, Category(_ABSENT, palette.colour(_ABSENT))]
     filled = [*classes[shaped].tolist(), *[len(categories)] * len(geography.spare)]
@@ -64,7 +64,7 @@ def group_map(view: View, classes: Integers, categories: Sequence[Category], hov
     }
     names |= _writing(view, names, [kinds[at] for at in classes[shaped]])
     used = sorted({*filled, *classes[markers].tolist()})
-    traces = [trace | {"showlegend": False} for trace in (shapes, outline, dots, names)]
+    traces = [trace | {"showlegend": False} for trace in (shapes, *borders, outline, dots, names)]
     layout = base["layout"]
     if geography.kind == "world":
         layout["geo"] |= region_frame(*REGIONS["World"])

@@ -167,19 +167,31 @@ def _framed(lon: tuple[float, float], lat: tuple[float, float], projection: str)
 
 
 def base_map(entry: Entry, palette: Palette) -> Figure:
-    """The traces without their colours: shapes, the outline of the chosen one, markers and tile labels."""
+    """The traces without their colours: shapes, the outline of the chosen one, markers, tile labels and any borders."""
     geography = entry.geography
     shapes = {"type": "choropleth", "geojson": f"shapes/{entry.version}.json?data={entry.name}", "showscale": False}
     border = 0.5 if len(geography.shaped) < 500 else 0.1
     clear = [[0, "rgba(0,0,0,0)"], [1, "rgba(0,0,0,0)"]]
+    ids, filled = (
+        [feature["id"] for feature in geography.geojson["features"]],
+        len(geography.shaped) + len(geography.spare),
+    )
+
+    def outline(colour: str, width: float) -> Trace:
+        return shapes | {
+            "colorscale": clear,
+            "marker": {"line": {"color": colour, "width": width}},
+            "hoverinfo": "skip",
+        }
+
     traces: list[Trace] = [
         shapes
         | {
-            "locations": [feature["id"] for feature in geography.geojson["features"]],
+            "locations": ids[:filled],
             "marker": {"line": {"color": palette.surface, "width": border}},
             "hoverinfo": "text",
         },
-        shapes | {"colorscale": clear, "marker": {"line": {"color": palette.ink, "width": 1.75}}, "hoverinfo": "skip"},
+        outline(palette.ink, 1.75),
         {
             "type": "scattergeo",
             "lon": values([lon for lon, _ in geography.markers.values()]),
@@ -195,10 +207,17 @@ def base_map(entry: Entry, palette: Palette) -> Figure:
             "hoverinfo": "skip",
         },
     ]
+    if borders := ids[filled:]:
+        traces.append(outline(palette.surface, 0.9) | {"locations": borders, "z": [0] * len(borders)})
     geo: dict[str, Any] = dict.fromkeys(("showframe", "showcoastlines", "showlakes"), False) | {
         "framecolor": palette.grid
     }
     lon, lat = ((low - (high - low) * 0.03, high + (high - low) * 0.03) for low, high in geography.box)
-    geo |= {"bgcolor": "rgba(0,0,0,0)"} | _framed(lon, (max(lat[0], -85), min(lat[1], 85)), "mercator")
+    lat = max(lat[0], -85), min(lat[1], 85)
+    geo |= {"bgcolor": "rgba(0,0,0,0)"} | _framed(lon, lat, "mercator")
+    if (
+        geography.kind != "world"
+    ):  # plotly would centre the mean latitude, and Mercator then cuts off the poleward edge.
+        geo["center"] = {"lat": float(np.degrees(np.arctan(np.sinh(np.arcsinh(np.tan(np.radians(lat))).mean()))))}
     meta = {"ink": palette.ink, "surface": palette.surface}
     return figure(palette, traces, geo=geo, margin=dict.fromkeys("lrtb", 0), meta=meta, hoverdistance=2)

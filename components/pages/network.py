@@ -157,7 +157,9 @@ def _standfirst(view: View, words: NetworkWords) -> str:
     fixed = f"The date is fixed at {words.when}, whatever the slider shows." * (options.until != LATEST)
     silent = view.place is not None and view.analysis.status[view.window, view.place] == Status.NOT_REPORTING
     caveat = "It has stopped reporting, so this compares only what it did report, and says little." * bool(silent)
-    return " ".join(filter(None, (caveat, measure, words.firmness(), fixed)))
+    held, begun = len(words.names), len(view.words.names) - len(words.network.left_out)
+    largest = f"Of {begun:,}, it holds the {held:,} with the most {words.metric}." * (held < begun)
+    return " ".join(filter(None, (caveat, measure, largest, words.firmness(), fixed)))
 
 
 def _graph_caption(words: NetworkWords) -> str:

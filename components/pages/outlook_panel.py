@@ -21,7 +21,7 @@ OUTPUTS = (
     *(f"{name}.children" for name in ("watchlist", "prospects", "ahead-heading", "ahead-text", "before-text")),
     *("fan.figure", "analogues.figure", "wave-layer.data"),
 )
-_LISTED = 9
+_LISTED, _MOST_LISTED = 9, 100
 
 
 def layout() -> list[Component]:
@@ -127,10 +127,11 @@ def watchlist(prospects: Prospects, most: int = _LISTED) -> list[Component]:
             view.link("place", place),
             style="row",
         )
-        for place in places
+        for place in places[:_MOST_LISTED]
     ]
     who = sentence(view.words.count(len(places))) if places else f"No {view.words.place}"
-    rest = [html.Details([html.Summary(f"{len(rows) - most:,} more"), *rows[most:100]])] if len(rows) > most else []
+    more = f"The next {len(rows) - most}" if len(places) > len(rows) else f"{len(rows) - most} more"
+    rest = [html.Details([html.Summary(more), *rows[most:]])] if len(rows) > most else []
     return [
         html.P(
             f"{who} had a {WARNING:.0%} or higher chance of a wave starting within four weeks of {prospects.date}.",

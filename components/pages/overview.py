@@ -18,9 +18,11 @@ _BOUNDARIES = (
     "Boundaries are from Natural Earth and imply no view on any territory’s status. Crimea is drawn in Ukraine; "
     "Kosovo and Taiwan are shown as the sources report them. Dots are places too small to draw."
 )
+_CENSUS = "Shapes: US Census Bureau. Alaska, Hawaii and Puerto Rico are moved and not to scale."
 _MAP_NOTES = {
     "world": _BOUNDARIES,
-    "states": "Shapes: US Census Bureau. Alaska, Hawaii and Puerto Rico are moved and not to scale.",
+    "states": _CENSUS,
+    "counties": _CENSUS,
     "shapes": "Boundaries are as supplied with the data.",
     "tiles": "There are no map shapes for these places, so each is a tile. For a map, load them with GeoJSON.",
 }

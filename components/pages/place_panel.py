@@ -119,7 +119,8 @@ def _standing(view: View, place: int) -> list[Component]:
         html.P(
             f"The group has {words.count(len(group.members))}, at {group.range}{unit}."
             + f" {name} is an outlier in it." * bool(analysis.is_outlier[at])
-            + f" {name} has a gap in its latest counts, filled by an estimate." * _estimated(view, place),
+            + f" {name} has a gap in its latest counts, filled by an estimate." * _estimated(view, place)
+            + f" {words.doubt(*at)}".rstrip(),
             className="explain",
         ),
     ]

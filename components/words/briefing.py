@@ -118,7 +118,7 @@ def _stands(view: View, place: int) -> Markup:
             f"Its transition index is {percent(index)}: this says how loosely its curve sits among its closest "
             "matches, from 0% to 100%, and is not a forecast."
         )
-    return _section("Where it stands", words.headline(*at) + rank, meaning)
+    return _section("Where it stands", words.headline(*at) + rank, words.doubt(*at), meaning)
 
 
 def _heading(prospects: Prospects, place: int) -> Markup:

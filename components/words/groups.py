@@ -180,6 +180,15 @@ class Wording:
         """Why a place has no group."""
         return _EXCUSES[Status(self.analysis.status[window, place])]
 
+    def doubt(self, window: int, place: int) -> str:
+        """For a place with a group but no count yet. The data cannot tell a true zero from one that nobody counts."""
+        curves = self.curves
+        counts = curves.dataset.counts[self.metric]
+        so_far = counts.values[place, : curves.starts[window] + curves.shifts[place] + curves.length]
+        if not self.analysis.group[window, place] or counts.opening[place] + np.nansum(so_far):
+            return ""
+        return f"Its reported total of {self.metric} is still zero. It may have none, or they may not be counted here."
+
     def separation(self, window: int) -> str:
         """How many groups there are, if fewer than asked, and how far to trust them."""
         found, wanted = self.analysis.group_count[window], self.curves.settings.groups
