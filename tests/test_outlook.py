@@ -107,6 +107,33 @@ def test_no_warning_rests_on_one_unconfirmed_report(period):
     assert set(spiked["trend"]) <= {"steady", "falling"}
 
 
+def test_faults_in_the_last_days_raise_no_warning():
+    series = epidemics(20, 140) | {name: np.full(140, 100.0) for name in ("Dump", "Overdue")} | {"Once": np.zeros(140)}
+    series["Dump"][-2:], series["Overdue"][-12:], series["Once"][-9:] = 1500, 0, [5, *[np.nan] * 8]
+    summary = forecast(load(tidy(series))).summary().set_index("place").loc[["Dump", "Overdue", "Once"]]
+    assert summary["flag"].tolist() == ["backlog", "overdue", "estimated"]
+    assert summary["last_week"].tolist() == pytest.approx([700, 700, 5])
+    assert summary["wave_probability"].isna().tolist() == [False, True, False]
+    assert (summary["reported"]["Dump"], summary["watchlist"].any()) == (3500, False)
+
+
+def test_a_new_outbreak_is_warned_of_and_a_place_with_none_is_not():
+    doubling = {f"P{at}": np.round(at * 2 ** (np.arange(70) / 7)) for at in range(8)}
+    outlook = forecast(load(tidy(doubling)))
+    assert outlook.summary()["watchlist"].tolist() == [False] + [True] * 7
+    assert (outlook.quantiles[-1, 1:, 0, 3] > 1.3 * outlook.level[-1, 1:]).all()
+
+
+def test_a_rate_is_forecast_in_its_own_unit_and_exported_under_its_own_identifier():
+    table = tidy(
+        {"North": np.full(12, 77.4), "South": np.full(12, 5.5)}, column="cases_per_100k", period=7, population=None
+    )
+    hub = forecast(load(table.assign(fips=table["place"].map({"North": "01", "South": "02"})))).to_hubverse()
+    assert set(hub["target"]) == {"wk inc cases per 100,000"}
+    medians = hub.query("output_type_id == 0.5 and horizon == 1").set_index("location")["value"]
+    assert medians.to_dict() == pytest.approx({"01": 77.4, "02": 5.5}, rel=0.1)
+
+
 def test_small_rates_with_no_population_keep_their_trends_and_decimals():
     rates = {"Up": 0.002 * 1.05 ** np.arange(70), "Down": 2 * 0.95 ** np.arange(70)}
     outlook = forecast(load(tidy(rates, column="new_cases_per_million", population=None)))
@@ -141,8 +168,8 @@ def test_a_model_with_no_skill_gives_way_to_the_baseline(monkeypatch):
     np.testing.assert_array_equal(outlook.quantiles, outlook.baseline)
     summary = outlook.summary()
     assert set(summary["method"]) == set(summary["wave_method"]) == {"baseline"}
-    assert summary["wave_probability"].nunique() == 1
-    assert not summary["watchlist"].any()
+    growth = outlook.level[-1] / outlook.curve[-1, :, -2]
+    assert summary["wave_probability"].corr(pd.Series(growth), "spearman") > 0.9
 
 
 def test_one_weekly_place_with_no_population():

@@ -8,7 +8,7 @@ from statistics import median
 
 import numpy as np
 
-from ..arrays import Booleans, Floats, Integers
+from ..arrays import Booleans, Floats, Integers, ratio
 from ..phrases import Labelled
 from .dataset import MILLION, Dataset
 from .reports import LONGEST_BATCH, PATIENCE, Reports, backlogs, batch_spans, before_silences, unconfirmed
@@ -172,14 +172,22 @@ def _mark_silences(
     values[cells], flags[cells] = np.nanmean(recent, axis=1)[run], Flag.ESTIMATED
 
 
+def _mean_at(values: Floats, row: Integers, at: Integers) -> Floats:
+    """For each row, the mean of its known values at several periods, which may lie outside the data."""
+    inside = (at >= 0) & (at < values.shape[1])
+    found = np.where(inside, values[row[:, None], at * inside], np.nan)
+    return ratio(np.nansum(found, axis=1), np.isfinite(found).sum(axis=1))
+
+
 def _bridge_blanks(values: Floats, flags: Integers, ended: Integers, period: int) -> None:
     """Interpolate short runs of unknown periods. Longer ones are a silence; those at the start stay unknown."""
     row, start, stop = _runs(np.isnan(values))
     row, start, stop = row[start > 0], start[start > 0], np.minimum(stop, ended[row])[start > 0]
-    before = values[row, start - 1]
-    after = np.where(stop < ended[row], values[row, stop.clip(max=values.shape[1] - 1)], before)
     short = (stop - start) * period <= PATIENCE
-    slope = np.where(short, (after - before) / (stop - start + 1), np.nan)
+    # One day is no level to go by: it may be the only report in weeks.
+    week = np.arange(7 // period)
+    before, after = (_mean_at(values, row, at) for at in (start[:, None] - 1 - week, stop[:, None] + week))
+    slope = np.where(short, np.nan_to_num(after - before) / (stop - start + 1), np.nan)
     run, cells = _cells(row, start, stop)
     values[cells] = slope[run] * (cells[1] - start[run] + 1) + before[run]
     flags[cells] = np.where(short, Flag.ESTIMATED, Flag.NOT_REPORTING)[run]

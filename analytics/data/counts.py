@@ -13,6 +13,8 @@ from .places import Match
 from .sheet import Sheet
 from .vocabulary import Measure, words
 
+_COMMON = 0.1  # of the commonest weekday's reports. A rarer one is taken for reports that came late.
+
 
 @dataclass(frozen=True, eq=False)
 class Calendar:
@@ -33,7 +35,11 @@ def shared_calendar(sheets: list[Sheet]) -> Calendar:
     days = np.concatenate([sheet.dates for sheet in sheets]).astype(np.int64)
     if np.ptp(days) > limits.MAX_DAYS:
         raise WaveAtlasError(f"Together the files span more than the limit of {limits.MAX_DAYS // 366} years.")
-    weekday = np.bincount(days % period).argmax()
+    reports = np.concatenate([np.isfinite([*sheet.values.values()]).sum(axis=(0, 1)) for sheet in sheets])
+    used = np.bincount(days % period, reports, period)
+    # Where places' weeks end on different days, the last of those dates the week, so that none is known too early.
+    around = (used.argmax() + np.arange(period // 2 + 1)) % period
+    weekday = around[used[around] >= _COMMON * used.max()][-1]
     first, last = ((day - weekday + period // 2) // period * period + weekday for day in (days.min(), days.max()))
     return Calendar(np.arange(first, last + 1, period).astype("datetime64[D]"), period)
 

@@ -143,10 +143,15 @@ def unconfirmed(reports: Reports, levels: Floats, spans: Integers) -> Booleans:
     days_ago = (reports.ended[reports.row] - 1 - reports.at) * reports.period
     newest = (days_ago < 3) | (np.arange(len(levels)) == reports.last) & (days_ago <= PATIENCE)
     which = np.flatnonzero(newest & (levels * spans >= 4 * FEW) & (np.arange(len(levels)) - reports.first >= 4))
-    around = reports.near(levels, which, [*range(-7, 0), 1, 2])
-    # A week is compared with where the weeks before it were heading.
+    steps = [*range(-7, 0), 1, 2]
+    around = reports.near(levels, which, steps)
+    # A week is compared with where the weeks before it were heading, give or take chance.
     heading = around[:, 6] * np.maximum(around[:, 6] / around[:, 5], around[:, 5] / around[:, 6]).clip(max=3)
-    expected = np.where(spans[which] * reports.period >= 7, np.maximum(heading, around[:, 7]), around.max(axis=1))
+    by_week = np.maximum(heading + np.sqrt(heading / spans[which]), around[:, 7])
+    # A backlog may come in over two or three days, so those can bear each other out only so far.
+    older = (around * (reports.near(days_ago, which, steps) >= 3)).max(axis=1)
+    by_day = np.minimum(around.max(axis=1), UNCONFIRMED_FACTOR * older)
+    expected = np.where(spans[which] * reports.period >= 7, by_week, by_day)
     found = np.zeros(len(levels), dtype=bool)
     found[which] = levels[which] > UNCONFIRMED_FACTOR * expected
     return found

@@ -1,10 +1,10 @@
-"""The forecast to beat: no change from last week."""
+"""The rules to beat: for counts, no change from last week, and for waves, that recent growth carries on."""
 
 import numpy as np
 import scipy
 
 from ..arrays import Floats
-from .scoring import HORIZONS, MEDIAN, QUANTILES
+from .scoring import HORIZONS, MEDIAN, QUANTILES, SUREST
 
 _WEEKS = 26
 
@@ -27,6 +27,21 @@ def no_change(cleaned: Floats, reported: Floats) -> Floats:
     spreads = np.fmax(np.fmax.accumulate(spreads, axis=1), noise)
     changes = np.dstack([-spreads[..., ::-1], np.zeros_like(spreads[..., :1]), spreads])
     return as_counts(np.log1p(last) + changes)
+
+
+def wave_by_growth(curve: Floats, needed: Floats) -> Floats:
+    """The chance that log(1 + count) rises by `needed`, from the last two weeks' growth. Few counts mean less.
+
+    Here a wave takes 4,000 a week, and one place has been doubling while the other has been steady:
+
+    >>> wave_by_growth(np.array([[650.0, 1300, 2600], [2000, 2000, 2000]]), np.log([4000 / 2600, 2])).round(2)
+    array([0.61, 0.16])
+    """
+    last = curve[..., -1]
+    growth = np.nan_to_num(np.diff(np.log1p(curve[..., -3:]))) @ np.array([0.2, 0.5]) * last / (last + 10)
+    spread = np.sqrt(0.35**2 + 0.5 / (last + 3))
+    chance: Floats = np.minimum(scipy.special.expit((0.1 + growth - needed) / spread), SUREST)
+    return chance
 
 
 def as_counts(logs: Floats) -> Floats:

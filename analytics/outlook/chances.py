@@ -3,13 +3,12 @@
 import numpy as np
 import scipy
 
-from ..arrays import Floats, Integers, ratio
+from ..arrays import Floats, Integers
 from ..settings import Settings
-from .calibration import known_sum, rolling_chance
+from .calibration import rolling_chance
 from .history import History
-from .scoring import HORIZONS, chance_above
+from .scoring import HORIZONS, SUREST, chance_above
 
-SUREST = 0.98  # No chance is stated as higher than this.
 _SHARES = np.array([0.6, 0.3, 0.1])  # of the networks' quantiles, their odds, and the analogues
 # The first months of an epidemic are unlike the rest, so calibration gets a say only after this many weeks,
 # and half of the say this much later.
@@ -27,13 +26,6 @@ def wave_chance(history: History, learned: Floats, odds: Floats, analogues: Floa
     weeks = (np.arange(len(blend))[:, None] - _FIRST_TRUST).clip(0)
     chance: Floats = np.minimum(blend + np.nan_to_num(calibrated - blend) * weeks / (weeks + _HALF_TRUST), SUREST)
     return chance
-
-
-def usual_wave_chance(history: History) -> Floats:
-    """(origins,): how often a wave has followed so far, in any place; NaN until one outcome is known."""
-    wave = np.where(history.usable, history.wave, np.nan)
-    known = known_sum(np.isfinite(wave) * 1.0, HORIZONS)
-    return ratio(known_sum(wave, HORIZONS) + 0.5, known + (known > 0))
 
 
 def moves(tier: Integers) -> Floats:

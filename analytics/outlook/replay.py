@@ -13,8 +13,8 @@ from ..errors import WaveAtlasError
 from ..progress import Progress, unwatched
 from . import chances
 from .analogues import Analogues, find_analogues
-from .baseline import as_counts
-from .calibration import ahead_so_far, widened
+from .baseline import as_counts, wave_by_growth
+from .calibration import ahead_so_far, known_sum, widened
 from .history import History, KnownOn, Standing, gather
 from .learner import learn
 from .options import OutlookOptions
@@ -90,11 +90,13 @@ def _assemble(
     """Fall back to the baselines wherever the models' record so far is no better."""
     gains = interval_score(history.baseline, history.following) - interval_score(model, history.following)
     modelled = ahead_so_far(gains, list(range(1, HORIZONS + 1)))
-    usual = chances.usual_wave_chance(history)
-    gains = (usual[:, None] - history.wave) ** 2 - (wave - history.wave) ** 2
+    by_growth = wave_by_growth(history.curve, history.change_for_wave)
+    gains = (by_growth - history.wave) ** 2 - (wave - history.wave) ** 2
     waves_modelled = ahead_so_far(gains[..., None], [HORIZONS])
 
-    standing = np.where(history.usable & np.isnan(usual)[:, None], Standing.TOO_LITTLE_HISTORY, history.standing)
+    overdue = history.estimated & (history.threshold <= history.curve[..., -1])
+    untested = known_sum(history.usable * np.isfinite(history.wave), HORIZONS) == 0
+    standing = np.where(history.usable & untested[:, None], Standing.TOO_LITTLE_HISTORY, history.standing)
 
     def given(values: Floats, where: Booleans = standing == Standing.OK) -> Floats:
         return np.where(where.reshape(where.shape + (1,) * (values.ndim - 2)), values, np.nan)
@@ -118,7 +120,7 @@ def _assemble(
         baseline=given(history.baseline) * unit[:, None, None].astype(np.float32),
         modelled=modelled,
         trend=trends(before, after),
-        wave_probability=given(np.where(waves_modelled[:, None], wave, usual[:, None] + history.threshold * 0)),
+        wave_probability=given(given(np.where(waves_modelled[:, None], wave, by_growth)), ~overdue),
         waves_modelled=waves_modelled,
         floor=history.floor,
         threshold=history.threshold * unit,

@@ -18,6 +18,7 @@ from .snapshot import units_of
 EVERY = slice(None)
 FEWEST_WEEKS = 7
 _FEWEST_TO_MATCH = 40
+_DECIMALS = 4  # for rates
 TRENDS = ("falling fast", "falling", "steady", "rising", "rising fast")
 _TREND_FACTORS = (1.2, 1.75)  # in two weeks
 
@@ -64,7 +65,7 @@ class Outlook:
     modelled: Booleans  # (origins,): if not, `quantiles` are the baseline's
     trend: Integers  # into `TRENDS`, or −1
     wave_probability: Floats
-    waves_modelled: Booleans  # (origins,): if not, every place has the usual probability
+    waves_modelled: Booleans  # (origins,): if not, `wave_probability` is from recent growth alone
     floor: Floats  # (origins,): per million
     threshold: Floats  # the count that two of the next four weeks must reach
     up: Floats  # the chance of a higher group a week later
@@ -94,19 +95,28 @@ class Outlook:
     @cached_property
     def to_rate(self) -> Floats:
         """(places,): multiplies a count into a rate per million a day."""
-        people = self.dataset.places["population"].fillna(MILLION if self.dataset.counts[self.metric].per else np.nan)
+        people = self.dataset.places["population"].fillna(self.dataset.counts[self.metric].per or np.nan)
         return np.asarray(MILLION / people / 7, dtype=float)
 
     @cached_property
-    def per_million(self) -> Booleans:
+    def is_rate(self) -> Booleans:
         """(places,): whether its "counts" are rates, which cannot be turned into counts without a population."""
         return np.asarray(units_of(self.dataset, self.metric) != 1)
 
+    @cached_property
+    def nouns(self) -> NDArray[np.str_]:
+        """(places,): what its numbers are of, such as "cases" or "cases per 100,000"."""
+        per = self.dataset.counts[self.metric].per
+        return np.where(self.is_rate, f"{self.metric} per {'million' if per == MILLION else f'{per:,}'}", self.metric)
+
+    @cached_property
+    def overdue(self) -> Booleans:
+        """Whether so many reports are missing that resuming them would count as a wave, which then has no chance."""
+        return self.given & np.isnan(self.wave_probability)
+
     def has_shape(self, origin: Any, place: Any) -> Any:
         """Whether there are enough people in the recent curve for a match with another to mean something."""
-        return np.nansum(self.curve[origin, place], axis=-1) >= np.where(
-            self.per_million[place], 1e-9, _FEWEST_TO_MATCH
-        )
+        return np.nansum(self.curve[origin, place], axis=-1) >= np.where(self.is_rate[place], 1e-9, _FEWEST_TO_MATCH)
 
     @cached_property
     def following(self) -> Floats:
@@ -121,11 +131,11 @@ class Outlook:
     @cached_property
     def warned(self) -> Booleans:
         """Whether a place is on the watchlist."""
-        return (self.wave_probability >= waves.WARNING) & self.waves_modelled[:, None]
+        return self.wave_probability >= waves.WARNING
 
-    def origin_at(self, date: np.datetime64) -> int:
-        """The last origin on or before a date, or −1."""
-        return int(np.searchsorted(self.origins, date, side="right")) - 1
+    def origin_at(self, date: np.datetime64 | str) -> int:
+        """The last origin on or before a date. The first has no outlook, so it also stands for earlier dates."""
+        return max(int(np.searchsorted(self.origins, np.datetime64(date, "D"), side="right")) - 1, 0)
 
     def analogues_of(self, origin: int, place: int) -> list[Analogue]:
         """The earlier moments most like this one, nearest first. A curve of very few has none."""
@@ -142,7 +152,8 @@ class Outlook:
     def to_frame(self, *, origin: int | slice = -1) -> pd.DataFrame:
         """A row for each place, horizon and quantile. A place with no forecast has no rows.
 
-        This and the other tables are for the last origin, or for `origin`: an index, or a slice such as `EVERY`.
+        This and the other tables are for the last origin, or for `origin`: an index, such as `origin_at` gives for
+        a date, or a slice, such as `EVERY`.
         """
         week, place, step, quantile = at = np.nonzero(
             np.isfinite(self.quantiles) & self._chosen(origin)[..., None, None]
@@ -153,22 +164,26 @@ class Outlook:
                 "horizon": step + 1,
                 "target_end_date": self.origins[week] + 7 * (step + 1),
                 "quantile": QUANTILES[quantile],
-                "value": self.quantiles[at].astype(float).round(2)
-                if self.per_million.any()
+                "value": self.quantiles[at].astype(float).round(_DECIMALS)
+                if self.is_rate.any()
                 else self.quantiles[at].astype(np.int64),
                 "method": pd.array(["baseline", "model"], dtype="str").take(self.modelled[week].astype(int)),
+                "unit": pd.array(self.nouns, dtype="str").take(place),
             }
         )
 
     def to_hubverse(self, *, origin: int | slice = -1) -> pd.DataFrame:
         """The same as a hubverse model-output table."""
-        table = self.to_frame(origin=origin)
+        table, places = self.to_frame(origin=origin), self.dataset.places.set_index("name")
+        # A hub knows a region by the identifier in its own target file.
+        keys = places["key"].str.removesuffix(".0")
+        locations = places["code"].replace("", None).fillna(keys.mask((keys == "") | keys.duplicated(keep=False)))
         return pd.DataFrame(
             {
                 "origin_date": table["origin"],
-                "target": f"wk inc {self.metric}",
+                "target": "wk inc " + table["unit"],
                 "horizon": table["horizon"],
-                "location": table["code"].where(table["code"] != "", table["place"]),
+                "location": table["place"].map(locations).fillna(table["place"]),
                 "target_end_date": table["target_end_date"],
                 "output_type": "quantile",
                 "output_type_id": table["quantile"],
@@ -192,10 +207,16 @@ class Outlook:
                 "wave_probability": self.wave_probability[at].round(4),
                 "trend": np.array([*TRENDS, ""])[self.trend[at]],
                 "status": np.array([standing.label for standing in Standing])[self.standing[at]],
-                "last_week": self.level[at].round(2),
-                "flag": np.select([given & self.backlog[at], given & self.estimated[at]], ["backlog", "estimated"], ""),
+                "last_week": self.level[at].round(_DECIMALS),
+                "reported": self.reported[at].round(_DECIMALS),
+                "unit": self.nouns[place],
+                "flag": np.select(
+                    [self.overdue[at], given & self.backlog[at], given & self.estimated[at]],
+                    ["overdue", "backlog", "estimated"],
+                    "",
+                ),
                 "rate": self.level[at] * self.to_rate[place],
-                "wave_threshold": np.where(given, self.threshold[at], np.nan).round(2),
+                "wave_threshold": np.where(given, self.threshold[at], np.nan).round(_DECIMALS),
                 "watchlist": self.warned[at],
                 "up_probability": self.up[at].round(4),
                 "down_probability": self.down[at].round(4),

@@ -8,6 +8,7 @@ from ..arrays import Floats
 QUANTILES = np.array([0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975])
 MEDIAN = 3  # its place in QUANTILES
 HORIZONS = 4  # weeks
+SUREST = 0.98  # No chance is stated as higher than this.
 
 
 def interval_score(quantiles: Floats, observed: Floats) -> Floats:

@@ -52,10 +52,9 @@ def people_of(dataset: Dataset) -> Floats:
 
 
 def units_of(dataset: Dataset, metric: str) -> Floats:
-    """(places,): turns the models' numbers into counts or, for a rate with no population, into rates per million."""
-    return np.where(
-        dataset.places["population"].isna() & bool(dataset.counts[metric].per), MILLION / people_of(dataset), 1
-    )
+    """(places,): turns the models' numbers into counts or, for a rate with no population, back into that rate."""
+    per = dataset.counts[metric].per
+    return np.where(dataset.places["population"].isna() & bool(per), per / people_of(dataset), 1)
 
 
 def take_snapshot(dataset: Dataset, metric: str) -> Snapshot:

@@ -8,9 +8,11 @@ from waveatlas.analytics.outlook.record import brier_skill, verdict
 from waveatlas.analytics.outlook.scoring import MEDIAN
 
 from ..words.formats import chance, day, number, roughly, sentence
+from ..words.outlook import wave_caveat
 from .terminal import MORE, say, show_table
 
 _FLAGS = {
+    "overdue": "Reports are overdue, and resuming them would count as a wave, so no chance of one is given",
     "estimated": "The latest reports are not in, so last week is an estimate",
     "backlog": "A recent spike looks like a backlog. It is left out of the forecast, but raises the bar for a wave",
 }
@@ -22,12 +24,12 @@ def note_limits(outlook: Outlook) -> None:
         say(f"No outlook ({status}): {listed(rows['place'])}.")
     for flag, rows in summary[summary["flag"] != ""].groupby("flag"):
         say(f"{_FLAGS[str(flag)]}: {listed(rows['place'])}.")
-    if outlook.per_million.any():
-        say("Where the data has a rate and no population, the figures are per million people.")
+    if outlook.is_rate.any():
+        say(f"Where the data has no population, the figures are {outlook.nouns[outlook.is_rate][0]}.")
     if outlook.given[-1].any() and not outlook.modelled[-1]:
         say("On this data the model has not yet beaten the no-change baseline, so these are the baseline’s forecasts.")
-    if outlook.given[-1].any() and not outlook.waves_modelled[-1]:
-        say("On this data the wave model has no proven skill yet, so every place gets the usual chance of a wave.")
+    if caveat := wave_caveat(outlook, -1):
+        say(caveat)
 
 
 def show_outlook(outlook: Outlook) -> None:

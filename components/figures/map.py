@@ -18,6 +18,7 @@ from ..palette import PALETTES, Palette
 from ..server.catalog import Entry
 from ..words.formats import between, day, number, percent, sentence
 from ..words.groups import SINGLE, WHY_GREY, Wording
+from ..words.outlook import wave_caveat
 from .common import Figure, Trace, figure, text, values
 
 _ROUND_NUMBERS = np.outer(10.0 ** np.arange(-6, 8), (1, 3)).ravel()
@@ -103,7 +104,7 @@ def _indices(words: Wording) -> _Layer:
 def wave_layer(words: Wording, outlook: Outlook) -> dict[str, Any]:
     """One more layer for `timeline`, sent when it is ready. Each window shows the outlook at its end."""
     analysis = words.analysis
-    origins = [max(outlook.origin_at(end), 0) for end in analysis.ends]
+    origins = [outlook.origin_at(end) for end in analysis.ends]
     percents = np.nan_to_num(outlook.wave_probability[origins] * 100).round().astype(int)
     labels = [
         f"Under {_WAVE_EDGES[0]}%",
@@ -117,22 +118,21 @@ def wave_layer(words: Wording, outlook: Outlook) -> dict[str, Any]:
     )
     greys = [
         *(sentence(standing.label) for standing in list(Standing)[1:]),
-        "No proven skill yet",
+        "Reports overdue",
         WHY_GREY[Status.NOT_SELECTED],
     ]
-    unproven = outlook.given[origins] & ~outlook.waves_modelled[origins, None]
     selected = analysis.status != Status.NOT_SELECTED
-    status = np.select([~selected, unproven], [len(greys), len(greys) - 1], outlook.standing[origins])
+    status = np.select([~selected, outlook.overdue[origins]], [len(greys), len(greys) - 1], outlook.standing[origins])
     headlines = [
         f"On {day(outlook.origins[at])}, {words.count(int(warned))} had a {WARNING:.0%} or higher chance of a "
         f"wave of {outlook.metric} within four weeks."
-        if outlook.waves_modelled[at] and outlook.given[at].any()
+        if outlook.given[at].any()
         else f"On {day(outlook.origins[at])}, the outlook could not say where a wave of {outlook.metric} was likely."
         for at, warned in zip(origins, (outlook.warned[origins] & selected).sum(axis=1), strict=True)
     ]
     return _with_greys(layer, status, greys) | {
         "percents": [",".join(map(str, row)) for row in percents.tolist()],
-        "notes": [f"From data up to {day(outlook.origins[at])}." for at in origins],
+        "notes": [f"From data up to {day(outlook.origins[at])}. {wave_caveat(outlook, at)}".strip() for at in origins],
         "headlines": headlines,
     }
 

@@ -78,7 +78,7 @@ def fan(prospects: Prospects, place: int, *, small: bool = False) -> Figure:
             | {"mode": "markers", "marker": marker}
         )
     # The widest range can be many times the rest, so it may run off the top.
-    top = max(float(np.nanmax([*past, *happened, *quantiles[:, -3]])) * 1.15, 1e-3 if outlook.per_million[place] else 4)
+    top = max(float(np.nanmax([*past, *happened, *quantiles[:, -3]])) * 1.15, 1e-3 if outlook.is_rate[place] else 4)
     top = min(max(top, quantiles.max() * 1.04), top * 1.4)
     if (threshold := float(outlook.threshold[at])) < top * 1.3:
         top = max(top, threshold * 1.1)

@@ -11,7 +11,7 @@ from ..figures.outlook import analogue_curves, fan
 from ..server.map_data import timeline_address
 from ..view import View
 from ..words.formats import sentence
-from ..words.outlook import ARROWS, Prospects, prospects_of, what_followed
+from ..words.outlook import ARROWS, Prospects, prospects_of, wave_caveat, what_followed
 from ..work.jobs import PendingError, UnavailableError
 from .parts import Updates, action, card, chart, figure_row, heading, page_link, progress_bar, progress_of
 
@@ -86,16 +86,11 @@ def _summary(prospects: Prospects, place: int) -> list[Component]:
     return [
         figure_row("Trend", f"{ARROWS[trend]} {sentence(trend)}"),
         html.P(f"At {prospects.level(place)}. {prospects.moves(place)}", className="explain"),
-        figure_row(
-            "Chance of a wave in 4 weeks"
-            if prospects.outlook.waves_modelled[prospects.origin]
-            else "Usual chance of a wave",
-            sentence(prospects.wave_chance(place)),
-        ),
+        figure_row("Chance of a wave in 4 weeks", sentence(prospects.wave_chance(place))),
         html.P(
-            prospects.warnings_so_far()
-            if prospects.outlook.waves_modelled[prospects.origin]
-            else prospects.wave_caveat(),
+            prospects.wave(place)
+            if prospects.outlook.overdue[prospects.origin, place]
+            else wave_caveat(prospects.outlook, prospects.origin) or prospects.warnings_so_far(),
             className="explain",
         ),
     ]
@@ -110,8 +105,6 @@ def watchlist(prospects: Prospects, most: int = _LISTED) -> list[Component]:
                 className="explain",
             )
         ]
-    if not outlook.waves_modelled[prospects.origin]:
-        return [html.P(prospects.wave_caveat(), className="explain")]
     rows = [
         action(
             [
@@ -134,7 +127,8 @@ def watchlist(prospects: Prospects, most: int = _LISTED) -> list[Component]:
     rest = [html.Details([html.Summary(more), *rows[most:]])] if len(rows) > most else []
     return [
         html.P(
-            f"{who} had a {WARNING:.0%} or higher chance of a wave starting within four weeks of {prospects.date}.",
+            f"{who} had a {WARNING:.0%} or higher chance of a wave starting within four weeks of {prospects.date}. "
+            + wave_caveat(outlook, prospects.origin),
             className="explain",
         ),
         *rows[:most],

@@ -130,7 +130,7 @@ def _warnings(prospects: Prospects, record: Record) -> list[Component]:
         meaning += f" always giving that figure (Brier skill {number(skill)})."
     outlook, upto = prospects.outlook, slice(prospects.origin + 1)
     if unproven := int((outlook.given[upto].any(axis=1) & ~outlook.waves_modelled[upto]).sum()):
-        meaning += f" This includes {unproven:,} weeks in which, with no proven skill, all were given the same chance."
+        meaning += f" This includes {unproven:,} weeks in which, with no proven model, they came from recent growth."
     return [
         *heading("The watchlist’s record", f"A warning is a chance of {WARNING:.0%} or more."),
         figure_row(f"Warned of in time, of {warnings.waves:,} waves", chance(warnings.share_caught)),

@@ -37,8 +37,8 @@ class Prospects:
 
     @cached_property
     def origin(self) -> int:
-        """On or before the end of the chosen place's window. The first has no outlook, so it stands for earlier."""
-        return max(self.outlook.origin_at(self.view.words.span(self.view.window, self.view.place)[1]), 0)
+        """On or before the end of the chosen place's window."""
+        return self.outlook.origin_at(self.view.words.span(self.view.window, self.view.place)[1])
 
     @property
     def date(self) -> str:
@@ -50,10 +50,10 @@ class Prospects:
         return Record(self.outlook, last=self.origin)
 
     def noun(self, place: int) -> str:
-        return self.outlook.metric + " per million" * bool(self.outlook.per_million[place])
+        return str(self.outlook.nouns[place])
 
     def amount(self, place: int, count: float, *, rough: bool = False) -> str:
-        if self.outlook.per_million[place]:
+        if self.outlook.is_rate[place]:
             return f"{roughly(count)} {self.noun(place)}"
         noun = self.outlook.metric
         noun = re.sub("s$", "", re.sub("ies$", "y", noun)) if round(count) == 1 else noun
@@ -73,7 +73,8 @@ class Prospects:
         return f"{'an estimated ' * estimated}{amount} in the last week"
 
     def wave_chance(self, place: int) -> str:
-        return chance(self.outlook.wave_probability[self.origin, place])
+        at = self.origin, place
+        return "unknown" if self.outlook.overdue[at] else chance(self.outlook.wave_probability[at])
 
     def heading_for(self, place: int) -> str:
         """The trend beside the level, and the forecast."""
@@ -99,22 +100,18 @@ class Prospects:
 
     def wave(self, place: int) -> str:
         at = self.origin, place
+        if self.outlook.overdue[at]:
+            return "Its latest reports are overdue, so the chance of a new wave is unknown."
         threshold = self.outlook.threshold[at]
-        amount = self.amount(place, threshold if self.outlook.per_million[place] else math.ceil(threshold))
+        amount = self.amount(place, threshold if self.outlook.is_rate[place] else math.ceil(threshold))
         parts = [
             f"The chance that a new wave starts within four weeks is {self.wave_chance(place)}.",
             f"It would count as a wave if two of those weeks each had {amount} or more.",
             "A recent spike looks like a backlog. The forecast leaves it out, but it raises that bar, "
             "so go by the trend too." * bool(self.outlook.backlog[at]),
-            self.wave_caveat() * (not self.outlook.waves_modelled[self.origin]),
+            wave_caveat(self.outlook, self.origin),
         ]
         return " ".join(filter(None, parts))
-
-    def wave_caveat(self) -> str:
-        return (
-            f"On this data the model has no proven skill yet, so every {self.view.words.place} is given the same "
-            "chance: how often a wave has followed so far."
-        )
 
     def warnings_so_far(self) -> str:
         warnings = self.record.warnings
@@ -159,6 +156,13 @@ class Prospects:
         small = self.outlook.threshold[self.origin, warned] < SMALL_WAVE
         order = np.lexsort((-self.outlook.wave_probability[self.origin, warned], small))
         return [int(place) for place in warned[order]]
+
+
+def wave_caveat(outlook: Outlook, origin: int) -> str:
+    """Blank unless the chances of a wave are the baseline's."""
+    if outlook.waves_modelled[origin] or not outlook.given[origin].any():
+        return ""
+    return "On this data the wave model has no proven skill yet, so the chances only assume that recent growth goes on."
 
 
 def what_followed(analogue: Analogue) -> str:
