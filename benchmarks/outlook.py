@@ -70,6 +70,15 @@ def elsewhere(name: str, dataset: Dataset, metric: str = "") -> tuple[Record, li
     return record, [name, *(f"{value:.3f}" for value in scores), f"{seconds:.0f}"]
 
 
+def us_states(public: Path) -> Dataset:
+    cases, deaths = (
+        pd.read_csv(public / "jhu_us" / f"time_series_covid19_{name}_US.csv").groupby("Province_State")
+        for name in ("confirmed", "deaths")
+    )
+    table = cases.sum(numeric_only=True).filter(like="/").rename_axis("state")
+    return load(table.assign(population=deaths["Population"].sum()).reset_index(), counts="cumulative")
+
+
 def report(public: Path) -> None:
     archive, samples = load(public / "jhu"), public / "samples"
     targets = pd.read_csv(public / "hub" / "targets.csv", parse_dates=["origin"])
@@ -93,6 +102,8 @@ def report(public: Path) -> None:
     others = (
         ("Johns Hopkins, deaths", archive, "deaths"),
         ("Embedded, cases", load(), ""),
+        ("US states, cases", us_states(public), ""),
+        ("Texas counties, cases", load(public / "jhu_us", where=("Province_State=Texas",)), ""),
         ("WHO weekly, cases", load(samples / "WHO-COVID-19-global-data_weekly_2025.csv"), ""),
         ("Mpox, cases", load(samples / "owid-monkeypox-data.csv"), ""),
         (

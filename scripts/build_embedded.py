@@ -189,9 +189,10 @@ def us_shapes(folder: Path, level: str) -> list[dict[str, Any]]:
 
     features = []
     for state in topology["objects"]["states"]["geometries"]:
-        name, whole = state["properties"]["name"], np.vstack(outlines(state) or [[0, 0]])
+        name = state["properties"]["name"]
         if int(state["id"]) > 56 and name not in INSETS:
             continue
+        whole = np.vstack(outlines(state))
         middle = (whole.min(axis=0) + whole.max(axis=0)) / 2
         *scale, centre = INSETS.get(name, (1, 1, middle))
         shapes = [each for each in topology["objects"][level]["geometries"] if each["id"].startswith(state["id"])]

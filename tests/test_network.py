@@ -245,6 +245,11 @@ def test_the_preset_is_the_papers_date_and_uses_tests(public):
     assert {feature.name: feature.trust.sum() for feature in found}["curve of tests"] > 50
 
 
+def test_a_few_odd_places_do_not_make_a_hairball_of_the_rest(public):
+    network = build_network(load(public / "samples" / "owid-monkeypox-data.csv"))
+    assert (network.graph.degree.mean() < 12, network.cohesion.modularity[0] > 0.3) == (True, True)
+
+
 def test_recoveries_are_left_out_once_they_have_ended(archive):
     early, late = (features.describe(archive.as_of(date), NetworkOptions())[0] for date in ("2021-06-01", "2022-01-01"))
     assert "recoveries" in early.metrics

@@ -86,7 +86,9 @@ def test_the_presets_date_holds_unless_another_is_typed():
 def test_the_command_keeps_one_places_peers():
     table, _ = run("--runs", 3, "--place", "spain")
     assert (table["code"][0], table["group"].nunique(), "FRA" in set(table["code"][:4])) == ("ESP", 1, True)
-    assert "“Martinique” is left out. No figure for GDP." in run("--runs", 1, "--place", "MTQ")[1]
+    refusal = run("--runs", 1, "--place", "MTQ")[1]
+    assert "“Martinique” is left out. No figure for GDP." in refusal
+    assert "add: --variables population,area,cases,deaths" in refusal
     assert "no place called “Atlantis”" in run("--place", "Atlantis")[1]
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 from made_up import tidy
 
-from waveatlas.analytics import WaveAtlasError, load
+from waveatlas.analytics import Settings, WaveAtlasError, load
 from waveatlas.analytics.data import store
 from waveatlas.analytics.data.sources import fetched_file
 from waveatlas.analytics.peers.analysis import find_peers
@@ -117,6 +117,20 @@ def test_built_in_facts_are_per_person_and_never_guessed():
     assert reasons["Martinique"] == "No figure for GDP"
     assert chosen(load())[0]["gdp"][["Singapore", "Malta"]].tolist() == pytest.approx([63_600, 33_900], rel=0.01)
     assert "waveatlas data fetch worldbank" in reasons["gdp-ppp"]
+
+
+def test_a_place_that_was_mostly_silent_is_not_taken_for_one_with_few_cases():
+    series = {name: np.full(100, 50.0 + at) for at, name in enumerate(TOWNS)}
+    series["Town A"][40:], series["Town B"][70:] = 0, 0
+    dataset = load(tidy(series))
+    assert chosen(dataset)[1]["Town A"] == "Not reporting for most of the time"
+    assert select(dataset, PeerOptions()).silence.tolist() == [0.3, 0, 0, 0, 0, 0, 0]
+
+
+@pytest.mark.parametrize(("data", "options", "message"), [(counts(), None, "load"), (None, Settings(), "PeerOptions")])
+def test_the_wrong_kind_of_argument_is_named(data, options, message):
+    with pytest.raises(WaveAtlasError, match=message):
+        find_peers(load() if data is None else data, options)
 
 
 def test_a_users_gdp_replaces_the_built_in_one_and_is_never_mixed_with_it():

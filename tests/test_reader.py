@@ -233,6 +233,15 @@ def test_bad_input_names_its_cause(read, rows, message):
         read(rows)
 
 
+def test_weeks_that_end_on_different_days_are_dated_by_the_last(read):
+    fridays = pd.date_range("2021-01-01", periods=30, freq="7D")
+    days = {"A": 0, "B": 0, "C": 0, "D": 2}
+    rows = [f"{name},{day + pd.Timedelta(days=late):%F},5" for name, late in days.items() for day in fridays]
+    assert str(read("\n".join(["place,date,new_cases", *rows])).dates[0]) == "2021-01-03"
+    one_late = [rows[0].replace("01-01", "01-02"), *rows[1:90]]
+    assert str(read("\n".join(["place,date,new_cases", *one_late])).dates[0]) == "2021-01-01"
+
+
 def test_ecdcs_weekly_indicators_become_metrics(read):
     header = "country,country_code,continent,population,indicator,"
     header += "weekly_count,year_week,rate_14_day,cumulative_count,source\n"

@@ -7,6 +7,7 @@ from typing import Any
 from joblib import delayed
 from numpy.typing import NDArray
 
+from ..arguments import options_for
 from ..arrays import Integers
 from ..data.dataset import Dataset
 from ..errors import WaveAtlasError
@@ -34,7 +35,7 @@ def analyze(
     Windows whose curves are the same as in an `earlier` analysis are copied from it. The rest run on threads or,
     given its scheduler's address, on a `dask` cluster. `progress` gets the windows done, and their total.
     """
-    settings = settings or Settings()
+    settings = options_for(dataset, settings, Settings)
     require_populations(dataset, settings)
     with on_cluster(dask):
         return analyze_curves(

@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager
 
 from threadpoolctl import threadpool_limits
 
+from ..arguments import options_for
 from ..data.dataset import Dataset
 from ..progress import Progress, unwatched
 from .communities import Communities, find_communities
@@ -28,7 +29,7 @@ def build_network(
     >>> bool(table.loc["ESP", "community"] == table.loc["ITA", "community"] != table.loc["BRA", "community"])
     True
     """
-    options = options or NetworkOptions()
+    options = options_for(dataset, options, NetworkOptions)
     dataset = compared_part(dataset, options)
     with one_thread():
         profiles, graph, communities = cluster(dataset, options, stage(progress, 0, 0.7))

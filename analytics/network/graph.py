@@ -131,7 +131,9 @@ def _best_epsilon(distance: Floats, sigma: float, radii: Floats, usual: Booleans
             eigenvalues = np.linalg.eigvalsh(laplacian(weights[np.ix_(core, core)])).astype(float)
             scores[at] = clarity(eigenvalues) * covered[at] ** 4
     scores[:, 0] = 0  # Linking everything always makes one clear family.
-    if count := finest_clear(scores.max(axis=0)):
+    # The best of many thresholds is often just clear by chance, and a dense one would then make a hairball.
+    if scores.max() >= 2 * CLEAR:
+        count = finest_clear(scores.max(axis=0))
         # Of the thresholds that show them well, the strictest that leaves out the fewest.
         good = scores[:, count - 1] >= max(0.8 * scores[:, count - 1].max(), CLEAR)
         return thresholds[(covered * good).argmax()]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..arguments import options_for
 from ..arrays import Days, Integers
 from ..data.dataset import Dataset
 from ..progress import Progress, unwatched
@@ -25,7 +26,7 @@ def community_history(
     dataset: Dataset, options: NetworkOptions | None = None, *, progress: Progress = unwatched
 ) -> History:
     """A few dates, whole weeks apart, from two weeks after half the places had begun to the last."""
-    options = options or NetworkOptions()
+    options = options_for(dataset, options, NetworkOptions)
     dataset = compared_part(dataset, options)
     begun = (np.cumsum(dataset.counts[dataset.metric(options.metric)].values > 0, axis=1) > 0).sum(axis=0)
     first = dataset.dates[np.argmax(begun >= max(begun[-1] / 2, FEWEST_PLACES))]

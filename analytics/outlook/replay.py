@@ -7,6 +7,7 @@ import numpy as np
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
+from ..arguments import options_for
 from ..arrays import Booleans, Days, Floats, carry_forward
 from ..data.dataset import Dataset
 from ..errors import WaveAtlasError
@@ -41,7 +42,7 @@ def forecast(
     Nothing dated after an origin shapes its outlook. For daily data, `weekday` (Monday is 0) chooses other origins.
     For data that was revised, `known_on` gives the dataset as it stood on a date.
     """
-    options = options or OutlookOptions()
+    options = options_for(dataset, options, OutlookOptions)
     metric, origins = dataset.metric(options.metric), _origins(dataset, weekday)
     done, steps = count(1), 3 * len(origins) + PRACTICE_WEEKS
 
@@ -95,7 +96,7 @@ def _assemble(
     waves_modelled = ahead_so_far(gains[..., None], [HORIZONS])
 
     overdue = history.estimated & (history.threshold <= history.curve[..., -1])
-    untested = known_sum(history.usable * np.isfinite(history.wave), HORIZONS) == 0
+    untested = known_sum((history.usable & np.isfinite(history.wave)).astype(float), HORIZONS) == 0
     standing = np.where(history.usable & untested[:, None], Standing.TOO_LITTLE_HISTORY, history.standing)
 
     def given(values: Floats, where: Booleans = standing == Standing.OK) -> Floats:

@@ -135,7 +135,7 @@ class Outlook:
 
     def origin_at(self, date: np.datetime64 | str) -> int:
         """The last origin on or before a date. The first has no outlook, so it also stands for earlier dates."""
-        return max(int(np.searchsorted(self.origins, np.datetime64(date, "D"), side="right")) - 1, 0)
+        return max(int(np.searchsorted(self.origins, np.datetime64(date), side="right")) - 1, 0)
 
     def analogues_of(self, origin: int, place: int) -> list[Analogue]:
         """The earlier moments most like this one, nearest first. A curve of very few has none."""

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..arguments import options_for
 from ..data.dataset import Dataset
 from ..errors import WaveAtlasError
 from ..phrases import plural
@@ -29,7 +30,7 @@ def find_peers(dataset: Dataset, options: PeerOptions | None = None, *, progress
     >>> peers.to_frame().columns[:5].tolist()
     ['code', 'place', 'group', 'x', 'y']
     """
-    options = options or PeerOptions()
+    options = options_for(dataset, options, PeerOptions)
     selection = select(dataset, options)
     return Peers(selection, options, **cluster(selection, options, progress))
 

@@ -11,7 +11,7 @@ from ..data.dataset import Dataset
 from ..errors import WaveAtlasError, listed, quoted
 from ..phrases import joined, plural
 from .options import LATEST, PAPER_VARIABLES, PeerOptions
-from .variables import Role, Variable, all_variables, key_of
+from .variables import Role, Variable, all_variables, key_of, silent_share
 
 FEWEST_PLACES = 6
 MOST_PLACES = 5000
@@ -39,6 +39,11 @@ class Selection:
     scaled: Floats  # (compared, variables): what is clustered
     unused: list[Unused]
     left_out: dict[int, str]  # a place's row -> why
+    silence: Floats  # (compared,): the share of the time that each was not reporting
+
+    def known_for(self, row: int) -> list[Variable]:
+        """The variables in use that a place has a figure for."""
+        return [variable for variable in self.variables if not np.isnan(variable.values[row])]
 
 
 def at_date(dataset: Dataset, totals_to: str) -> Dataset:
@@ -71,7 +76,8 @@ def select(dataset: Dataset, options: PeerOptions) -> Selection:
         )
     sized = dataset.places["population"].notna().to_numpy()
     per_person = options.scaling == "per-person" and sized.mean() >= 0.5
-    known = all_variables(dataset, per_person=per_person)
+    silence = silent_share(dataset)
+    known = all_variables(dataset, silence, per_person=per_person)
     wanted, absent = _asked_for(known, options.variables)
 
     used: list[Variable] = []
@@ -104,7 +110,7 @@ def select(dataset: Dataset, options: PeerOptions) -> Selection:
     }
     values = np.column_stack([variable.values[kept] for variable in used])
     scaled = np.column_stack([_scaled(variable, variable.values[kept], options.scaling) for variable in used])
-    return Selection(dataset, used, np.flatnonzero(kept), values, scaled, unused, left_out)
+    return Selection(dataset, used, np.flatnonzero(kept), values, scaled, unused, left_out, silence[kept])
 
 
 def _asked_for(known: list[Variable], names: tuple[str, ...]) -> tuple[list[Variable], list[Unused]]:

@@ -5,12 +5,14 @@ from enum import Enum
 
 import numpy as np
 
-from ..arrays import Floats, ratio
+from ..arrays import Floats, Integers, ratio
+from ..data.cleaning import Flag, clean
 from ..data.dataset import MILLION, Dataset
 from ..data.vocabulary import words
 from .facts import facts_of
 
 FETCH = "Add the World Bank’s with --data, or run: waveatlas data fetch worldbank"
+_MOST_SILENCE = 0.5  # of the time. Beyond this, a low total says more about the reporting than the epidemic.
 _SILENT_FROM = 100  # cases beside which a total of no recoveries or no tests means that none are reported
 
 
@@ -38,8 +40,8 @@ class Variable:
     doubtful: tuple[int, ...] = ()  # places whose zero is more likely silence
 
 
-def all_variables(dataset: Dataset, *, per_person: bool) -> list[Variable]:
-    """Every variable of the paper and of the dataset at its last date, usable or not."""
+def all_variables(dataset: Dataset, silence: Floats, *, per_person: bool) -> list[Variable]:
+    """Every variable of the paper and of the dataset at its last date, usable or not. See `silent_share`."""
     people = dataset.places["population"].to_numpy(float)
     nothing = np.full(len(people), np.nan)
     facts, others = facts_of(dataset)
@@ -68,10 +70,25 @@ def all_variables(dataset: Dataset, *, per_person: bool) -> list[Variable]:
                 power, label="Purchasing power per person", values=ratio(power.values, people), traits=incomes
             )
     counts = [_total(dataset, metric, per_person) for metric in dataset.counts]
+    if per_person:  # The paper's recipe takes totals as they are.
+        silent = np.flatnonzero(silence > _MOST_SILENCE)
+        counts = [_without(each, silent, "Not reporting for most of the time") for each in counts]
     taken = {variable.name for variable in (population, *counts)}
     own = [_own(name + " (own)" * (name in taken), known.values, known.source) for name, known in others.items()]
     replaced = {key_of(name) for name in others}
     return [population, *(each for each in (area, gdp, power) if key_of(each.name) not in replaced), *counts, *own]
+
+
+def silent_share(dataset: Dataset) -> Floats:
+    """(places,): the share of the periods in which each was not reporting."""
+    share: Floats = (clean(dataset, dataset.metric()).flags == Flag.NOT_REPORTING).mean(axis=1)
+    return share
+
+
+def _without(variable: Variable, rows: Integers, why: str) -> Variable:
+    values = variable.values.copy()
+    values[rows] = np.nan
+    return replace(variable, values=values, gaps=variable.gaps | dict.fromkeys(rows.tolist(), why))
 
 
 def _own(name: str, values: Floats, source: str) -> Variable:

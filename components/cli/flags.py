@@ -85,5 +85,7 @@ def changes(kind: type[Options], flags: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def chosen(kind: type[Chosen], flags: dict[str, Any]) -> Chosen:
-    return kind.from_preset(flags.get("preset", "standard"), **changes(kind, flags))
+def chosen(kind: type[Chosen], flags: dict[str, Any], **with_as_of: Any) -> Chosen:
+    """`with_as_of` undoes the settings that fix a preset's date, so that a typed date goes on top of it."""
+    given = (with_as_of if flags["as_of"] else {}) | changes(kind, flags)
+    return kind.from_preset(flags.get("preset", "standard"), **given)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from waveatlas.analytics.network.options import DETECTIONS, NetworkOptions
+from waveatlas.analytics.network.options import DETECTIONS, LATEST, NetworkOptions
 
 from .flags import chosen, data_flags, data_request, option_flags, output_flag
 
@@ -32,7 +32,7 @@ def network(output: Path | None, exports: tuple[Path, ...], **flags: Any) -> Non
     from ..words.network import NetworkWords
     from . import terminal
 
-    options = chosen(NetworkOptions, flags)
+    options = chosen(NetworkOptions, flags, until=LATEST)
     for path in exports:
         files_for(path)  # A wrong extension is refused before the work.
     dataset = terminal.load(data_request(flags), output)

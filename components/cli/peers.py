@@ -1,7 +1,7 @@
 """The `peers` command."""
 
+import shlex
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +9,7 @@ import click
 
 from waveatlas.analytics import WaveAtlasError
 from waveatlas.analytics.errors import quoted
+from waveatlas.analytics.options import join_list
 from waveatlas.analytics.peers.options import LATEST, PeerOptions
 
 from .flags import chosen, data_flags, data_request, option_flags, output_flag
@@ -37,9 +38,7 @@ def peers(place: str | None, table: str, output: Path | None, **flags: Any) -> N
 
     if place and table != "groups":
         raise WaveAtlasError(f"--place chooses among the groups, so it does not go with --table {table}.")
-    options = chosen(PeerOptions, flags)
-    if flags["as_of"] and not flags["totals_to"]:  # A date that was typed goes on top of the preset's.
-        options = replace(options, totals_to=LATEST)
+    options = chosen(PeerOptions, flags, totals_to=LATEST)
     dataset = terminal.load(data_request(flags), output)
     row = dataset.find(place) if place else None
     if place and row is None:
@@ -62,8 +61,9 @@ def peers(place: str | None, table: str, output: Path | None, **flags: Any) -> N
     elif row is None:
         terminal.deliver(frame, output, lambda: peers_terminal.show_groups(found))
     elif (position := found.position(row)) is None:
-        name = dataset.places["name"][row]
-        raise WaveAtlasError(f"{quoted(name)} is left out. {found.selection.left_out[row]}. Try other --variables.")
+        name, known = dataset.places["name"][row], tuple(each.name for each in found.selection.known_for(row))
+        remedy = f" To include it, add: --variables {shlex.quote(join_list(known))}" * bool(known)
+        raise WaveAtlasError(f"{quoted(name)} is left out. {found.selection.left_out[row]}.{remedy}")
     else:
         kept = frame.iloc[[position, *found.peers_of(position)]]
         terminal.deliver(kept, output, lambda: peers_terminal.show_peers(found, position))

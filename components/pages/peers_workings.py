@@ -81,12 +81,10 @@ def inputs(view: View, words: PeerWords) -> list[Component]:
 
 def remedy(view: View, words: PeerWords, row: int) -> list[Component]:
     """For a place that is left out: compare on what it does have."""
-    variables = words.selection.variables
-    lacking = [variable for variable in variables if math.isnan(variable.values[row])]
-    if len(lacking) == len(variables):
+    if not (known := words.selection.known_for(row)):
         return []
-    offer = f"Compare without {joined([variable.subject for variable in lacking])}"
-    change = _comparing_on([variable.name for variable in variables if variable not in lacking])
+    offer = f"Compare without {joined([each.subject for each in words.selection.variables if each not in known])}"
+    change = _comparing_on([variable.name for variable in known])
     return [html.P([action(offer, change), f" to include {view.words.the(row)}."], className="notice peers-remedy")]
 
 

@@ -80,12 +80,14 @@ class PeerWords:
         return f"The groups are the consensus of {runs} runs.{fewer}"
 
     def firmness(self, position: int) -> str:
-        value = self.peers.firmness[position]
+        value, silence = self.peers.firmness[position], self.selection.silence[position]
+        doubt = f" It was not reporting for {silence:.0%} of the time, so its totals may be far too low."
+        doubt *= bool(silence >= 0.2)
         if math.isnan(value):
-            return "A single run cannot say how firm its membership is." * (len(self.peers.runs) == 1)
+            return ("A single run cannot say how firm its membership is." * (len(self.peers.runs) == 1) + doubt).strip()
         return (
             f"Its membership is {firmness_name(value)}: over {len(self.peers.runs)} runs, "
-            f"it was grouped with {chance(value)} of these peers on average."
+            f"it was grouped with {chance(value)} of these peers on average.{doubt}"
         )
 
     def left_out(self) -> dict[str, str]:
