@@ -43,6 +43,8 @@ def _curve(own: Series, people: Floats) -> dict[str, Floats]:
         **{f"peak of {span}": np.nanmax(weeks[:, -span:], axis=1) - now for span in (8, 26, 56)},
         **{f"trough of {span}": now - np.nanmin(weeks[:, -span:], axis=1) for span in (8, 20)},
         **{f"chance in {span}": 1 / np.sqrt(1 + _mean(own.weeks[:, -span:])) for span in (1, 4)},
+        "season ahead": log(_mean(own.weeks[:, -51:-47])) - log(_mean(own.weeks[:, -55:-51])),
+        "season level": log(_mean(own.weeks[:, -52:-46])) - now,
         "acceleration": now - 2 * weeks[:, -2] + weeks[:, -3],
         "since peak": log(np.nanargmax(newest_first, axis=1)),
         "since trough": log(np.nanargmin(newest_first, axis=1)),
