@@ -113,13 +113,27 @@ window.WaveAtlas = window.WaveAtlas || {};
     return !path && params.layer === "wave" && !params.place ? waveLayer(timeline).headlines?.[window] : undefined;
   };
 
+  // plotly projects every shape anew for any change, so while the slider moves, what it has drawn is only recoloured.
+  const recolour = (timeline, layer, window, theme) => {
+    const shapes = document.querySelectorAll("#map .trace.choropleth:first-child path");
+    if (shapes.length !== timeline.shaped.length + timeline.spare.length) return false;
+    const colourOf = (place) => layer.colours[theme][classOf(layer, window, place)];
+    timeline.shaped.forEach((place, at) => shapes[at].setAttribute("fill", colourOf(place)));
+    document.querySelectorAll("#map path.point").forEach((dot, at) => (dot.style.fill = colourOf(timeline.markers[at])));
+    return true;
+  };
+
+  let recoloured = false;
+  atlas.finishPainting = () => recoloured && atlas.paint();
+
   atlas.paint = () => {
     const { timeline, params, window } = atlas.state;
     if (!timeline || !$("legend")) return;
     const theme = document.documentElement.dataset.theme;
     const name = params.layer === "wave" || Object.hasOwn(timeline.layers, params.layer) ? params.layer : "group";
     const layer = timeline.layers[name] ?? waveLayer(timeline);
-    globalThis.dash_clientside.set_props("map", { figure: figure(timeline, layer, window, theme, params) });
+    recoloured = document.body.classList.contains("behind") && recolour(timeline, layer, window, theme);
+    if (!recoloured) globalThis.dash_clientside.set_props("map", { figure: figure(timeline, layer, window, theme, params) });
     document.querySelector("#map .hoverlayer")?.replaceChildren(); // After a tap, a label would stay and go stale.
     $("legend").replaceChildren(...legend(timeline, layer, window, theme));
     for (const button of document.querySelectorAll("[data-set^='layer=']")) {

@@ -40,6 +40,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     clearTimeout(settling);
     document.body.classList.remove("behind");
     set("view", { data: { ...context(), serial: ++state.drawn } });
+    atlas.finishPainting();
   };
 
   // What a page says of itself: its own headline, or that it is waiting or has failed.

@@ -61,6 +61,21 @@ def test_the_slider_repaints_the_map_with_no_server(visit):
     expect(page).to_have_url(re.compile("date=2020-04-20"))
 
 
+def test_a_moving_slider_shows_the_colours_that_plotly_then_draws(visit):
+    page = visit("/?date=2020-04-13&layer=rate")
+    page.wait_for_function(f"() => {FILLS}")
+    before, moving, rested = page.evaluate("""async () => {
+      const colours = () => [...document.querySelectorAll("#map path:is(.choroplethlocation, .point)")]
+        .map((path) => getComputedStyle(path).fill);
+      const before = colours();
+      WaveAtlas.go({ date: "2020-07-13" });
+      const moving = colours();
+      await new Promise((resolve) => document.querySelector("#map .js-plotly-plot").once("plotly_afterplot", resolve));
+      return [before, moving, colours()];
+    }""")
+    assert before != moving == rested
+
+
 def test_play_runs_to_the_end(visit):
     page = visit("/?date=2020-07-13")
     page.get_by_role("button", name="Play").click()
