@@ -95,11 +95,11 @@ class History:
 def gather(known_on: KnownOn, origins: Days, metric: str, floor: float, tick: Callable[[], None]) -> History:
     rows: list[dict[str, Any]] = []
 
-    def keep(row: dict[str, Any]) -> None:
-        rows.append(row)
-        tick()
+    def row_at(origin: dt.date) -> dict[str, Any]:
+        tick()  # On the task's own thread, so that a pause in reporting progress is a pause in the work.
+        return _at_origin(known_on, origin, metric)
 
-    run_all((delayed(_at_origin)(known_on, origin, metric) for origin in origins.tolist()), keep)
+    run_all(map(delayed(row_at), origins.tolist()), rows.append)
     names = [row.pop("names") for row in rows][-1]
     arrays = {name: np.stack([row.pop(name) for row in rows]) for name in list(rows[0])}
     millions, fortnight = people_of(known_on(origins[-1].item())) / MILLION, arrays.pop("fortnight")

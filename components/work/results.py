@@ -31,6 +31,7 @@ T = TypeVar("T")
 _TICK = 0.1  # seconds between looks at work that another process is doing
 _HEARTBEAT = 0.3
 _GIVING_WAY = 5  # ticks that each step of slow work pauses, at most, while a reader waits for quick work
+_HOLDING_BACK = 50  # the same, before each of the host's own jobs
 _PROGRESS_KEPT = 2  # seconds; the progress of a dead worker must not be shown for long
 _FAILURE_KEPT = 60
 _FAILURES = {"refused": WaveAtlasError, "failed": UnavailableError}
@@ -82,6 +83,7 @@ class Results:
         """Compute the host's own jobs in turn, and keep them in memory whatever readers ask for."""
         held: dict[str, Any] = {}
         for job in jobs:
+            self._give_way(_HOLDING_BACK)
             try:
                 held[job.key] = self._held[job.key] = self.get(job)
             except WaveAtlasError:
@@ -172,10 +174,7 @@ class Results:
             nonlocal fraction
             fraction = done / max(total, 1)
             progress(done, total)
-            for _ in range(_GIVING_WAY * job.slow):
-                if not self._public.shared.read_note("running", "quick"):
-                    break
-                time.sleep(_TICK)
+            self._give_way(_GIVING_WAY * job.slow)
 
         if (result := self._restored(job, shelf)) is not _MISSING:
             return result
@@ -198,6 +197,12 @@ class Results:
                 if job.update:
                     shelf.shared.write(job.series_key, {"key": np.array(key)})
         return result
+
+    def _give_way(self, ticks: int) -> None:
+        for _ in range(ticks):
+            if not self._public.shared.read_note("running", "quick"):
+                break
+            time.sleep(_TICK)
 
     def _remembered(self, key: str, shelf: _Shelf) -> Any:
         with suppress(KeyError):
