@@ -75,8 +75,10 @@ def us_states(public: Path) -> Dataset:
         pd.read_csv(public / "jhu_us" / f"time_series_covid19_{name}_US.csv").groupby("Province_State")
         for name in ("confirmed", "deaths")
     )
-    table = cases.sum(numeric_only=True).filter(like="/").rename_axis("state")
-    return load(table.assign(population=deaths["Population"].sum()).reset_index(), counts="cumulative")
+    table = cases.sum(numeric_only=True).filter(like="/")
+    return load(
+        pd.concat([deaths["Population"].sum(), table], axis=1).copy().reset_index(names="state"), counts="cumulative"
+    )
 
 
 def report(public: Path) -> None:

@@ -6,7 +6,7 @@ from .words.groups import SINGLE, WHY_GREY
 
 # Each reason to be grey has its own shade, from `absent` (0) to `silent` (1).
 _GREYS = dict(zip(WHY_GREY.values(), (1.0, 0.72, 0.48, 0.28, 0.62, 0.38, 0.16), strict=True))
-_GREYS |= {"Index undefined": 0.2, "Too little history": 0.3, "Reports overdue": 0.45, "Not in the data": 0.0}
+_GREYS |= {"Index undefined": 0.2, "Too little history": 0.3, "Not in the data": 0.0}
 
 
 @dataclass(frozen=True)

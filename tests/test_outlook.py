@@ -113,7 +113,7 @@ def test_faults_in_the_last_days_raise_no_warning():
     summary = forecast(load(tidy(series))).summary().set_index("place").loc[["Dump", "Overdue", "Once"]]
     assert summary["flag"].tolist() == ["backlog", "overdue", "estimated"]
     assert summary["last_week"].tolist() == pytest.approx([700, 700, 5])
-    assert summary["wave_probability"].isna().tolist() == [False, True, False]
+    assert summary.loc["Overdue", ["wave_threshold", "trend"]].tolist() == [1400, "steady"]
     assert (summary["reported"]["Dump"], summary["watchlist"].any()) == (3500, False)
 
 

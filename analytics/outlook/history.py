@@ -57,6 +57,7 @@ class History:
     grouping: dict[str, NDArray[Any]]  # the standard analysis of the window that ends at the origin
     floor: Floats  # (origins,): per million a week
     threshold: Floats  # the weekly count that a wave must reach
+    reported_threshold: Floats  # the same, even where overdue reports lower it
 
     @cached_property
     def usable(self) -> Booleans:
@@ -103,11 +104,14 @@ def gather(known_on: KnownOn, origins: Days, metric: str, floor: float, tick: Ca
     names = [row.pop("names") for row in rows][-1]
     arrays = {name: np.stack([row.pop(name) for row in rows]) for name in list(rows[0])}
     millions, fortnight = people_of(known_on(origins[-1].item())) / MILLION, arrays.pop("fortnight")
-    floors, threshold = waves.thresholds(fortnight, arrays["curve"][..., -1], millions, floor)
+    floors, as_reported = waves.thresholds(fortnight, arrays["curve"][..., -1], millions, floor)
+    repaired = arrays["curve"][..., -2:].sum(axis=2)
+    threshold = np.where(arrays["estimated"] & (as_reported < waves.OVERDUE * repaired), repaired, as_reported)
     reach = np.log1p(threshold) - np.log1p(arrays["curve"][..., -1])
     arrays["features"] = np.dstack([arrays["features"], reach.astype(np.float32)])
     grouping = {name: arrays.pop(name) for name in GROUPING}
-    return History(**arrays, names=[*names, "threshold"], grouping=grouping, floor=floors, threshold=threshold)
+    arrays |= {"floor": floors, "threshold": threshold, "reported_threshold": as_reported}
+    return History(**arrays, names=[*names, "threshold"], grouping=grouping)
 
 
 def _at_origin(known_on: KnownOn, origin: dt.date, metric: str) -> dict[str, Any]:

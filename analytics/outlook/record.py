@@ -147,7 +147,7 @@ class Record:
         outlook = self.outlook
         warned, wave = outlook.warned & self._judged, (outlook.wave == 1) & self._judged
         start, place = np.nonzero(wave & ~np.pad(wave, ((1, 0), (0, 0)))[:-1])
-        onset = 1 + (outlook.following[start, place] >= outlook.threshold[start, place, None]).argmax(axis=1)
+        onset = 1 + (outlook.following[start, place] >= outlook.reported_threshold[start, place, None]).argmax(axis=1)
         weeks = np.arange(HORIZONS)
         timely = (warned & wave)[start[:, None] + weeks, place[:, None]] & (weeks < onset[:, None])
         leads = (onset - timely.argmax(axis=1))[timely.any(axis=1)]

@@ -8,7 +8,7 @@ from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from ..arguments import options_for
-from ..arrays import Booleans, Days, Floats, carry_forward
+from ..arrays import Days, Floats, carry_forward
 from ..data.dataset import Dataset
 from ..errors import WaveAtlasError
 from ..progress import Progress, unwatched
@@ -95,18 +95,19 @@ def _assemble(
     gains = (by_growth - history.wave) ** 2 - (wave - history.wave) ** 2
     waves_modelled = ahead_so_far(gains[..., None], [HORIZONS])
 
-    overdue = history.estimated & (history.threshold <= history.curve[..., -1])
     untested = known_sum((history.usable & np.isfinite(history.wave)).astype(float), HORIZONS) == 0
     standing = np.where(history.usable & untested[:, None], Standing.TOO_LITTLE_HISTORY, history.standing)
 
-    def given(values: Floats, where: Booleans = standing == Standing.OK) -> Floats:
-        return np.where(where.reshape(where.shape + (1,) * (values.ndim - 2)), values, np.nan)
+    def given(values: Floats) -> Floats:
+        return np.where(standing.reshape(standing.shape + (1,) * (values.ndim - 2)) == Standing.OK, values, np.nan)
 
     quantiles = given(np.where(modelled[:, None, None, None], model, history.baseline))
-    # The trend spans two weeks: last week and next or, since the baseline foresees no change, the last two.
+    # The trend spans last week and next, or else the last two: the baseline foresees no change, and after overdue
+    # reports the model foresees their catching up.
     weeks = carry_forward(history.curve[..., :-4:-1])
-    before = np.where(modelled[:, None], weeks[..., 1], weeks[..., 2])
-    after = np.where(modelled[:, None], quantiles[:, :, 0, MEDIAN], given(weeks[..., 0]))
+    foreseen = modelled[:, None] & ~(history.threshold > history.reported_threshold)
+    before = np.where(foreseen, weeks[..., 1], weeks[..., 2])
+    after = np.where(foreseen, quantiles[:, :, 0, MEDIAN], given(weeks[..., 0]))
     (up, down), unit = chances.move_chances(history), units_of(dataset, metric)
     return Outlook(
         dataset,
@@ -121,10 +122,11 @@ def _assemble(
         baseline=given(history.baseline) * unit[:, None, None].astype(np.float32),
         modelled=modelled,
         trend=trends(before, after),
-        wave_probability=given(given(np.where(waves_modelled[:, None], wave, by_growth)), ~overdue),
+        wave_probability=given(np.where(waves_modelled[:, None], wave, by_growth)),
         waves_modelled=waves_modelled,
         floor=history.floor,
         threshold=history.threshold * unit,
+        reported_threshold=history.reported_threshold * unit,
         up=given(up),
         down=given(down),
         analogues=np.where((standing == Standing.OK)[..., None, None], analogues.nearest, -1),

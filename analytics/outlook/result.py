@@ -68,6 +68,7 @@ class Outlook:
     waves_modelled: Booleans  # (origins,): if not, `wave_probability` is from recent growth alone
     floor: Floats  # (origins,): per million
     threshold: Floats  # the count that two of the next four weeks must reach
+    reported_threshold: Floats  # the same, even where overdue reports lower it. The record is scored on this.
     up: Floats  # the chance of a higher group a week later
     down: Floats
     analogues: Integers  # (…, 3, 2): see `analogues_of`
@@ -111,8 +112,8 @@ class Outlook:
 
     @cached_property
     def overdue(self) -> Booleans:
-        """Whether so many reports are missing that resuming them would count as a wave, which then has no chance."""
-        return self.given & np.isnan(self.wave_probability)
+        """Whether so many reports are missing that the threshold comes from the estimate of them."""
+        return self.given & (self.threshold > self.reported_threshold)
 
     def has_shape(self, origin: Any, place: Any) -> Any:
         """Whether there are enough people in the recent curve for a match with another to mean something."""
@@ -126,12 +127,12 @@ class Outlook:
     @cached_property
     def wave(self) -> Floats:
         """Whether a wave then started: 1, 0 or NaN."""
-        return waves.started(self.following, self.threshold)
+        return waves.started(self.following, self.reported_threshold)
 
     @cached_property
     def warned(self) -> Booleans:
-        """Whether a place is on the watchlist."""
-        return self.wave_probability >= waves.WARNING
+        """Whether a place is on the watchlist. No warning rests on an estimate of overdue reports."""
+        return (self.wave_probability >= waves.WARNING) & ~self.overdue
 
     def origin_at(self, date: np.datetime64 | str) -> int:
         """The last origin on or before a date. The first has no outlook, so it also stands for earlier dates."""

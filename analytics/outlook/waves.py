@@ -6,6 +6,7 @@ from ..arrays import Floats
 
 HIGHEST_FLOOR = 70.0  # per million a week: the floor for COVID-19 cases
 FEWEST_PEOPLE = 10  # a week
+OVERDUE = 0.6  # With less than this share of the last two weeks reported, merely resuming would nearly be a wave.
 WARNING = 0.4  # the chance from which a place is on the watchlist
 _ROUND_NUMBERS = np.outer(10.0 ** np.arange(-3, 2), (1, 2, 5)).ravel()
 

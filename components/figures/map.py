@@ -116,13 +116,9 @@ def wave_layer(words: Wording, outlook: Outlook) -> dict[str, Any]:
     layer = _Layer(
         f"The chance that a wave of {outlook.metric} starts within four weeks", labels, colours, classes, len(labels)
     )
-    greys = [
-        *(sentence(standing.label) for standing in list(Standing)[1:]),
-        "Reports overdue",
-        WHY_GREY[Status.NOT_SELECTED],
-    ]
+    greys = [*(sentence(standing.label) for standing in list(Standing)[1:]), WHY_GREY[Status.NOT_SELECTED]]
     selected = analysis.status != Status.NOT_SELECTED
-    status = np.select([~selected, outlook.overdue[origins]], [len(greys), len(greys) - 1], outlook.standing[origins])
+    status = np.where(selected, outlook.standing[origins], len(greys))
     headlines = [
         f"On {day(outlook.origins[at])}, {words.count(int(warned))} had a {WARNING:.0%} or higher chance of a "
         f"wave of {outlook.metric} within four weeks."

@@ -87,12 +87,7 @@ def _summary(prospects: Prospects, place: int) -> list[Component]:
         figure_row("Trend", f"{ARROWS[trend]} {sentence(trend)}"),
         html.P(f"At {prospects.level(place)}. {prospects.moves(place)}", className="explain"),
         figure_row("Chance of a wave in 4 weeks", sentence(prospects.wave_chance(place))),
-        html.P(
-            prospects.wave(place)
-            if prospects.outlook.overdue[prospects.origin, place]
-            else wave_caveat(prospects.outlook, prospects.origin) or prospects.warnings_so_far(),
-            className="explain",
-        ),
+        html.P(wave_caveat(prospects.outlook, prospects.origin) or prospects.warnings_so_far(), className="explain"),
     ]
 
 

@@ -71,12 +71,6 @@ def write_briefing(view: View) -> Briefing:
     return Briefing(headline, standfirst, sections | {"tiles": Markup().join(tiles)}, prospects, pending)
 
 
-def _is_proven(prospects: Prospects, place: int) -> bool:
-    """Whether the chance of a wave can stand with no caveat beside it."""
-    outlook, origin = prospects.outlook, prospects.origin
-    return bool(outlook.waves_modelled[origin] and not outlook.overdue[origin, place])
-
-
 def _headline(prospects: Prospects, place: int) -> str:
     outlook, words = prospects.outlook, prospects.view.words
     count = float(outlook.level[prospects.origin, place])
@@ -84,7 +78,7 @@ def _headline(prospects: Prospects, place: int) -> str:
     wave = f", and the chance of a wave within four weeks was {prospects.wave_chance(place)}"
     return (
         f"On {prospects.date}, {prospects.noun(place)} in {words.the(place)} were {prospects.trend(place)} at "
-        f"{level} a week{wave * _is_proven(prospects, place)}."
+        f"{level} a week{wave * bool(outlook.waves_modelled[prospects.origin])}."
     )
 
 
@@ -99,10 +93,10 @@ def _group_tile(view: View, place: int) -> Markup:
 
 def _outlook_tiles(prospects: Prospects, place: int) -> list[Markup]:
     outlook, origin, trend = prospects.outlook, prospects.origin, prospects.trend(place)
-    if _is_proven(prospects, place) and len(events := prospects.record.waves[1]):
+    if outlook.waves_modelled[origin] and len(events := prospects.record.waves[1]):
         note = f"within four weeks; {chance(events.mean())} is usual"
     else:
-        note = "reports are overdue" if outlook.overdue[origin, place] else "within four weeks; a rough guide"
+        note = "within four weeks; a rough guide"
     wave = _TILE.format("Wave chance", sentence(prospects.wave_chance(place)), note)
     return [_TILE.format("Trend", f"{ARROWS[trend]}\N{NO-BREAK SPACE}{sentence(trend)}", prospects.level(place)), wave]
 
@@ -127,11 +121,10 @@ def _stands(view: View, place: int) -> Markup:
 
 
 def _heading(prospects: Prospects, place: int) -> Markup:
-    reliability = ""
-    if not prospects.outlook.overdue[prospects.origin, place]:
-        warned = prospects.outlook.warned[prospects.origin, place]
-        verdict = "This counts as a warning" if warned else "This is not a warning"
-        reliability = f"{verdict}; those start at {WARNING:.0%}. {prospects.warnings_so_far()}"
+    warned = prospects.outlook.warned[prospects.origin, place]
+    verdict = "This counts as a warning" if warned else "This is not a warning"
+    reliability = f"{verdict}; those start at {WARNING:.0%}. {prospects.warnings_so_far()}"
+    reliability *= not prospects.outlook.overdue[prospects.origin, place]
     return _section("Where it is heading", prospects.heading_for(place), prospects.wave(place), reliability)
 
 

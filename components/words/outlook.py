@@ -73,8 +73,7 @@ class Prospects:
         return f"{'an estimated ' * estimated}{amount} in the last week"
 
     def wave_chance(self, place: int) -> str:
-        at = self.origin, place
-        return "unknown" if self.outlook.overdue[at] else chance(self.outlook.wave_probability[at])
+        return chance(self.outlook.wave_probability[self.origin, place])
 
     def heading_for(self, place: int) -> str:
         """The trend beside the level, and the forecast."""
@@ -100,8 +99,6 @@ class Prospects:
 
     def wave(self, place: int) -> str:
         at = self.origin, place
-        if self.outlook.overdue[at]:
-            return "Its latest reports are overdue, so the chance of a new wave is unknown."
         threshold = self.outlook.threshold[at]
         amount = self.amount(place, threshold if self.outlook.is_rate[place] else math.ceil(threshold))
         parts = [
@@ -109,6 +106,8 @@ class Prospects:
             f"It would count as a wave if two of those weeks each had {amount} or more.",
             "A recent spike looks like a backlog. The forecast leaves it out, but it raises that bar, "
             "so go by the trend too." * bool(self.outlook.backlog[at]),
+            "Its latest reports are overdue, so this rests on an estimate, and no warning is given."
+            * bool(self.outlook.overdue[at]),
             wave_caveat(self.outlook, self.origin),
         ]
         return " ".join(filter(None, parts))
