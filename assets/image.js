@@ -46,7 +46,7 @@ window.WaveAtlas = window.WaveAtlas || {};
       }
     };
     write(atlas.titleOf(chart), 19, "ink", 700);
-    write($("headline").textContent, 13, "ink");
+    write((chart.id === "map" && atlas.layerHeadline(true)) || $("headline").textContent, 13, "ink");
     if (part.querySelector(".tools + .explain, h2 + .explain")) write(part.querySelector(".tools + .explain, h2 + .explain").textContent, 13, "muted");
     y += 12;
     for (const plot of plots) {

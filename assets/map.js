@@ -108,9 +108,10 @@ window.WaveAtlas = window.WaveAtlas || {};
     if (atlas.state.params.layer === "wave") atlas.show();
   };
 
-  atlas.layerHeadline = () => {
+  // The page leads with the chosen place, but the map by itself leads with what it shows.
+  atlas.layerHeadline = (alone = atlas.embedded && atlas.state.params.chart === "map") => {
     const { params, path, timeline, window } = atlas.state;
-    return !path && params.layer === "wave" && !params.place ? waveLayer(timeline).headlines?.[window] : undefined;
+    return !path && params.layer === "wave" && (alone || !params.place) ? waveLayer(timeline).headlines?.[window] : undefined;
   };
 
   // plotly projects every shape anew for any change, so while the slider moves, what it has drawn is only recoloured.

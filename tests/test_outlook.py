@@ -99,8 +99,8 @@ def test_no_warning_rests_on_one_unconfirmed_report(period):
         spiked[-back] *= factor
     summary = forecast(load(tidy(series, period=period))).summary()
     spiked = summary[summary["place"].str.startswith("x")]
-    assert (set(spiked["flag"]), set(spiked["wave_method"]), spiked["watchlist"].any()) == (
-        {"backlog"},
+    assert (set(spiked["flag"]) - {"backlog"}, set(spiked["wave_method"]), spiked["watchlist"].any()) == (
+        {"unconfirmed"},
         {"model"},
         False,
     )
@@ -111,10 +111,22 @@ def test_faults_in_the_last_days_raise_no_warning():
     series = epidemics(20, 140) | {name: np.full(140, 100.0) for name in ("Dump", "Overdue")} | {"Once": np.zeros(140)}
     series["Dump"][-2:], series["Overdue"][-12:], series["Once"][-9:] = 1500, 0, [5, *[np.nan] * 8]
     summary = forecast(load(tidy(series))).summary().set_index("place").loc[["Dump", "Overdue", "Once"]]
-    assert summary["flag"].tolist() == ["backlog", "overdue", "estimated"]
+    assert summary["flag"].tolist() == ["unconfirmed", "overdue", "estimated"]
     assert summary["last_week"].tolist() == pytest.approx([700, 700, 5])
     assert summary.loc["Overdue", ["wave_threshold", "trend"]].tolist() == [1400, "steady"]
     assert (summary["reported"]["Dump"], summary["watchlist"].any()) == (3500, False)
+
+
+def test_a_weekly_surge_that_was_already_under_way_is_believed_and_has_no_false_match():
+    series = {f"Flat {at}": np.full(12, 300.0 + at) for at in range(6)} | {"Surge": [3] * 8 + [33, 391, 3465, 27486]}
+    surge = forecast(load(tidy(series, period=7))).summary().iloc[-1]
+    assert surge[["last_week", "flag", "trend", "watchlist", "analogue"]].tolist() == [
+        27486,
+        "",
+        "rising fast",
+        True,
+        "",
+    ]
 
 
 def test_a_new_outbreak_is_warned_of_and_a_place_with_none_is_not():

@@ -44,6 +44,13 @@ def test_a_place_with_no_count_yet_is_not_passed_off_as_surely_low():
     assert ["may not be counted here" in page for page in doubted] == [True, False]
 
 
+def test_a_briefing_leads_with_a_jump_that_it_cannot_explain_yet(tmp_path):
+    tidy({"Jump": [300] * 11 + [2400], "Flat": [300] * 12}, period=7).to_csv(path := tmp_path / "a.csv", index=False)
+    client, _ = serve(path)
+    client.get("/download/outlook.csv")
+    assert "jumped to 2,400 cases. It is too early" in tag(client.get("/brief?place=Jump").text, "description")
+
+
 def test_the_briefing_is_in_the_page_before_any_script(client):
     page = client.get("/brief?place=P07&date=2021-04-16").text
     text = page[page.index('id="preface"') : page.index("<script src")]

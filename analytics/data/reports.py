@@ -145,8 +145,10 @@ def unconfirmed(reports: Reports, levels: Floats, spans: Integers) -> Booleans:
     which = np.flatnonzero(newest & (levels * spans >= 4 * FEW) & (np.arange(len(levels)) - reports.first >= 4))
     steps = [*range(-7, 0), 1, 2]
     around = reports.near(levels, which, steps)
-    # A week is compared with where the weeks before it were heading, give or take chance.
-    heading = around[:, 6] * np.maximum(around[:, 6] / around[:, 5], around[:, 5] / around[:, 6]).clip(max=3)
+    # A week is compared with where the weeks before it were heading, give or take chance. A rise may be gathering
+    # pace, and a fall may have been a late report.
+    growth = around[:, 6] / around[:, 5]
+    heading = around[:, 6] * np.maximum(growth**2, np.minimum(1 / growth, 3))
     by_week = np.maximum(heading + np.sqrt(heading / spans[which]), around[:, 7])
     # A backlog may come in over two or three days, so those can bear each other out only so far.
     older = (around * (reports.near(days_ago, which, steps) >= 3)).max(axis=1)

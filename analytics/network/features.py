@@ -139,7 +139,7 @@ def _check_size(dataset: Dataset, metric: str, places: int) -> None:
     if places < FEWEST_PLACES:
         raise WaveAtlasError(
             f"A network needs at least {FEWEST_PLACES} places with {metric}, and by {dataset.dates[-1]} the data has "
-            f"{places}. Choose a later date (--until), or use data with more places."
+            f"{places}. Compare up to a later date, or use data with more places."
         )
 
 

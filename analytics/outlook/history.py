@@ -50,6 +50,7 @@ class History:
     reported: Floats  # the last week's count as reported
     estimated: Booleans  # whether the last week's cleaned count is partly an estimate
     backlog: Booleans  # whether one was taken out of the last two weeks
+    unconfirmed: Booleans  # whether that was most of the last week's count, and too new to be sure of
     roughness: Floats
     baseline: Floats  # (…, HORIZONS, QUANTILES)
     features: Floats  # (…, features)
@@ -138,6 +139,7 @@ def _at_origin(known_on: KnownOn, origin: dt.date, metric: str) -> dict[str, Any
         "fortnight": np.where(np.isnan(reported), own.weeks, reported)[:, -2:].sum(axis=1),
         "estimated": (own.flags[:, -1] == Flag.ESTIMATED).any(axis=1),
         "backlog": (own.flags[:, -2:] == Flag.BACKLOG).any(axis=(1, 2)),
+        "unconfirmed": (own.flags[:, -1, -3:] == Flag.BACKLOG).any(axis=1) & (reported[:, -1] > 2 * own.weeks[:, -1]),
         "roughness": roughness(own),
         "baseline": no_change(own.weeks, reported),
         "features": features,

@@ -15,7 +15,7 @@ from ..progress import Progress, unwatched
 from . import chances
 from .analogues import Analogues, find_analogues
 from .baseline import as_counts, wave_by_growth
-from .calibration import ahead_so_far, known_sum, widened
+from .calibration import FEWEST_EVENTS, ahead_so_far, known_sum, widened
 from .history import History, KnownOn, Standing, gather
 from .learner import learn
 from .options import OutlookOptions
@@ -89,13 +89,14 @@ def _assemble(
     dataset: Dataset, metric: str, origins: Days, history: History, model: Floats, wave: Floats, analogues: Analogues
 ) -> Outlook:
     """Fall back to the baselines wherever the models' record so far is no better."""
+    untested = known_sum((history.usable & np.isfinite(history.wave)).astype(float), HORIZONS) == 0
     gains = interval_score(history.baseline, history.following) - interval_score(model, history.following)
     modelled = ahead_so_far(gains, list(range(1, HORIZONS + 1)))
     by_growth = wave_by_growth(history.curve, history.change_for_wave)
     gains = (by_growth - history.wave) ** 2 - (wave - history.wave) ** 2
-    waves_modelled = ahead_so_far(gains[..., None], [HORIZONS])
+    enough = known_sum(np.where(history.usable & ~untested[:, None], history.wave, 0), HORIZONS) >= FEWEST_EVENTS
+    waves_modelled = ahead_so_far(gains[..., None], [HORIZONS]) & enough
 
-    untested = known_sum((history.usable & np.isfinite(history.wave)).astype(float), HORIZONS) == 0
     standing = np.where(history.usable & untested[:, None], Standing.TOO_LITTLE_HISTORY, history.standing)
 
     def given(values: Floats) -> Floats:
@@ -117,6 +118,7 @@ def _assemble(
         curve=history.curve * unit[:, None],
         reported=history.reported * unit,
         backlog=history.backlog,
+        unconfirmed=history.unconfirmed,
         estimated=history.estimated,
         quantiles=quantiles * unit[:, None, None].astype(np.float32),
         baseline=given(history.baseline) * unit[:, None, None].astype(np.float32),

@@ -18,6 +18,8 @@ from .snapshot import units_of
 EVERY = slice(None)
 FEWEST_WEEKS = 7
 _FEWEST_TO_MATCH = 40
+_FURTHEST = np.log(3)  # the mean gap between two log curves, from the week of the match, that still look alike
+_PER = {100: "cent", MILLION: "million"}
 _DECIMALS = 4  # for rates
 TRENDS = ("falling fast", "falling", "steady", "rising", "rising fast")
 _TREND_FACTORS = (1.2, 1.75)  # in two weeks
@@ -60,6 +62,7 @@ class Outlook:
     reported: Floats  # the week that ends at the origin, with negative days as zero
     estimated: Booleans  # whether that week's cleaned count is partly an estimate
     backlog: Booleans  # whether one was taken out of the last two weeks; it still raises the threshold
+    unconfirmed: Booleans  # whether that was most of the last week's count, and may yet prove to be real
     quantiles: Floats  # (…, HORIZONS, QUANTILES)
     baseline: Floats  # the same, for no change
     modelled: Booleans  # (origins,): if not, `quantiles` are the baseline's
@@ -108,7 +111,7 @@ class Outlook:
     def nouns(self) -> NDArray[np.str_]:
         """(places,): what its numbers are of, such as "cases" or "cases per 100,000"."""
         per = self.dataset.counts[self.metric].per
-        return np.where(self.is_rate, f"{self.metric} per {'million' if per == MILLION else f'{per:,}'}", self.metric)
+        return np.where(self.is_rate, f"{self.metric} per {_PER.get(per, f'{per:,}')}", self.metric)
 
     @cached_property
     def overdue(self) -> Booleans:
@@ -118,6 +121,12 @@ class Outlook:
     def has_shape(self, origin: Any, place: Any) -> Any:
         """Whether there are enough people in the recent curve for a match with another to mean something."""
         return np.nansum(self.curve[origin, place], axis=-1) >= np.where(self.is_rate[place], 1e-9, _FEWEST_TO_MATCH)
+
+    def resembles(self, origin: Any, place: Any, then: Any, other: Any) -> Any:
+        """Whether an earlier moment is alike enough to be shown. Even the nearest may not be."""
+        gaps = np.log1p(self.curve[origin, place]) - np.log1p(self.curve[then, other])
+        gaps = np.nan_to_num(gaps - gaps[..., -1:])
+        return (then >= 0) & self.has_shape(origin, place) & (np.abs(gaps).mean(axis=-1) <= _FURTHEST)
 
     @cached_property
     def following(self) -> Floats:
@@ -139,7 +148,7 @@ class Outlook:
         return max(int(np.searchsorted(self.origins, np.datetime64(date), side="right")) - 1, 0)
 
     def analogues_of(self, origin: int, place: int) -> list[Analogue]:
-        """The earlier moments most like this one, nearest first. A curve of very few has none."""
+        """The earlier moments most like this one, nearest first. A curve of very few, or unlike any, has none."""
         return [
             Analogue(
                 int(other),
@@ -147,7 +156,7 @@ class Outlook:
                 np.concatenate([self.curve[then, other], self.curve[then + HORIZONS, other, -HORIZONS:]]),
             )
             for then, other in self.analogues[origin, place]
-            if then >= 0 and self.has_shape(origin, place)
+            if self.resembles(origin, place, then, other)
         ]
 
     def to_frame(self, *, origin: int | slice = -1) -> pd.DataFrame:
@@ -197,7 +206,7 @@ class Outlook:
         week, place = at = np.nonzero(self._chosen(origin))
         given, names = self.given[at], self.dataset.places["name"].to_numpy()
         then, other = self.analogues[week, place, 0].T
-        alike = (then >= 0) & self.has_shape(*at)
+        alike = self.resembles(week, place, then, other)
 
         def method(modelled: Booleans) -> NDArray[np.str_]:
             return np.where(given, np.where(modelled[week], "model", "baseline"), "")
@@ -212,8 +221,8 @@ class Outlook:
                 "reported": self.reported[at].round(_DECIMALS),
                 "unit": self.nouns[place],
                 "flag": np.select(
-                    [self.overdue[at], given & self.backlog[at], given & self.estimated[at]],
-                    ["overdue", "backlog", "estimated"],
+                    [given & each[at] for each in (self.unconfirmed, self.overdue, self.backlog, self.estimated)],
+                    ["unconfirmed", "overdue", "backlog", "estimated"],
                     "",
                 ),
                 "rate": self.level[at] * self.to_rate[place],

@@ -12,6 +12,7 @@ from ..words.outlook import wave_caveat
 from .terminal import MORE, say, show_table
 
 _FLAGS = {
+    "unconfirmed": "The latest reports jump. That may be a backlog or a surge, and is left out for now",
     "overdue": "Most of last week’s reports are overdue, so its figures rest on an estimate and no warning is given",
     "estimated": "The latest reports are not in, so last week is an estimate",
     "backlog": "A recent spike looks like a backlog. It is left out of the forecast, but raises the bar for a wave",

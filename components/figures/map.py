@@ -18,7 +18,7 @@ from ..palette import PALETTES, Palette
 from ..server.catalog import Entry
 from ..words.formats import between, day, number, percent, sentence
 from ..words.groups import SINGLE, WHY_GREY, Wording
-from ..words.outlook import wave_caveat
+from ..words.outlook import wave_caveat, who_is_warned
 from .common import Figure, Trace, figure, text, values
 
 _ROUND_NUMBERS = np.outer(10.0 ** np.arange(-6, 8), (1, 3)).ravel()
@@ -118,13 +118,14 @@ def wave_layer(words: Wording, outlook: Outlook) -> dict[str, Any]:
     )
     greys = [*(sentence(standing.label) for standing in list(Standing)[1:]), WHY_GREY[Status.NOT_SELECTED]]
     selected = analysis.status != Status.NOT_SELECTED
-    status = np.where(selected, outlook.standing[origins], len(greys))
+    silent = analysis.status == Status.NOT_REPORTING
+    status = np.select([~selected, silent], [len(greys), Standing.NOT_REPORTING], outlook.standing[origins])
     headlines = [
-        f"On {day(outlook.origins[at])}, {words.count(int(warned))} had a {WARNING:.0%} or higher chance of a "
-        f"wave of {outlook.metric} within four weeks."
+        f"On {day(outlook.origins[at])}, {who_is_warned(words, int(warned), outlook.given[at])} had a "
+        f"{WARNING:.0%} or higher chance of a wave of {outlook.metric} within four weeks."
         if outlook.given[at].any()
         else f"On {day(outlook.origins[at])}, the outlook could not say where a wave of {outlook.metric} was likely."
-        for at, warned in zip(origins, (outlook.warned[origins] & selected).sum(axis=1), strict=True)
+        for at, warned in zip(origins, (outlook.warned[origins] & (status == 0)).sum(axis=1), strict=True)
     ]
     return _with_greys(layer, status, greys) | {
         "percents": [",".join(map(str, row)) for row in percents.tolist()],

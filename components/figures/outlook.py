@@ -114,7 +114,7 @@ def analogue_curves(prospects: Prospects, place: int) -> Figure:
     view, analogues = prospects.view, prospects.analogues(place)
     palette, own = view.palette, prospects.outlook.curve[prospects.origin, place]
     if not analogues:
-        return message(palette, "Too few to match")
+        return message(palette, "No match")
     weeks = list(range(1 - len(own), HORIZONS + 1))
     heights = [np.log2((each.weeks + 1) / (each.weeks[len(own) - 1] + 1)) for each in analogues]
     mine = np.log2((own + 1) / (own[-1] + 1))

@@ -11,7 +11,7 @@ from ..figures.outlook import analogue_curves, fan
 from ..server.map_data import timeline_address
 from ..view import View
 from ..words.formats import sentence
-from ..words.outlook import ARROWS, Prospects, prospects_of, wave_caveat, what_followed
+from ..words.outlook import SMALL_WAVE, Prospects, prospects_of, wave_caveat, what_followed, who_is_warned
 from ..work.jobs import PendingError, UnavailableError
 from .parts import Updates, action, card, chart, figure_row, heading, page_link, progress_bar, progress_of
 
@@ -82,12 +82,16 @@ def draw(view: View) -> Updates:
 
 
 def _summary(prospects: Prospects, place: int) -> list[Component]:
-    trend = prospects.trend(place)
     return [
-        figure_row("Trend", f"{ARROWS[trend]} {sentence(trend)}"),
+        figure_row("Trend", prospects.trend_label(place)),
         html.P(f"At {prospects.level(place)}. {prospects.moves(place)}", className="explain"),
         figure_row("Chance of a wave in 4 weeks", sentence(prospects.wave_chance(place))),
-        html.P(wave_caveat(prospects.outlook, prospects.origin) or prospects.warnings_so_far(), className="explain"),
+        html.P(
+            "That is if the jump is only a backlog." * bool(prospects.outlook.unconfirmed[prospects.origin, place])
+            or wave_caveat(prospects.outlook, prospects.origin)
+            or prospects.warnings_so_far(),
+            className="explain",
+        ),
     ]
 
 
@@ -117,7 +121,10 @@ def watchlist(prospects: Prospects, most: int = _LISTED) -> list[Component]:
         )
         for place in places[:_MOST_LISTED]
     ]
-    who = sentence(view.words.count(len(places))) if places else f"No {view.words.place}"
+    small = next((at for at, place in enumerate(places[: len(rows)]) if prospects.is_small(place)), 0)
+    if small:
+        rows[small] = html.Div([html.H3(f"Waves of under {SMALL_WAVE} a week"), rows[small]])
+    who = sentence(who_is_warned(view.words, len(places), outlook.given[prospects.origin]))
     more = f"The next {len(rows) - most}" if len(places) > len(rows) else f"{len(rows) - most} more"
     rest = [html.Details([html.Summary(more), *rows[most:]])] if len(rows) > most else []
     return [

@@ -5,6 +5,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from waveatlas.analytics.errors import listed
+from waveatlas.analytics.phrases import joined
 
 from ..figures.medoids import medoids
 from ..geography import REGIONS
@@ -18,7 +19,8 @@ _BOUNDARIES = (
     "Boundaries are from Natural Earth and imply no view on any territory’s status. Crimea is drawn in Ukraine; "
     "Kosovo and Taiwan are shown as the sources report them. Dots are places too small to draw."
 )
-_CENSUS = "Shapes: US Census Bureau. Alaska, Hawaii and Puerto Rico are moved and not to scale."
+_CENSUS = "Shapes: US Census Bureau."
+_MOVED = ("Alaska", "Hawaii", "Puerto Rico")
 _MAP_NOTES = {
     "world": _BOUNDARIES,
     "states": _CENSUS,
@@ -64,6 +66,8 @@ def layout() -> list[Component]:
 def draw(view: View) -> Updates:
     words, geography, panel = view.words, view.entry.geography, place_panel.draw(view)
     note = _MAP_NOTES[geography.kind]
+    if note == _CENSUS and any(name.endswith(_MOVED) for name in (*words.names, *geography.spare)):
+        note += f" {joined(list(_MOVED))} are moved and not to scale."
     if geography.missing:
         note += f" Not on the map: {listed(words.names[row] for row in geography.missing)}."
     explanation = (

@@ -10,7 +10,7 @@ from dash.development.base_component import Component
 from waveatlas.analytics import Outlook, OutlookOptions, WaveAtlasError
 from waveatlas.analytics.outlook.calibration import FEWEST_EVENTS
 from waveatlas.analytics.outlook.record import Record, brier_skill, verdict
-from waveatlas.analytics.outlook.waves import WARNING
+from waveatlas.analytics.outlook.waves import FEWEST_PEOPLE, HIGHEST_FLOOR, WARNING
 from waveatlas.analytics.phrases import joined
 
 from ..figures.record import reliability, score_by_place, score_over_time
@@ -119,9 +119,11 @@ def _signals(record: Record) -> list[Component]:
 def _warnings(prospects: Prospects, record: Record) -> list[Component]:
     warnings, (_, events) = record.warnings, record.waves
     skill = brier_skill(*record.waves)
+    few = f" and {FEWEST_PEOPLE} people" * bool(prospects.outlook.floor[prospects.origin] < HIGHEST_FLOOR)
     meaning = (
         "A wave starts when two of the next four weeks each reach twice the mean of the last two, "
-        f"and {number(prospects.outlook.floor[prospects.origin])} per million."
+        f"and {number(prospects.outlook.floor[prospects.origin])} per million a week{few}. "
+        "A warning is in time if it comes before the first of those weeks has ended."
     )
     if len(events):
         meaning += f" That followed {chance(events.mean())} of weeks."

@@ -16,7 +16,7 @@ from ..view import View
 from ..work.jobs import PendingError, UnavailableError
 from .formats import chance, day, percent, roughly, sentence
 from .groups import SINGLE, WHY_GREY
-from .outlook import ARROWS, SMALL_WAVE, Prospects, prospects_of, what_followed
+from .outlook import SMALL_WAVE, Prospects, prospects_of, what_followed
 
 SECTIONS = ("tiles", "stands", "heading", "before", "limits")
 _TILE = Markup("<div><small>{}</small><strong>{}</strong><small>{}</small></div>")
@@ -73,8 +73,13 @@ def write_briefing(view: View) -> Briefing:
 
 def _headline(prospects: Prospects, place: int) -> str:
     outlook, words = prospects.outlook, prospects.view.words
+    if outlook.unconfirmed[prospects.origin, place]:
+        return (
+            f"In the week to {prospects.date}, reports in {words.the(place)} jumped to {prospects.reported(place)}. "
+            "It is too early to tell whether that is a backlog or a surge."
+        )
     count = float(outlook.level[prospects.origin, place])
-    level = f"{'about ' * (count > 0)}{roughly(count)}"
+    level = f"{'an estimated ' if outlook.overdue[prospects.origin, place] else 'about ' * (count > 0)}{roughly(count)}"
     wave = f", and the chance of a wave within four weeks was {prospects.wave_chance(place)}"
     return (
         f"On {prospects.date}, {prospects.noun(place)} in {words.the(place)} were {prospects.trend(place)} at "
@@ -92,13 +97,15 @@ def _group_tile(view: View, place: int) -> Markup:
 
 
 def _outlook_tiles(prospects: Prospects, place: int) -> list[Markup]:
-    outlook, origin, trend = prospects.outlook, prospects.origin, prospects.trend(place)
-    if outlook.waves_modelled[origin] and len(events := prospects.record.waves[1]):
+    outlook, origin = prospects.outlook, prospects.origin
+    if outlook.unconfirmed[origin, place]:
+        note = "if the jump is only a backlog"
+    elif outlook.waves_modelled[origin] and len(events := prospects.record.waves[1]):
         note = f"within four weeks; {chance(events.mean())} is usual"
     else:
         note = "within four weeks; a rough guide"
     wave = _TILE.format("Wave chance", sentence(prospects.wave_chance(place)), note)
-    return [_TILE.format("Trend", f"{ARROWS[trend]}\N{NO-BREAK SPACE}{sentence(trend)}", prospects.level(place)), wave]
+    return [_TILE.format("Trend", prospects.trend_label(place), prospects.level(place)), wave]
 
 
 def _stands(view: View, place: int) -> Markup:

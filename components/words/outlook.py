@@ -4,10 +4,12 @@ import math
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from waveatlas.analytics import Settings
+from waveatlas.analytics.arrays import Booleans
 from waveatlas.analytics.groups.curves import Status
 from waveatlas.analytics.outlook.calibration import FEWEST_EVENTS
 from waveatlas.analytics.outlook.history import Standing
@@ -18,6 +20,7 @@ from waveatlas.analytics.phrases import joined
 
 from ..view import View
 from .formats import chance, day, number, roughly, sentence
+from .groups import Wording
 
 ARROWS = dict(zip(TRENDS, "↓↘→↗↑", strict=True))
 _WHY_NONE = {
@@ -26,6 +29,7 @@ _WHY_NONE = {
     Standing.TOO_LITTLE_HISTORY: f"there is too little history. An outlook needs about {FEWEST_WEEKS} weeks of counts",
 }
 _STEADY = TRENDS.index("steady")
+_FEWEST_TO_TURN = 5
 _HOPELESS = 100  # the ratio of the ends of a range that says nothing
 SMALL_WAVE = 20  # people a week
 
@@ -62,12 +66,27 @@ class Prospects:
     def why_none(self, place: int) -> str:
         """Blank if the place has an outlook."""
         standing = Standing(self.outlook.standing[self.origin, place])
+        if self.view.analysis.status[self.view.window, place] == Status.NOT_REPORTING:  # Later data may show it.
+            standing = Standing.NOT_REPORTING
         return f"There is no outlook for {self.view.words.the(place)}: {_WHY_NONE[standing]}." if standing else ""
 
     def trend(self, place: int) -> str:
         return TRENDS[self.outlook.trend[self.origin, place]]
 
+    def trend_label(self, place: int) -> str:
+        """For a trend that stands by itself."""
+        trend = self.trend(place)
+        if self.outlook.unconfirmed[self.origin, place]:
+            return "Unconfirmed jump"
+        return f"{ARROWS[trend]}\N{NO-BREAK SPACE}{sentence(trend)}"
+
+    def reported(self, place: int) -> str:
+        return self.amount(place, self.outlook.reported[self.origin, place])
+
     def level(self, place: int) -> str:
+        if self.outlook.unconfirmed[self.origin, place]:
+            without = roughly(self.outlook.level[self.origin, place])
+            return f"{self.reported(place)} reported in the last week, or about {without} without the jump"
         estimated = bool(self.outlook.estimated[self.origin, place])
         amount = self.amount(place, self.outlook.level[self.origin, place], rough=estimated)
         return f"{'an estimated ' * estimated}{amount} in the last week"
@@ -81,6 +100,8 @@ class Prospects:
         fewest, likeliest, most = self.outlook.quantiles[at][-1, [1, MEDIAN, -2]].tolist()
         low, middle, high = map(roughly, (fewest, likeliest, most))
         now = f"{sentence(self.trend(place))}, at {self.level(place)}."
+        if self.outlook.unconfirmed[at]:
+            now = f"{self.level(place)}. What follows takes the jump for a backlog, and is far too low if it is real."
         if not self.outlook.modelled[self.origin]:
             return (
                 f"{now} On this data the model has not yet beaten assuming no change, so that is what is shown: "
@@ -89,9 +110,9 @@ class Prospects:
         if most > _HOPELESS * (fewest + 1):
             return f"{now} Four weeks on, it is too uncertain to say: anything from {low} to {high} a week is likely."
         change = (likeliest + 1) / (self.outlook.level[at] + 1)
-        turn = (self.outlook.trend[at] >= _STEADY and change < 0.8) or (
-            self.outlook.trend[at] <= _STEADY and change > 1.25
-        )
+        way = np.sign(self.outlook.trend[at] - _STEADY)
+        turn = way * math.log(change) < -0.1 if way else not 0.8 <= change <= 1.25
+        turn = turn and abs(likeliest - self.outlook.level[at]) >= _FEWEST_TO_TURN
         spread = f"; there is an 80% chance of between {low} and {high}" * (low != high)
         return (
             f"{now} {'That is expected to change. ' * bool(turn)}In four weeks, expect about {middle} a week{spread}."
@@ -104,8 +125,8 @@ class Prospects:
         parts = [
             f"The chance that a new wave starts within four weeks is {self.wave_chance(place)}.",
             f"It would count as a wave if two of those weeks each had {amount} or more.",
-            "A recent spike looks like a backlog. The forecast leaves it out, but it raises that bar, "
-            "so go by the trend too." * bool(self.outlook.backlog[at]),
+            "A recent spike, which the forecast leaves out as a backlog, raises that bar."
+            * bool(self.outlook.backlog[at]),
             "Its latest reports are overdue, so this rests on an estimate, and no warning is given."
             * bool(self.outlook.overdue[at]),
             wave_caveat(self.outlook, self.origin),
@@ -142,19 +163,30 @@ class Prospects:
         return f"{self.view.words.the(analogue.place)} in {analogue.date.item():%B %Y}"
 
     def looks_like(self, place: int) -> str:
-        if not (analogues := self.analogues(place)):
-            return (
-                f"There have been too few {self.outlook.metric} lately for a match with another curve to mean anything."
-            )
-        return f"{sentence(self.view.words.the(place))} now looks like {self.moment(analogues[0])}."
+        if analogues := self.analogues(place):
+            own = f"it did in {analogues[0].date.item():%B %Y}" * (analogues[0].place == place)
+            return f"{sentence(self.view.words.the(place))} now looks like {own or self.moment(analogues[0])}."
+        if self.outlook.has_shape(self.origin, place):
+            return "Nothing earlier in this data looks like its last eight weeks."
+        return f"There have been too few {self.outlook.metric} lately for a match with another curve to mean anything."
+
+    def is_small(self, place: Any) -> Any:
+        """Whether its wave would be of only a handful of people."""
+        return (self.outlook.threshold[self.origin, place] < SMALL_WAVE) & ~self.outlook.is_rate[place]
 
     def watchlist(self) -> list[int]:
-        """Those most at risk first, except that a wave of only a handful of people comes last."""
-        selected = self.view.analysis.status[self.view.window] != Status.NOT_SELECTED
+        """Those most at risk first, except that small waves come last."""
+        selected = ~np.isin(self.view.analysis.status[self.view.window], (Status.NOT_SELECTED, Status.NOT_REPORTING))
         warned = np.flatnonzero(self.outlook.warned[self.origin] & selected)
-        small = self.outlook.threshold[self.origin, warned] < SMALL_WAVE
-        order = np.lexsort((-self.outlook.wave_probability[self.origin, warned], small))
+        order = np.lexsort((-self.outlook.wave_probability[self.origin, warned], self.is_small(warned)))
         return [int(place) for place in warned[order]]
+
+
+def who_is_warned(words: Wording, warned: int, given: Booleans) -> str:
+    """Such as "4 countries". Where many have no outlook, it says so, lest a low number pass for an all-clear."""
+    if given.mean() < 0.9:
+        return f"{warned or 'none'} of the {words.count(int(given.sum()))} with an outlook"
+    return words.count(warned) if warned else f"no {words.place}"
 
 
 def wave_caveat(outlook: Outlook, origin: int) -> str:
