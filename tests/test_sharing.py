@@ -51,6 +51,16 @@ def test_a_briefing_leads_with_a_jump_that_it_cannot_explain_yet(tmp_path):
     assert "jumped to 2,400 cases. It is too early" in tag(client.get("/brief?place=Jump").text, "description")
 
 
+def test_a_name_on_the_watchlist_stays_text(tmp_path):
+    tidy({ODD[0]: 2 ** np.arange(12) * 10, "Flat": [300] * 12}, period=7).to_csv(
+        path := tmp_path / "a.csv", index=False
+    )
+    client, _ = serve(path)
+    client.get("/download/outlook.csv")
+    row = re.search('<button class="row" data-set="([^"]*)"><span class="grow">([^<]*)<', client.get("/brief").text)
+    assert list(map(html.unescape, row.groups())) == [f"place={ODD[0]}", ODD[0]]
+
+
 def test_the_briefing_is_in_the_page_before_any_script(client):
     page = client.get("/brief?place=P07&date=2021-04-16").text
     text = page[page.index('id="preface"') : page.index("<script src")]

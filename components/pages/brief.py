@@ -8,7 +8,6 @@ from ..figures.outlook import analogue_curves, fan
 from ..view import View
 from ..words.briefing import SECTIONS, write_briefing
 from . import downloads
-from .outlook_panel import watchlist
 from .parts import Page, Updates, card, chart, html_slot, progress_bar, progress_of
 from .place_panel import strip_key
 
@@ -30,9 +29,7 @@ def draw(view: View) -> Updates:
     updates: Updates = {"headline": briefing.headline, "standfirst": briefing.standfirst, "brief-more.children": []}
     updates |= {f"brief-{name}-html.data": str(briefing.sections.get(name, "")) for name in SECTIONS}
     figures = {}
-    if place is None:
-        updates["brief-more.children"] = [html.H2("Watchlist"), *watchlist(prospects, 10)] if prospects else []
-    else:
+    if place is not None:
         figures["stands"] = whole_curve(view, place)
         updates["brief-key.children"] = strip_key(view, place, view.window)
         if prospects and not prospects.why_none(place):

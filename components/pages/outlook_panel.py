@@ -4,24 +4,23 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from waveatlas.analytics import WaveAtlasError
-from waveatlas.analytics.outlook.waves import WARNING
 
 from ..figures.map import wave_layer
 from ..figures.outlook import analogue_curves, fan
 from ..server.map_data import timeline_address
 from ..view import View
 from ..words.formats import sentence
-from ..words.outlook import SMALL_WAVE, Prospects, prospects_of, wave_caveat, what_followed, who_is_warned
+from ..words.outlook import Prospects, prospects_of, wave_caveat, what_followed
+from ..words.watchlist import watchlist
 from ..work.jobs import PendingError, UnavailableError
 from .parts import Updates, action, card, chart, figure_row, heading, page_link, progress_bar, progress_of
 
 _SECTIONS = ("ahead", "before")
 OUTPUTS = (
     *(f"{name}.hidden" for name in _SECTIONS),
-    *(f"{name}.children" for name in ("watchlist", "prospects", "ahead-heading", "ahead-text", "before-text")),
-    *("fan.figure", "analogues.figure", "wave-layer.data"),
+    *(f"{name}.children" for name in ("prospects", "ahead-heading", "ahead-text", "before-text")),
+    *("fan.figure", "analogues.figure", "wave-layer.data", "watchlist-html.data"),
 )
-_LISTED, _MOST_LISTED = 9, 100
 
 
 def layout() -> list[Component]:
@@ -41,30 +40,32 @@ def layout() -> list[Component]:
 
 def draw(view: View) -> Updates:
     updates: Updates = {f"{name}.hidden": True for name in _SECTIONS} | {
-        "watchlist.children": [],
+        "watchlist-html.data": "",
         "prospects.children": [],
     }
     place, title = view.place, [html.H2("Watchlist")] if view.place is None else []
-    slot = "watchlist.children" if place is None else "prospects.children"
     try:
         prospects = prospects_of(view, wait=False)
     except PendingError as pending:
-        waiting = {slot: [*title, progress_bar(pending)], "wave-layer.data": {"excuse": f"{pending.title}…"}}
+        waiting = {
+            "prospects.children": [*title, progress_bar(pending)],
+            "wave-layer.data": {"excuse": f"{pending.title}…"},
+        }
         return updates | waiting | {"pending": progress_of(pending), "partial": True}
     except (WaveAtlasError, UnavailableError) as error:
         return updates | {
-            slot: [*title, html.P(str(error), className="explain")],
+            "prospects.children": [*title, html.P(str(error), className="explain")],
             "wave-layer.data": {"excuse": str(error)},
         }
     if view.display.layer == "wave":
         updates["wave-layer.data"] = wave_layer(view.words, prospects.outlook) | {"timeline": timeline_address(view)}
     if place is None:
-        return updates | {slot: [*title, *watchlist(prospects)]}
+        return updates | {"watchlist-html.data": str(watchlist(prospects))}
     if why := prospects.why_none(place):
-        return updates | {slot: [figure_row("Outlook", "None"), html.P(why, className="explain")]}
+        return updates | {"prospects.children": [figure_row("Outlook", "None"), html.P(why, className="explain")]}
     name = view.words.the(place)
     return updates | {
-        slot: _summary(prospects, place),
+        "prospects.children": _summary(prospects, place),
         "ahead.hidden": False,
         "ahead-heading.children": heading(
             f"The next four weeks in {name}",
@@ -92,50 +93,6 @@ def _summary(prospects: Prospects, place: int) -> list[Component]:
             or prospects.warnings_so_far(),
             className="explain",
         ),
-    ]
-
-
-def watchlist(prospects: Prospects, most: int = _LISTED) -> list[Component]:
-    view, outlook, places = prospects.view, prospects.outlook, prospects.watchlist()
-    if not outlook.given[prospects.origin].any():
-        return [
-            html.P(
-                f"On {prospects.date}, no {view.words.place} has enough recent counts for an outlook.",
-                className="explain",
-            )
-        ]
-    rows = [
-        action(
-            [
-                html.Span(
-                    [
-                        view.words.names[place],
-                        html.Small(f"{sentence(prospects.trend(place))}, at {prospects.level(place)}"),
-                    ],
-                    className="grow",
-                ),
-                html.Strong(prospects.wave_chance(place)),
-            ],
-            view.link("place", place),
-            style="row",
-        )
-        for place in places[:_MOST_LISTED]
-    ]
-    small = next((at for at, place in enumerate(places[: len(rows)]) if prospects.is_small(place)), 0)
-    if small:
-        rows[small] = html.Div([html.H3(f"Waves of under {SMALL_WAVE} a week"), rows[small]])
-    who = sentence(who_is_warned(view.words, len(places), outlook.given[prospects.origin]))
-    more = f"The next {len(rows) - most}" if len(places) > len(rows) else f"{len(rows) - most} more"
-    rest = [html.Details([html.Summary(more), *rows[most:]])] if len(rows) > most else []
-    return [
-        html.P(
-            f"{who} had a {WARNING:.0%} or higher chance of a wave starting within four weeks of {prospects.date}. "
-            + wave_caveat(outlook, prospects.origin),
-            className="explain",
-        ),
-        *rows[:most],
-        *rest,
-        html.P([f"{prospects.warnings_so_far()} ", page_link("Track record", "record")], className="fine"),
     ]
 
 

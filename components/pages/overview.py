@@ -13,7 +13,7 @@ from ..view import Display, View
 from ..words.formats import sentence
 from ..words.groups import LEANING
 from . import downloads, outlook_panel, place_panel
-from .parts import Page, Updates, action, attributes, card, chart, group_of, heading, page_link, swatch
+from .parts import Page, Updates, action, attributes, card, chart, group_of, heading, html_slot, page_link, swatch
 
 _BOUNDARIES = (
     "Boundaries are from Natural Earth and imply no view on any territory’s status. Crimea is drawn in Ukraine; "
@@ -51,7 +51,8 @@ def layout() -> list[Component]:
             className="map-card",
         ),
         card(
-            *(html.Div(id=name) for name in ("watchlist", "standing", "prospects", "indices")),
+            html_slot("watchlist"),
+            *(html.Div(id=name) for name in ("standing", "prospects", "indices")),
             page_link("Read the one-page briefing", "brief", id="to-briefing", className="button", hidden=True),
             className="side-card",
             id="panel",

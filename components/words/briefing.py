@@ -17,6 +17,7 @@ from ..work.jobs import PendingError, UnavailableError
 from .formats import chance, day, percent, roughly, sentence
 from .groups import SINGLE, WHY_GREY
 from .outlook import SMALL_WAVE, Prospects, prospects_of, what_followed
+from .watchlist import watchlist
 
 SECTIONS = ("tiles", "stands", "heading", "before", "limits")
 _TILE = Markup("<div><small>{}</small><strong>{}</strong><small>{}</small></div>")
@@ -50,7 +51,8 @@ def write_briefing(view: View) -> Briefing:
         excuse = str(error)
     if place is None:
         prompt = {
-            "stands": _section(f"Choose a {words.place}", "Its briefing fits one page, and has a link to send on.")
+            "stands": _section(f"Choose a {words.place}", "Its briefing fits one page, and has a link to send on."),
+            "heading": watchlist(prospects) if prospects else Markup(),
         }
         return Briefing(words.headline(view.window), words.source(), prompt, prospects, pending)
 
