@@ -7,7 +7,7 @@ def test_from_the_groups_to_a_place_and_its_workings(visit):
     page = visit("/peers?runs=10", viewport={"width": 390, "height": 800})
     headline = page.locator("#headline")
     expect(headline).to_contain_text("groups of peers")
-    expect(page.locator("#peers-layout .point")).to_have_count(168)
+    expect(page.locator("#peers-layout .point")).to_have_count(203)
 
     page.locator(".peers-row").last.press("Enter")
     expect(headline).to_contain_text("The closest peers of")
