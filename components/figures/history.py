@@ -1,5 +1,6 @@
 """One place over time: its curve, its path through the groups, and its transition index."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from waveatlas.analytics.groups.curves import trailing_mean
 
 from ..palette import faded
 from ..view import View
-from ..words.formats import day, percent, sentence
+from ..words.formats import day, number, percent, sentence
 from .common import (
     Figure,
     Trace,
@@ -44,14 +45,14 @@ def history(view: View, place: int) -> Figure:
         for start, stop, name in words.stretches(place)
         for _ in range(start, stop)
     ]
+    indices, unit = analysis.transition_index[:, place], text(words.after_amount)
     tips = [
         f"<b>To {day(end, short=True)}</b><br>{name}"
-        + (f"<br>{text(words.amount(level))}<br>Transition index {percent(index)}" if np.isfinite(level) else "")
+        + (f"<br>{number(level)}{unit}<br>Transition index {percent(index)}" if math.isfinite(level) else "")
         for end, name, level, index in zip(
-            ends, names, analysis.level[:, place], analysis.transition_index[:, place], strict=True
+            ends, names, analysis.level[:, place].tolist(), indices.tolist(), strict=True
         )
     ]
-    indices = analysis.transition_index[:, place]
     traces = [
         *_curve(view, place),
         *_path(view, place, dates(ends)),

@@ -7,7 +7,7 @@ import numpy as np
 from waveatlas.analytics.arrays import Floats
 
 from ..view import View
-from ..words.formats import day
+from ..words.formats import day, number
 from .common import Trace, axis, hover, line, text, values
 
 
@@ -33,8 +33,9 @@ def place_line(view: View, place: int, levels: Floats, colour: str, **more: Any)
     """A place's curve, with its own dates in the hover."""
     curves, words = view.analysis.curves, view.words
     days = curves.dates(curves.starts[view.window] + curves.shifts[place] + np.arange(len(levels)))
+    name, unit = text(words.names[place]), text(words.after_amount)
     tips = [
-        f"<b>{text(words.names[place])}</b><br>{day(date, short=True)}<br>{text(words.amount(level))}"
-        for date, level in zip(days, levels, strict=True)
+        f"<b>{name}</b><br>{day(date, short=True)}<br>{number(level)}{unit}"
+        for date, level in zip(days, levels.tolist(), strict=True)
     ]
     return line(list(range(1, len(levels) + 1)), values(levels), colour, 2.5, **hover(tips), **more)

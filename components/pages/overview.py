@@ -1,6 +1,5 @@
 """The first page: the map, the chosen place, and the groups' curves."""
 
-import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
@@ -11,9 +10,9 @@ from ..figures.medoids import medoids
 from ..geography import REGIONS
 from ..view import Display, View
 from ..words.formats import sentence
-from ..words.groups import LEANING
+from ..words.leaning import leaning
 from . import downloads, outlook_panel, place_panel
-from .parts import Page, Updates, action, attributes, card, chart, group_of, heading, html_slot, page_link, swatch
+from .parts import Page, Updates, action, attributes, card, chart, heading, html_slot, page_link
 
 _BOUNDARIES = (
     "Boundaries are from Natural Earth and imply no view on any territory’s status. Crimea is drawn in Ukraine; "
@@ -60,7 +59,7 @@ def layout() -> list[Component]:
         *outlook_panel.layout(),
         *place_panel.detail_layout(),
         card(html.Div(id="medoids-heading"), chart("medoids"), className="main-card"),
-        card(html.Div(id="leaning"), place_panel.working_layout(), className="side-card", id="beside-groups"),
+        card(html_slot("leaning"), place_panel.working_layout(), className="side-card", id="beside-groups"),
     ]
 
 
@@ -81,43 +80,11 @@ def draw(view: View) -> Updates:
         | {
             "map-note.children": note,
             "beside-groups.hidden": view.place is not None and panel["why.hidden"],
-            "leaning.children": _leaning(view) if view.place is None else [],
+            "leaning-html.data": str(leaning(view)) if view.place is None else "",
             "medoids-heading.children": heading("What each group’s curve looks like", explanation),
             "medoids.figure": medoids(view),
         }
     )
-
-
-def _leaning(view: View) -> list[Component]:
-    """With nothing chosen: the places with the strongest pull, which is where to start looking."""
-    analysis, words, window = view.analysis, view.words, view.window
-    pull, parts = analysis.pull[window], []
-    upward = analysis.pulled_up[window]
-    for title, chosen in (("Leaning up", upward), ("Leaning down", ~upward)):
-        places = [
-            place for place in np.argsort(-pull, kind="stable").tolist() if chosen[place] and pull[place] >= LEANING
-        ]
-        rows = [
-            action(
-                [
-                    html.Span(words.names[place], className="grow"),
-                    html.Span(
-                        [
-                            swatch(group_of(view, place)),
-                            group_of(view, place),
-                            f", near {words.group_name(window, analysis.pull_toward[window, place]).lower()}",
-                        ],
-                        className="aside",
-                    ),
-                ],
-                view.link("place", place),
-                style="row",
-            )
-            for place in places[:4]
-        ]
-        parts += [html.H3(title), *rows] if rows else []
-    explanation = f"Their curves are nearest to another group’s. Choose any {words.place} to see why."
-    return [*heading("Closest to changing group", explanation), *(parts or [html.P("None is close in this window.")])]
 
 
 PAGE = Page(
@@ -129,7 +96,7 @@ PAGE = Page(
         *outlook_panel.OUTPUTS,
         "map-note.children",
         "beside-groups.hidden",
-        "leaning.children",
+        "leaning-html.data",
         "medoids-heading.children",
         "medoids.figure",
     ),

@@ -66,10 +66,12 @@ class Wording:
         self.aligned = settings.align != "calendar"
         self.measure = "level" if self.by_shape else "rate"
         self.unit = f"% of its own peak of {self.metric}" if self.by_shape else f"{self.metric} per million a day"
+        self.after_amount = self.unit if self.by_shape else f" {self.unit}"
         self.scope = f" in {settings.continent}" if settings.continent else ""
         self.tier_names = TIER_NAMES[settings.groups]
         days = self.curves.length * dataset.period
         self.duration = f"{days} days" if days % 7 or days == 7 else f"{days // 7} weeks"
+        self._stretches: dict[int, list[tuple[int, int, str]]] = {}
 
     def the(self, place: int) -> str:
         """A name as it stands in a sentence."""
@@ -79,7 +81,7 @@ class Wording:
         return counted(how_many, self.place)
 
     def amount(self, level: float) -> str:
-        return number(level) + ("" if self.by_shape else " ") + self.unit
+        return number(level) + self.after_amount
 
     def group_name(self, window: int, group: int) -> str:
         if self.analysis.group_count[window] == 1:
@@ -98,7 +100,7 @@ class Wording:
         return found
 
     def most_populous(self, places: Integers) -> list[int]:
-        people = self.curves.dataset.places["population"].fillna(0).to_numpy()[places]
+        people = self.curves.dataset.places["population"].to_numpy(float, na_value=0)[places]
         return [int(place) for place in places[np.argsort(-people, kind="stable")]]
 
     def branch(self, places: Integers, room: int = 60) -> str:
@@ -108,13 +110,16 @@ class Wording:
 
     def stretches(self, place: int) -> list[tuple[int, int, str]]:
         """A place's path, as runs of windows (first, one past the last) with its group or why it has none."""
+        if place in self._stretches:
+            return self._stretches[place]
         states = zip(self.analysis.group[:, place].tolist(), self.analysis.status[:, place].tolist(), strict=True)
         names = [
             self.group_name(window, group) if group else WHY_GREY[status]
             for window, (group, status) in enumerate(states)
         ]
         changes = [at for at in range(len(names)) if at == 0 or names[at] != names[at - 1]]
-        return [(start, stop, names[start]) for start, stop in pairwise([*changes, len(names)])]
+        self._stretches[place] = [(start, stop, names[start]) for start, stop in pairwise([*changes, len(names)])]
+        return self._stretches[place]
 
     def span(self, window: int, place: int | None = None) -> tuple[np.datetime64, np.datetime64]:
         """A window's first and last day: the place's own, when curves are lined up on a first record."""

@@ -9,7 +9,7 @@ from .outlook import SMALL_WAVE, Prospects, wave_caveat, who_is_warned
 
 _SHOWN, _MOST = 9, 100
 _ROW = Markup(
-    '<button class="row" data-set="{}"><span class="grow">{}<small>{}, at {}</small></span><strong>{}</strong></button>'
+    '<button class="row" data-set="%s"><span class="grow">%s<small>%s, at %s</small></span><strong>%s</strong></button>'
 )
 _LIST = Markup(
     '<h2>Watchlist</h2><p class="explain">{}</p>{}'
@@ -37,4 +37,5 @@ def watchlist(prospects: Prospects) -> Markup:
 def _row(prospects: Prospects, place: int) -> Markup:
     view, trend = prospects.view, sentence(prospects.trend(place))
     link, name = view.link("place", place), view.words.names[place]
-    return _ROW.format(link, name, trend, prospects.level(place), prospects.wave_chance(place))
+    # `%` escapes as `format` does, and takes far less time.
+    return _ROW % (link, name, trend, prospects.level(place), prospects.wave_chance(place))
