@@ -16,6 +16,7 @@ from waveatlas.components.figures.map import timeline
 from waveatlas.components.pages import settings_panel
 from waveatlas.components.pages.shell import PAGE_OPTIONS, PAGES
 from waveatlas.components.server.catalog import Catalog
+from waveatlas.components.words.outlook import prospects_of
 from waveatlas.components.work.results import Results
 
 LINK = '<a href="x">y</a>'
@@ -156,3 +157,13 @@ def test_a_new_outbreak_gets_a_window_that_fits(tmp_path):
 def test_an_ended_series_opens_on_its_last_groups(public):
     view = view_of(atlas_of(public / "jhu"), "metric=recoveries")
     assert str(view.analysis.ends[view.window]) == "2021-08-05"
+
+
+def test_the_watchlist_and_the_map_count_only_the_outlooks_that_are_shown(public):
+    view = view_of(atlas_of(public / "jhu"), "layer=wave")
+    prospects = prospects_of(view)
+    shown = sum(not prospects.why_none(place) for place in range(len(view.words.names)))
+    assert shown < prospects.outlook.given[prospects.origin].sum()
+    updates = PAGES[""].draw(view)
+    for text in (updates["watchlist-html.data"], updates["wave-layer.data"]["headlines"][view.window]):
+        assert f"of the {shown} countries with an outlook" in text

@@ -11,7 +11,7 @@ from waveatlas.analytics.groups.curves import trailing_mean
 
 from ..palette import faded
 from ..view import View
-from ..words.formats import day, number, percent, sentence
+from ..words.formats import day, percent, sentence
 from .common import (
     Figure,
     Trace,
@@ -45,10 +45,10 @@ def history(view: View, place: int) -> Figure:
         for start, stop, name in words.stretches(place)
         for _ in range(start, stop)
     ]
-    indices, unit = analysis.transition_index[:, place], text(words.after_amount)
+    indices = analysis.transition_index[:, place]
     tips = [
         f"<b>To {day(end, short=True)}</b><br>{name}"
-        + (f"<br>{number(level)}{unit}<br>Transition index {percent(index)}" if math.isfinite(level) else "")
+        + (f"<br>{text(words.amount(level))}<br>Transition index {percent(index)}" if math.isfinite(level) else "")
         for end, name, level, index in zip(
             ends, names, analysis.level[:, place].tolist(), indices.tolist(), strict=True
         )

@@ -18,7 +18,7 @@ from ..palette import PALETTES, Palette
 from ..server.catalog import Entry
 from ..words.formats import between, day, number, percent, sentence
 from ..words.groups import SINGLE, WHY_GREY, Wording
-from ..words.outlook import wave_caveat, who_is_warned
+from ..words.outlook import shown_standing, wave_caveat, who_is_warned
 from .common import Figure, Trace, figure, text, values
 
 _ROUND_NUMBERS = np.outer(10.0 ** np.arange(-6, 8), (1, 3)).ravel()
@@ -117,15 +117,15 @@ def wave_layer(words: Wording, outlook: Outlook) -> dict[str, Any]:
         f"The chance that a wave of {outlook.metric} starts within four weeks", labels, colours, classes, len(labels)
     )
     greys = [*(sentence(standing.label) for standing in list(Standing)[1:]), WHY_GREY[Status.NOT_SELECTED]]
-    selected = analysis.status != Status.NOT_SELECTED
-    silent = analysis.status == Status.NOT_REPORTING
-    status = np.select([~selected, silent], [len(greys), Standing.NOT_REPORTING], outlook.standing[origins])
+    standing = shown_standing(analysis.status, outlook.standing[origins])
+    status = np.where(analysis.status == Status.NOT_SELECTED, len(greys), standing)
+    warnings = (outlook.warned[origins] & (status == 0)).sum(axis=1)
     headlines = [
-        f"On {day(outlook.origins[at])}, {who_is_warned(words, int(warned), outlook.given[at])} had a "
+        f"On {day(outlook.origins[at])}, {who_is_warned(words, int(warned), given)} had a "
         f"{WARNING:.0%} or higher chance of a wave of {outlook.metric} within four weeks."
-        if outlook.given[at].any()
+        if given.any()
         else f"On {day(outlook.origins[at])}, the outlook could not say where a wave of {outlook.metric} was likely."
-        for at, warned in zip(origins, (outlook.warned[origins] & (status == 0)).sum(axis=1), strict=True)
+        for at, warned, given in zip(origins, warnings, standing == 0, strict=True)
     ]
     return _with_greys(layer, status, greys) | {
         "percents": [",".join(map(str, row)) for row in percents.tolist()],

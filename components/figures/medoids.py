@@ -19,7 +19,7 @@ def medoids(view: View) -> Figure:
     bands, lines, names, top = [], [], [], 0.0
     for group in words.groups(view.window):
         colour = palette.groups[group.name]
-        low, high = np.quantile(window.levels[np.searchsorted(window.members, group.members)], [0.25, 0.75], axis=0)
+        low, high = np.quantile([levels[place] for place in group.members], [0.25, 0.75], axis=0)
         bands.append(area(x + x[::-1], values([*low, *high[::-1]]), faded(colour, 0.2)))
         lines.append(
             place_line(

@@ -7,7 +7,7 @@ import numpy as np
 from waveatlas.analytics.arrays import Floats
 
 from ..view import View
-from ..words.formats import day, number
+from ..words.formats import day
 from .common import Trace, axis, hover, line, text, values
 
 
@@ -33,9 +33,9 @@ def place_line(view: View, place: int, levels: Floats, colour: str, **more: Any)
     """A place's curve, with its own dates in the hover."""
     curves, words = view.analysis.curves, view.words
     days = curves.dates(curves.starts[view.window] + curves.shifts[place] + np.arange(len(levels)))
-    name, unit = text(words.names[place]), text(words.after_amount)
+    name = text(words.names[place])
     tips = [
-        f"<b>{name}</b><br>{day(date, short=True)}<br>{number(level)}{unit}"
+        f"<b>{name}</b><br>{day(date, short=True)}<br>{text(words.amount(level))}"
         for date, level in zip(days, levels.tolist(), strict=True)
     ]
     return line(list(range(1, len(levels) + 1)), values(levels), colour, 2.5, **hover(tips), **more)

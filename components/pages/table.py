@@ -7,10 +7,10 @@ from markupsafe import Markup
 
 from waveatlas.analytics.groups.curves import Status
 
-from ..palette import css_colour
 from ..view import View
 from ..words.formats import between, number, percent, sentence
 from ..words.groups import LEANING, WHY_GREY
+from ..words.markup import with_swatch
 from . import downloads
 from .parts import Page, Updates, card, download_link, group_of, heading, html_slot
 
@@ -20,11 +20,8 @@ _HEADER = Markup('<th scope="col" class="{}" aria-sort="{}"><button data-set="so
 _NAME = Markup(
     '<tr aria-current="{}"><th scope="row"><button class="link" data-set="{}">{}</button><small>{}</small></th>'
 )
-_GROUPED = Markup(
-    '<td><span class="swatch" style="background:{}"></span>{}</td><td class="number">{}</td>'
-    '<td class="number">{}</td><td class="number">{}</td></tr>'
-)
-_GREY = Markup('<td colspan="4" class="aside"><span class="swatch" style="background:{}"></span>{}</td></tr>')
+_GROUPED = Markup('<td>{}</td><td class="number">{}</td><td class="number">{}</td><td class="number">{}</td></tr>')
+_GREY = Markup('<td colspan="4" class="aside">{}</td></tr>')
 
 
 def layout() -> list[Component]:
@@ -89,12 +86,12 @@ def _row(view: View, place: int) -> Markup:
     name = _NAME.format(str(place == view.place).lower(), view.link("place", place), words.names[place], own_dates)
     if not analysis.group[at]:
         why = WHY_GREY[Status(analysis.status[at])]
-        return name + _GREY.format(css_colour(why), why)
+        return name + _GREY.format(with_swatch(why))
     arrow = ("↑ " if analysis.pulled_up[at] else "↓ ") * bool(analysis.pull[at] >= LEANING)
     pull = "–" if np.isnan(analysis.pull[at]) else f"{arrow}{analysis.pull[at]:.2f}"
     group = group_of(view, place)
     return name + _GROUPED.format(
-        css_colour(group), group, number(analysis.level[at]), percent(analysis.transition_index[at]), pull
+        with_swatch(group), number(analysis.level[at]), percent(analysis.transition_index[at]), pull
     )
 
 

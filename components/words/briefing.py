@@ -11,17 +11,16 @@ from waveatlas.analytics.data.cleaning import Flag
 from waveatlas.analytics.groups.curves import Status
 from waveatlas.analytics.outlook.waves import WARNING
 
-from ..palette import css_colour
 from ..view import View
 from ..work.jobs import PendingError, UnavailableError
 from .formats import chance, day, percent, roughly, sentence
 from .groups import SINGLE, WHY_GREY
+from .markup import with_swatch
 from .outlook import SMALL_WAVE, Prospects, prospects_of, what_followed
 from .watchlist import watchlist
 
 SECTIONS = ("tiles", "stands", "heading", "before", "limits")
 _TILE = Markup("<div><small>{}</small><strong>{}</strong><small>{}</small></div>")
-_SWATCH = Markup('<span class="swatch" style="background:{}"></span>{}')
 
 
 @dataclass(frozen=True)
@@ -95,7 +94,7 @@ def _group_tile(view: View, place: int) -> Markup:
         return _TILE.format("Group", "None", WHY_GREY[Status(analysis.status[at])])
     if (name := words.group_name(view.window, analysis.group[at])) == SINGLE:
         return _TILE.format("Group", "None distinct", words.amount(analysis.level[at]))
-    return _TILE.format("Group", _SWATCH.format(css_colour(name), name), words.amount(analysis.level[at]))
+    return _TILE.format("Group", with_swatch(name), words.amount(analysis.level[at]))
 
 
 def _outlook_tiles(prospects: Prospects, place: int) -> list[Markup]:

@@ -66,7 +66,6 @@ class Wording:
         self.aligned = settings.align != "calendar"
         self.measure = "level" if self.by_shape else "rate"
         self.unit = f"% of its own peak of {self.metric}" if self.by_shape else f"{self.metric} per million a day"
-        self.after_amount = self.unit if self.by_shape else f" {self.unit}"
         self.scope = f" in {settings.continent}" if settings.continent else ""
         self.tier_names = TIER_NAMES[settings.groups]
         days = self.curves.length * dataset.period
@@ -81,7 +80,7 @@ class Wording:
         return counted(how_many, self.place)
 
     def amount(self, level: float) -> str:
-        return number(level) + self.after_amount
+        return number(level) + ("" if self.by_shape else " ") + self.unit
 
     def group_name(self, window: int, group: int) -> str:
         if self.analysis.group_count[window] == 1:

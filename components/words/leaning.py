@@ -3,15 +3,12 @@
 import numpy as np
 from markupsafe import Markup
 
-from ..palette import css_colour
 from ..view import View
 from .groups import LEANING
+from .markup import row, with_swatch
 
 _SHOWN = 4
-_ROW = Markup(
-    '<button class="row" data-set="%s"><span class="grow">%s</span>'
-    '<span class="aside"><span class="swatch" style="background: %s"></span>%s, near %s</span></button>'
-)
+_BESIDE = Markup('<span class="aside">%s, near %s</span>')
 _LIST = Markup(
     "<h2>Closest to changing group</h2>"
     '<p class="explain">Their curves are nearest to another group’s. Choose any {} to see why.</p>{}'
@@ -30,4 +27,4 @@ def leaning(view: View) -> Markup:
 def _row(view: View, place: int) -> Markup:
     analysis, words, at = view.analysis, view.words, (view.window, place)
     own, near = (words.group_name(view.window, group) for group in (analysis.group[at], analysis.pull_toward[at]))
-    return _ROW % (view.link("place", place), words.names[place], css_colour(own), own, near.lower())
+    return row(view.link("place", place), words.names[place], _BESIDE % (with_swatch(own), near.lower()))

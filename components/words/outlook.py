@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from waveatlas.analytics import Settings
-from waveatlas.analytics.arrays import Booleans
+from waveatlas.analytics.arrays import Booleans, Integers
 from waveatlas.analytics.groups.curves import Status
 from waveatlas.analytics.outlook.calibration import FEWEST_EVENTS
 from waveatlas.analytics.outlook.history import Standing
@@ -44,6 +44,14 @@ class Prospects:
         """On or before the end of the chosen place's window."""
         return self.outlook.origin_at(self.view.words.span(self.view.window, self.view.place)[1])
 
+    @cached_property
+    def standing(self) -> Integers:
+        return shown_standing(self.view.analysis.status[self.view.window], self.outlook.standing[self.origin])
+
+    @property
+    def given(self) -> Booleans:
+        return np.logical_not(self.standing)
+
     @property
     def date(self) -> str:
         return day(self.outlook.origins[self.origin])
@@ -65,9 +73,7 @@ class Prospects:
 
     def why_none(self, place: int) -> str:
         """Blank if the place has an outlook."""
-        standing = Standing(self.outlook.standing[self.origin, place])
-        if self.view.analysis.status[self.view.window, place] == Status.NOT_REPORTING:  # Later data may show it.
-            standing = Standing.NOT_REPORTING
+        standing = Standing(self.standing[place])
         return f"There is no outlook for {self.view.words.the(place)}: {_WHY_NONE[standing]}." if standing else ""
 
     def trend(self, place: int) -> str:
@@ -176,10 +182,15 @@ class Prospects:
 
     def watchlist(self) -> list[int]:
         """Those most at risk first, except that small waves come last."""
-        selected = ~np.isin(self.view.analysis.status[self.view.window], (Status.NOT_SELECTED, Status.NOT_REPORTING))
+        selected = self.given & (self.view.analysis.status[self.view.window] != Status.NOT_SELECTED)
         warned = np.flatnonzero(self.outlook.warned[self.origin] & selected)
         order = np.lexsort((-self.outlook.wave_probability[self.origin, warned], self.is_small(warned)))
         return [int(place) for place in warned[order]]
+
+
+def shown_standing(status: Integers, standing: Integers) -> Integers:
+    """The outlook's `Standing`, unless the groups' `Status`, which knows later data, is that reports had stopped."""
+    return np.where(status == Status.NOT_REPORTING, Standing.NOT_REPORTING, standing)
 
 
 def who_is_warned(words: Wording, warned: int, given: Booleans) -> str:
