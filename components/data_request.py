@@ -31,6 +31,19 @@ class DataRequest:
     def files(self) -> list[Path]:
         return list(self.paths) or default_files()
 
+    def inputs(self) -> list[Path]:
+        """Every file that may be read, with those inside folders."""
+        named = [path.expanduser() for path in (*self.files(), self.population, self.geojson) if path]
+        files = [file for path in named for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
+        return [file for file in files if file.is_file()]
+
+    def refuse_as_output(self, output: Path) -> None:
+        """Raise if `output` is one of the inputs, under any name."""
+        if output.exists() and any(map(output.samefile, self.inputs())):
+            raise WaveAtlasError(
+                f"{output} is one of the files being read, so it is not replaced. Choose another name."
+            )
+
     def load(self) -> "Dataset":
         for name in SOURCES:
             if fetched_file(name) in (*self.paths, self.population) and not fetched_file(name).exists():

@@ -114,3 +114,33 @@ def test_a_busy_port_is_explained():
 def test_imports_stay_light(code, absent):
     loaded = subprocess.check_output([sys.executable, "-c", f"{code}\nimport sys; print(*sys.modules)"], text=True)
     assert not absent & set(loaded.split())
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "analyze --data mine_nodes.csv --output mine_nodes.csv",
+        "analyze --data . --output mine_nodes.csv",
+        "data show --data mine_nodes.csv --output link.csv",
+        "data check --population mine_nodes.csv --output mine_nodes.csv",
+        "backtest --data mine_nodes.csv --waves mine_nodes.csv",
+        "network --data mine_nodes.csv --export mine.csv",
+    ],
+)
+def test_an_output_is_never_an_input(words, odd_names, monkeypatch):
+    monkeypatch.chdir(odd_names.parent)
+    mine = odd_names.rename("mine_nodes.csv")
+    mine.with_name("link.csv").symlink_to(mine)
+    before = mine.read_bytes()
+    assert "one of the files being read" in run(*words.split()).stderr
+    assert mine.read_bytes() == before
+
+
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_a_replaced_file_keeps_its_permissions(odd_names, tmp_path, mode):
+    output = tmp_path / "out.csv"
+    output.touch()
+    output.chmod(mode)
+    run("analyze", "--data", odd_names, "--output", output)
+    assert output.read_text().startswith("window,")
+    assert output.stat().st_mode & 0o777 == mode

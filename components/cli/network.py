@@ -33,9 +33,11 @@ def network(output: Path | None, exports: tuple[Path, ...], **flags: Any) -> Non
     from . import terminal
 
     options = chosen(NetworkOptions, flags, until=LATEST)
+    request = data_request(flags)
     for path in exports:
-        files_for(path)  # A wrong extension is refused before the work.
-    dataset = terminal.load(data_request(flags), output)
+        for file in files_for(path):
+            request.refuse_as_output(file)
+    dataset = terminal.load(request, output)
     with terminal.progress_bars() as report:
         result = build_network(dataset, options, progress=lambda done, total: report("Network", done, total))
     words, graph = NetworkWords(result), result.graph

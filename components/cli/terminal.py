@@ -71,6 +71,7 @@ def load(request: DataRequest, *outputs: Path | None, quiet: bool = False) -> Da
         raise WaveAtlasError("Two of the tables would be written to the same file. Give each its own name.")
     for output in filter(None, outputs):
         check_format(output)
+        request.refuse_as_output(output)
     dataset = request.load()
     if not quiet:
         show_notes(dataset)

@@ -78,7 +78,7 @@ class Catalog:
         if name and not stored and not (name in _FETCHABLE and fetched_file(name).is_file()):
             raise WaveAtlasError("The dataset in this link is not on this server. It may have been deleted.")
         request = DataRequest((stored or fetched_file(name),)) if name else self._main
-        stamp = _stamp([*request.files(), *filter(None, (request.population, request.geojson))])
+        stamp = _stamp(request.inputs())
         # While one thread reads refreshed files, the others go on showing what they had.
         if (known := self._loaded.get(name)) and (known[0] == stamp or self._lock.locked()):
             return known[1]
@@ -117,6 +117,5 @@ def _read_version(name: str, version: str) -> Entry:
     return Entry(name, dataset, geography_of(dataset, shapes))
 
 
-def _stamp(paths: list[Path]) -> Stamp:
-    files = [file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
-    return tuple((file, (about := file.stat()).st_mtime_ns, about.st_size) for file in files if file.is_file())
+def _stamp(files: list[Path]) -> Stamp:
+    return tuple((file, (about := file.stat()).st_mtime_ns, about.st_size) for file in files)
