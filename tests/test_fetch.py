@@ -53,10 +53,16 @@ def publisher(monkeypatch):
 
 
 def test_the_archive_becomes_the_default(publisher, public):
-    publisher.content = lambda path: (public / "jhu" / path.rpartition("/")[2]).read_bytes()
+    def as_published(path):
+        content = (public / "jhu" / path.rpartition("/")[2]).read_bytes()
+        return content.replace(b"\n", b"\r\n") if "LookUp" in path else content
+
+    publisher.content = as_published
     assert load().embedded
-    result = CliRunner().invoke(main, ["data", "fetch", "jhu", "--from", publisher.address])
-    assert "now the default" in result.stderr
+    for _ in range(2):
+        result = CliRunner().invoke(main, ["data", "fetch", "jhu", "--from", publisher.address])
+        assert "now the default" in result.stderr
+        assert "checksum" not in result.stderr
     assert (load().embedded, str(load().dates[-1]), len(load().counts)) == (False, "2023-03-09", 3)
 
 
@@ -70,7 +76,8 @@ def test_an_optional_file_that_fails_is_left_out_and_named(publisher, monkeypatc
     first, _, optional, _ = SOURCES["jhu"].files
     files = (replace(first, sha256=hashlib.sha256(WHO).hexdigest()), optional)
     monkeypatch.setitem(SOURCES, "jhu", replace(SOURCES["jhu"], files=files))
-    assert fetch("jhu", address=publisher.address).notes[-1].subject == optional.name
+    for _ in range(2):
+        assert fetch("jhu", address=publisher.address).notes[-1].subject == optional.name
 
 
 @pytest.mark.parametrize("source", ["who", "owid"])

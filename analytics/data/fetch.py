@@ -6,6 +6,7 @@ import json
 import zipfile
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import requests
@@ -31,6 +32,7 @@ def fetch(name: str, *, address: str = "", progress: Progress = lambda *_: None)
     """
     source, target, notes = SOURCES[name], fetched_file(name), []
     target.parent.mkdir(parents=True, exist_ok=True)
+    kept = _files_in(target)
     with requests.Session() as session, replacing(target) as scratch:
         for scheme in ("http://", "https://"):
             session.mount(scheme, HTTPAdapter(max_retries=RETRY))
@@ -41,11 +43,19 @@ def fetch(name: str, *, address: str = "", progress: Progress = lambda *_: None)
                     content = (_indicator if source.paged else _download)(session, url, file, progress)
                     archive.writestr(file.name, content)
                 except WaveAtlasError as error:
-                    if file.required or target.exists():
+                    if file.required or file.name in kept:
                         raise WaveAtlasError(f"{error} Nothing was changed; try again later.") from error
                     notes.append(Note("attention", file.name, f"Left out. {error}"))
         dataset = load(scratch)
     return replace(dataset, source=source.publisher, notes=(*dataset.notes, *notes))
+
+
+def _files_in(copy: Path) -> list[str]:
+    """A refresh may lack an optional file only if the previous copy lacked it too."""
+    if not zipfile.is_zipfile(copy):
+        return []
+    with zipfile.ZipFile(copy) as archive:
+        return archive.namelist()
 
 
 def _download(session: requests.Session, url: str, file: Download, progress: Progress, tries: int = 3) -> bytes:

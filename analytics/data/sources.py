@@ -41,11 +41,11 @@ SOURCES = {
         (
             _johns_hopkins("confirmed", "e6234a59eec4359d2577358b5220e1a7e3da74c162913cdb7d882db1413f98c2"),
             _johns_hopkins("deaths", "4e87757a3e059c45650a1e1856614f8e339ee3c70653c378a7ba6f7b0ee8c72e"),
-            # These two checksums are of copies that nobody else has confirmed, and the atlas works without them.
+            # The atlas works without these two.
             _johns_hopkins(
                 "recovered", "381bb7527a52114d3f07b40c25dc8aba0b6283aa535e97cba97152ce3cbdb526", required=False
             ),
-            Download(_LOOKUP, _LOOKUP, "4c020a597d80a92973ffbdf991f5d435dea854dfc8196547b034381a3fe8d91e", False),
+            Download(_LOOKUP, _LOOKUP, "80bbd734ae7547dac8915d0960d01f43975c817bcddebebd19c026718a1368db", False),
         ),
     ),
     "who": Source(
