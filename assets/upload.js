@@ -11,7 +11,8 @@ window.WaveAtlas = window.WaveAtlas || {};
     new Promise((resolve, reject) => {
       if (file.size > policy.limit) throw new Error(`${file.name} is larger than the limit of ${policy.limit / 1e6} MB.`);
       const request = new XMLHttpRequest();
-      request.open("POST", `upload?${new URLSearchParams({ role, name: file.name, draft: into })}`);
+      const replaces = into ? "" : (draft ?? "");
+      request.open("POST", `upload?${new URLSearchParams({ role, name: file.name, draft: into, replaces })}`);
       request.setRequestHeader("X-Upload-Key", localKey || $("token").value);
       request.responseType = "json";
       request.upload.onprogress = ({ loaded, total }) => set("upload-bar", { value: String(loaded / total) });

@@ -1,6 +1,8 @@
 """Routes, refreshed data and who may upload."""
 
 import contextlib
+import os
+import time
 
 import pytest
 import requests
@@ -12,7 +14,7 @@ from waveatlas.analytics.data.sources import fetched_file
 from waveatlas.components.data_request import DataRequest
 from waveatlas.components.server.app import create_app
 from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.server.drafts import Draft
+from waveatlas.components.server.drafts import Draft, delete_upload, remove_expired
 from waveatlas.components.server.uploads import LocalKey
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -79,3 +81,20 @@ def test_looking_local_is_not_enough_and_other_sites_get_no_key():
         key = requests.get(local.address, headers={"Origin": "http://localhost:8050"}, timeout=5).text
         assert upload(client, key).status_code == 200
         assert "Access-Control-Allow-Origin" not in client.options("/upload").headers
+
+
+def test_deleting_an_upload_leaves_no_draft_of_it(monkeypatch, home):
+    monkeypatch.setenv("WAVEATLAS_UPLOAD_TOKEN", "secret")
+    client = create_app().server.test_client()
+    first, second = (Draft(upload(client, "secret").json["draft"]) for _ in range(2))
+    other = client.post(f"/upload?replaces={first.name}", data="other", headers={"X-Upload-Key": "secret"}).json
+    assert {folder.name for folder in (home / "drafts").iterdir()} == {second.name, other["draft"]}
+    delete_upload(store.save(load(TABLE), files_sha256=second.digests()))
+    assert [folder.name for folder in (home / "drafts").iterdir()] == [other["draft"]]
+
+
+def test_drafts_expire_with_no_further_upload(home):
+    old, new = Draft.start(), Draft.start()
+    os.utime(home / "drafts" / old.name, (0, time.time() - 25 * 3600))
+    remove_expired()
+    assert [folder.name for folder in (home / "drafts").iterdir()] == [new.name]

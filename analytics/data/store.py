@@ -6,6 +6,7 @@ import re
 import secrets
 import zipfile
 import zlib
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -37,17 +38,32 @@ def stored_ids() -> set[str]:
     return {file.stem for file in (home() / "datasets").glob("[0-9a-f]*.zip")}
 
 
-def save(dataset: Dataset, shapes: Shapes | None = None) -> Receipt:
+def save(dataset: Dataset, shapes: Shapes | None = None, *, files_sha256: Sequence[str] = ()) -> Receipt:
+    """Store an upload. `files_sha256` identify the files that it was read from."""
     receipt = Receipt(secrets.token_hex(16), secrets.token_hex(16))
-    write(home() / "datasets" / f"{receipt.id}.zip", dataset, shapes, owner_sha256=_digest(receipt.owner_key))
+    write(
+        home() / "datasets" / f"{receipt.id}.zip",
+        dataset,
+        shapes,
+        owner_sha256=_digest(receipt.owner_key),
+        files_sha256=files_sha256,
+    )
     return receipt
 
 
-def write(path: Path, dataset: Dataset, shapes: Shapes | None = None, *, owner_sha256: str = "") -> None:
+def write(
+    path: Path,
+    dataset: Dataset,
+    shapes: Shapes | None = None,
+    *,
+    owner_sha256: str = "",
+    files_sha256: Sequence[str] = (),
+) -> None:
     """The file appears whole or not at all."""
     manifest = {
         "format": FORMAT_VERSION,
         "owner_sha256": owner_sha256,
+        "files_sha256": list(files_sha256),
         "source": dataset.source,
         "embedded": dataset.embedded,
         "place_noun": dataset.place_noun,
@@ -100,13 +116,17 @@ def read(path: Path) -> tuple[Dataset, Shapes | None]:
     return dataset, Shapes(**manifest["shapes"]) if manifest["shapes"] else None
 
 
-def delete(receipt: Receipt) -> None:
-    if path := stored_file(receipt.id):
-        with zipfile.ZipFile(path) as archive:
-            owner = json.loads(archive.read("dataset.json"))["owner_sha256"]
-        if not secrets.compare_digest(owner, _digest(receipt.owner_key)):
-            raise WaveAtlasError("Only the browser that uploaded this dataset can delete it.")
-        path.unlink(missing_ok=True)
+def delete(receipt: Receipt) -> list[str]:
+    """Delete an upload, and return the `files_sha256` that it was saved with."""
+    path = stored_file(receipt.id)
+    if path is None:
+        return []
+    with zipfile.ZipFile(path) as archive:
+        manifest = json.loads(archive.read("dataset.json"))
+    if not secrets.compare_digest(manifest["owner_sha256"], _digest(receipt.owner_key)):
+        raise WaveAtlasError("Only the browser that uploaded this dataset can delete it.")
+    path.unlink(missing_ok=True)
+    return list(manifest.get("files_sha256", ()))
 
 
 def _digest(key: str) -> str:

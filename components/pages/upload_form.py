@@ -18,7 +18,7 @@ from waveatlas.analytics.errors import listed
 
 from ..atlas import Atlas
 from ..geography import geography_of
-from ..server.drafts import Draft
+from ..server.drafts import Draft, delete_upload, remove_copies
 from ..work.jobs import PendingError, UnavailableError
 from .controls import control, form_state, form_values
 from .parts import attributes, card, heading, in_browser, on_mount
@@ -200,7 +200,7 @@ def register(app: Dash, atlas: Atlas) -> None:
         try:
             draft = Draft(name)
             dataset = draft.read(_options())
-            receipt = store.save(dataset, draft.shapes(dataset)[0])
+            receipt = store.save(dataset, draft.shapes(dataset)[0], files_sha256=draft.digests())
             with suppress(PendingError, UnavailableError):  # The dataset's own page shows these.
                 atlas.view({"params": {"data": receipt.id}}, wait=2)
         except (WaveAtlasError, OSError) as error:
@@ -211,13 +211,13 @@ def register(app: Dash, atlas: Atlas) -> None:
                 if isinstance(error, WaveAtlasError)
                 else "The server could not store the dataset."
             }
-        draft.remove()
+        remove_copies(draft.digests())
         return asdict(receipt) | {"title": dataset.source}
 
     @app.callback(Output("discarded", "data"), Input("discard", "data"), prevent_initial_call=True)
     def delete(receipt: dict[str, str]) -> dict[str, str]:
         try:
-            store.delete(store.Receipt(str(receipt["id"]), str(receipt["owner_key"])))
+            delete_upload(store.Receipt(str(receipt["id"]), str(receipt["owner_key"])))
         except WaveAtlasError as error:
             return {"error": str(error)}
         return {"id": receipt["id"]}

@@ -1,15 +1,17 @@
 """Files that have been uploaded but not yet analysed. They are on disk, so that any worker can go on."""
 
+import hashlib
 import re
 import secrets
 import shutil
 import time
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from waveatlas.analytics import ReadOptions, WaveAtlasError
-from waveatlas.analytics.data import limits
+from waveatlas.analytics.data import limits, store
 from waveatlas.analytics.data.dataset import Dataset
 from waveatlas.analytics.data.reader import read_tables
 from waveatlas.analytics.data.shapes import Shapes, match_shapes
@@ -32,10 +34,6 @@ class Draft:
     def start() -> "Draft":
         drafts, name = home() / "drafts", secrets.token_hex(16)
         drafts.mkdir(parents=True, exist_ok=True, mode=0o700)
-        for old in drafts.iterdir():
-            with suppress(OSError):
-                if old.stat().st_mtime < time.time() - _KEPT_SECONDS:
-                    shutil.rmtree(old)
         (drafts / name).mkdir()
         return Draft(name)
 
@@ -43,10 +41,13 @@ class Draft:
         """Counts can come in several files; populations and shapes replace the last. The name is never a path."""
         file_name = PureWindowsPath(file_name).name[-200:] or "upload.csv"
         stem = self._folder / (f"counts-{time.time_ns()}" if role == "counts" else role)
+        digest = hashlib.sha256()
         with replacing(stem.with_suffix(".bin")) as scratch, scratch.open("wb") as file:
             while chunk := stream.read(1 << 20):
                 limits.check_bytes(file_name, file.tell() + len(chunk))
                 file.write(chunk)
+                digest.update(chunk)
+            stem.with_suffix(".sha256").write_text(digest.hexdigest())
             stem.with_suffix(".name").write_text(file_name, encoding="utf-8")
 
     def _files(self, role: str) -> list[tuple[str, Path]]:
@@ -76,5 +77,29 @@ class Draft:
         except WaveAtlasError as error:
             return None, f"{error} It will not be used."
 
+    def digests(self) -> list[str]:
+        """The SHA-256 of each file of counts, by which its other copies are found."""
+        return [file.read_text() for file in self._folder.glob("counts*.sha256")]
+
     def remove(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)
+
+
+def remove_copies(digests: Collection[str]) -> None:
+    """Remove every draft that holds one of these files."""
+    for file in list((home() / "drafts").glob("*/counts*.sha256")):
+        with suppress(OSError):
+            if file.read_text() in digests:
+                shutil.rmtree(file.parent)
+
+
+def remove_expired() -> None:
+    for folder in (home() / "drafts").glob("*"):
+        with suppress(OSError):
+            if folder.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                shutil.rmtree(folder)
+
+
+def delete_upload(receipt: store.Receipt) -> None:
+    """Delete a stored dataset, and every draft of the files that it was read from."""
+    remove_copies(store.delete(receipt))

@@ -11,6 +11,7 @@ from waveatlas.analytics import dtw_matrix
 
 from ..atlas import Atlas
 from ..work.lanes import give_way
+from . import drafts
 from .map_data import timeline_job
 
 _FIRST_MAP = 4  # seconds that are left to the first reader before anything is computed ahead
@@ -41,6 +42,7 @@ class Upkeep:
                 threading.Thread(target=_repeat, args=(chore, delay), daemon=True).start()
 
     def _tidy(self) -> None:
+        drafts.remove_expired()
         self._atlas.catalog.forget_deleted_uploads()
         self._atlas.results.forget_deleted_uploads()
 

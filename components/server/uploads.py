@@ -9,6 +9,7 @@ port, which no proxy forwards, and only to a page that was itself opened on loop
 import os
 import secrets
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
@@ -79,6 +80,8 @@ def add_upload_routes(server: Flask, local: LocalKey | None) -> None:
             limits.check_bytes("The file", request.content_length or 0)
             draft = Draft(request.args["draft"]) if request.args.get("draft") else Draft.start()
             draft.add(role, name, request.stream)
+            with suppress(WaveAtlasError):  # There is none, or it has expired.
+                Draft(request.args.get("replaces", "")).remove()
         except WaveAtlasError as error:
             return {"error": str(error)}, 400
         except OSError:
