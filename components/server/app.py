@@ -48,7 +48,13 @@ def create_app(
     threadpool_limits(1, "blas")
     server = Flask(__name__, static_folder=None)
     server.config["THREADS"] = threads
-    atlas = Atlas(Catalog(data or DataRequest()), Results(server), preset, changes or {}, shell.PAGE_OPTIONS)
+    atlas = Atlas(
+        Catalog(data or DataRequest(), private=local is not None),
+        Results(server),
+        preset,
+        changes or {},
+        shell.PAGE_OPTIONS,
+    )
     server.extensions["atlas"] = atlas
 
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine 3 needs it.

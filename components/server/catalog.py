@@ -38,10 +38,12 @@ class Entry:
 
 
 class Catalog:
-    def __init__(self, main: DataRequest) -> None:
+    def __init__(self, main: DataRequest, *, private: bool = False) -> None:
+        """A `private` server is one that was started for this machine alone."""
         self._main = main
+        self._versions = versions.Versions(main.paths, private=private)
         self._loaded: dict[str, tuple[Stamp, Entry]] = {}
-        self._earlier = cached(LRUCache(_KEPT), condition=threading.Condition())(_read_version)
+        self._earlier = cached(LRUCache(_KEPT), condition=threading.Condition())(self._read_version)
         self._lock = threading.Lock()
 
     def public(self) -> dict[str, str]:
@@ -86,7 +88,7 @@ class Catalog:
             if (known := self._loaded.get(name)) and known[0] == stamp:
                 return known[1]
             try:
-                entry = _read_stored(name, stored) if stored else _read(name, request)
+                entry = _read_stored(name, stored) if stored else self._read(name, request)
             except WaveAtlasError as error:
                 if not known:
                     raise
@@ -97,24 +99,22 @@ class Catalog:
                 self._loaded.pop(next(older for older in list(self._loaded) if older), None)
         return entry
 
+    def _read(self, name: str, request: DataRequest) -> Entry:
+        dataset = request.load()
+        dataset.metric()  # A table of facts alone cannot be shown.
+        file = request.geojson
+        shapes = match_shapes(file.read_bytes(), dataset.places, name=file.name) if file else None
+        self._versions.keep(name, dataset, shapes)
+        return Entry(name, dataset, geography_of(dataset, shapes))
 
-def _read(name: str, request: DataRequest) -> Entry:
-    dataset = request.load()
-    dataset.metric()  # A table of facts alone cannot be shown.
-    file = request.geojson
-    shapes = match_shapes(file.read_bytes(), dataset.places, name=file.name) if file else None
-    versions.keep(name, dataset, shapes)
-    return Entry(name, dataset, geography_of(dataset, shapes))
+    def _read_version(self, name: str, version: str) -> Entry:
+        dataset, shapes = self._versions.read(name, version)
+        return Entry(name, dataset, geography_of(dataset, shapes))
 
 
 def _read_stored(name: str, path: Path) -> Entry:
     dataset, shapes = store.read(path)
     return Entry(name, dataset, geography_of(dataset, shapes), stored=True)
-
-
-def _read_version(name: str, version: str) -> Entry:
-    dataset, shapes = versions.read(name, version)
-    return Entry(name, dataset, geography_of(dataset, shapes))
 
 
 def _stamp(files: list[Path]) -> Stamp:

@@ -79,3 +79,16 @@ def test_an_unknown_or_damaged_version_is_gone_and_an_upload_is_never_copied(hom
     store.delete(receipt)
     with pytest.raises(WaveAtlasError, match="deleted"):
         catalog.get(receipt.id, upload)
+
+
+def test_what_a_private_server_showed_is_served_by_no_other(tmp_path):
+    secret, published = DataRequest((tmp_path / "secret.csv",)), DataRequest((tmp_path / "published.csv",))
+    publish(tmp_path / "secret.csv", 1)
+    publish(tmp_path / "published.csv", 2)
+    private, hosted = Catalog(secret, private=True).get("").version, Catalog(published).get("").version
+    publish(tmp_path / "secret.csv", 3)
+    for catalog in (Catalog(published), Catalog(secret), Catalog(published, private=True)):
+        with pytest.raises(WaveAtlasError, match="no longer on this server"):
+            catalog.get("", private)
+    for version in (private, hosted):
+        assert Catalog(secret, private=True).get("", version).version == version
