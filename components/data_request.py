@@ -40,9 +40,7 @@ class DataRequest:
     def refuse_as_output(self, output: Path) -> None:
         """Raise if `output` is one of the inputs, under any name."""
         if output.exists() and any(map(output.samefile, self.inputs())):
-            raise WaveAtlasError(
-                f"{output} is one of the files being read, so it is not replaced. Choose another name."
-            )
+            raise WaveAtlasError(f"{output} is one of the files being read. Choose another name for the output.")
 
     def load(self) -> "Dataset":
         for name in SOURCES:

@@ -1,11 +1,14 @@
 """Faults in the places."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
-from made_up import left_out, tidy, totals
+from made_up import left_out, squares, tidy, totals
 
 from waveatlas.analytics import WaveAtlasError, load
+from waveatlas.analytics.data.shapes import match_shapes
 
 JOHNS_HOPKINS = """Province/State,Country/Region,Lat,Long,1/22/20,1/23/20
 Ontario,Canada,1,1,0,10
@@ -152,3 +155,13 @@ def test_a_row_number_or_a_changed_code_does_not_split_a_place():
         == totals(load(table.assign(code=list("aabccc"))))
         == {"North": 3, "South": 6}
     )
+
+
+@pytest.mark.parametrize("in_file", ["Dee Cee Bee Ay", "Dee Cee Bee Other", "Bee Ay Cee Other"])
+def test_row_numbers_that_the_names_contradict_match_no_shape(in_file):
+    names = ["Ay", "Bee", "Cee", "Dee"]
+    table = tidy({name: [1, 2, 1] for name in names})
+    places = load(table.assign(id=table["place"].map({name: f"0{at}" for at, name in enumerate(names, 1)}))).places
+    shapes = match_shapes(json.dumps(squares(in_file.split())).encode(), places)
+    western_edges = {place: polygons[0][0][0][0] for place, polygons in shapes.by_place.items()}
+    assert western_edges == {name: 10 + at for at, name in enumerate(in_file.split()) if name in names}

@@ -1,6 +1,7 @@
 """Map shapes for places that are not countries: the user's GeoJSON, matched by name or id."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,8 @@ from ..errors import WaveAtlasError
 from .countries import name_key
 
 MAX_SHAPE_BYTES = 50_000_000
+_NAMESAKES = 0.01  # Among thousands of places, this share may bear another's name without the codes being wrong.
+Owners = list[str | None]  # for each feature, the id of its place
 Polygon = list[list[list[float]]]  # rings of [longitude, latitude]
 
 
@@ -38,16 +41,7 @@ def match_shapes(content: bytes, places: pd.DataFrame, *, name: str = "The GeoJS
     if not features:
         raise WaveAtlasError(f"{name} holds no polygons.")
 
-    known = [
-        {_key(text): place for text, place in zip(places[column], places["id"], strict=True) if text}
-        for column in ("name", "key", "code")
-    ]
-    trials = [
-        (field, [ids.get(_key(properties.get(field))) for properties, _ in features])
-        for field in dict.fromkeys(field for properties, _ in features for field in properties)
-        for ids in known
-    ]
-    field, owners = max(trials, key=lambda trial: len(set(trial[1]) - {None}))
+    field, owners = _best_match([properties for properties, _ in features], places)
     if not any(owners):
         raise WaveAtlasError(f"No shape in {name} has a name or id that matches a place in the data.")
     shapes = Shapes({}, {})
@@ -55,6 +49,35 @@ def match_shapes(content: bytes, places: pd.DataFrame, *, name: str = "The GeoJS
         label = str(properties.get("name") or properties.get(field) or "Unnamed shape")
         (shapes.by_place.setdefault(owner, []) if owner else shapes.spare.setdefault(label, [])).extend(polygons)
     return shapes
+
+
+def _best_match(features: list[dict[str, Any]], places: pd.DataFrame) -> tuple[str, Owners]:
+    """The property that matches the most places, and each feature's place by it.
+
+    Any column of small numbers, such as a row number, matches official codes by accident. So names are the
+    evidence: a match that they contradict is not used, and where a name is sure, it decides.
+    """
+    fields = list(dict.fromkeys(field for properties in features for field in properties))
+    keys = {field: [_key(properties.get(field)) for properties in features] for field in fields}
+
+    def trials(column: str) -> list[tuple[str, Owners]]:
+        ids = {_key(text): place for text, place in zip(places[column], places["id"], strict=True) if text}
+        return [(field, [ids.get(key) for key in keys[field]]) for field in fields]
+
+    def matched(trial: tuple[str, Owners]) -> int:
+        return len(set(trial[1]) - {None})
+
+    by_name = max(trials("name"), key=matched)
+    uses = Counter(by_name[1])
+    sure = [owner if uses[owner] == 1 else None for owner in by_name[1]]
+    by_code = [trial for trial in (*trials("key"), *trials("code")) if not _contradicts(sure, trial[1])]
+    field, owners = max([by_name, *by_code], key=matched)
+    return field, [named or owner for named, owner in zip(sure, owners, strict=True)]
+
+
+def _contradicts(by_name: Owners, by_code: Owners) -> bool:
+    agreements = [named == coded for named, coded in zip(by_name, by_code, strict=True) if named and coded]
+    return agreements.count(False) > _NAMESAKES * len(agreements)
 
 
 def _key(value: object) -> str:
