@@ -10,14 +10,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import WaveAtlasError
+from .groups.options import Settings
 from .network.options import NetworkOptions
 from .outlook.options import OutlookOptions
 from .peers.options import PeerOptions
-from .settings import ReadOptions, Settings
+from .reading.options import ReadOptions
 
 if TYPE_CHECKING:
-    from .data.dataset import Dataset
-    from .data.reader import load
+    from .dataset.dataset import Dataset
     from .groups.analysis import analyze
     from .groups.dtw import dtw_matrix
     from .groups.result import Analysis
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from .peers.analysis import find_peers
     from .peers.comparison import compare_layers
     from .peers.result import Peers
+    from .reading.loading import load
 
 __all__ = [
     "Analysis",
@@ -56,10 +57,10 @@ __all__ = [
 # These load on first use, so that `waveatlas --help` does not wait for pandas and numba.
 _MODULES = {
     "Analysis": ".groups.result",
-    "Dataset": ".data.dataset",
+    "Dataset": ".dataset.dataset",
     "analyze": ".groups.analysis",
     "dtw_matrix": ".groups.dtw",
-    "load": ".data.reader",
+    "load": ".reading.loading",
     "Network": ".network.result",
     "build_network": ".network.analysis",
     "Peers": ".peers.result",

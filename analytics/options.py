@@ -7,7 +7,7 @@ from functools import cache
 from numbers import Integral, Real
 from typing import Any, Self, TypeVar
 
-from .errors import WaveAtlasError, quoted
+from .errors import WaveAtlasError, as_flag, quoted, setting
 
 T = TypeVar("T")
 _SWITCH = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
@@ -23,24 +23,25 @@ class Option:
     help: str
     choices: Mapping[str, str] | None = None  # value -> plain words
     bounds: tuple[float, float] | None = None
+    fixes_date: bool = False  # A preset's value gives way to a date that the user types.
 
     @property
     def flag(self) -> str:
-        return "--" + self.name.replace("_", "-")
+        return as_flag(self.name, "")
 
     def check(self, value: Any) -> None:
         """Raise unless `value` is allowed."""
         whole = isinstance(self.default, int)
         is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
         if self.bounds and not (is_number and self.bounds[0] <= value <= self.bounds[1]):
-            allowed = f"a {'whole ' * whole}number from {self.bounds[0]:,} to {self.bounds[1]:,}"
+            allowed = f"a {'whole number' if whole else 'number'} from {self.bounds[0]:,} to {self.bounds[1]:,}"
         elif self.choices and value != self.default and value not in list(self.choices):
             allowed = "one of " + ", ".join(self.choices)
         elif isinstance(self.default, bool) and not isinstance(value, bool):
             allowed = "yes or no"
         else:
             return
-        raise WaveAtlasError(f"The setting {self.name} must be {allowed}, not {quoted(value)}.")
+        raise WaveAtlasError(f"{setting(self.name)} must be {allowed}, not {quoted(value)}.")
 
     def parse(self, text: str) -> Any:
         """The value that `text` spells in a URL or on the command line."""
@@ -96,7 +97,13 @@ class Options:
         """A preset's settings, with `changes` on top."""
         if name not in cls.presets():
             raise WaveAtlasError(f"There is no preset {quoted(name)}. Choose from {', '.join(cls.presets())}.")
-        return replace(cls.presets()[name], **changes)
+        return cls.presets()[name].changed(**changes)
+
+    def changed(self, **changes: Any) -> Self:
+        """A copy with `changes`, which may come from a user."""
+        for name in changes.keys() - self.declared().keys():
+            raise WaveAtlasError(f"There is no setting {quoted(name)}. Choose from {', '.join(self.declared())}.")
+        return replace(self, **changes)
 
     def spelled(self) -> dict[str, str]:
         """Every setting as in a URL."""

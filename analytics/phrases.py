@@ -1,5 +1,6 @@
 """Nouns, names and lists as they stand in a sentence."""
 
+import re
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -16,10 +17,12 @@ class Labelled(IntEnum):
 
 def plural(noun: str, count: int = 2) -> str:
     """
-    >>> plural("country"), plural("state"), plural("county", 1)
-    ('countries', 'states', 'county')
+    >>> plural("country"), plural("day"), plural("county", 1)
+    ('countries', 'days', 'county')
     """
-    return noun if count == 1 else noun[:-1] + "ies" if noun.endswith("y") else noun + "s"
+    if count == 1:
+        return noun
+    return noun[:-1] + "ies" if re.search(r"[^aeiou]y$", noun) else noun + "s"
 
 
 def counted(how_many: int, noun: str) -> str:

@@ -2,7 +2,6 @@
 window.WaveAtlas = window.WaveAtlas || {};
 ((atlas) => {
   const $ = (id) => document.getElementById(id);
-  const TABLES = { groups: "Groups on this date", "all-windows": "Groups on every date", hubverse: "Forecasts for a hub" };
   const without = (params, names) => Object.fromEntries(Object.entries(params).filter(([name]) => !names.includes(name)));
 
   // Every setting that the page uses, the date and the data's version, so that the link never changes its meaning.
@@ -66,12 +65,9 @@ window.WaveAtlas = window.WaveAtlas || {};
   atlas.openDownloads = (opener) => {
     const { path, reply } = atlas.state;
     const chart = opener.dataset.menu;
-    const [tables, files] = reply.downloads[path];
-    const parts = tables.map((table) => {
-      const name = TABLES[table] ?? table[0].toUpperCase() + table.slice(1).replaceAll("-", " ");
-      return row(name, link("CSV", `${table}.csv`, name), link("Excel", `${table}.xlsx`, name));
-    });
-    if (files.includes("tree.nwk")) parts.push(row("The tree", link("Newick", "tree.nwk", "The tree")));
+    const parts = reply.downloads[path].map(({ name, title, table }) =>
+      table ? row(title, link("CSV", `${name}.csv`, title), link("Excel", `${name}.xlsx`, title)) : row(title, link("File", name, title)),
+    );
     parts.unshift(atlas.element("h3", {}, "The data"));
     parts.push(atlas.element("p", { className: "fine" }, "Each is a plain address that a script can call."));
     if (!chart) return dialog(opener, "Download", ...parts);

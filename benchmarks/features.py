@@ -77,7 +77,7 @@ def timings(path: Path | None) -> Iterator[tuple[str, str]]:
         with serving(COMMAND, "serve", "--port", 0, *data) as address, chromium() as browser:
             wait_until_idle(path)
             time.sleep(8)  # Each worker reads those results.
-            place = dataset.places["id"][int(np.nansum(dataset.counts["cases"].values, axis=1).argmax())]
+            place = dataset.places["id"][int(np.nansum(dataset.series["cases"].values, axis=1).argmax())]
             yield from on_the_page(browser.new_page(viewport={"width": 1400, "height": 900}), address, place)
 
 

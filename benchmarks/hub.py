@@ -27,9 +27,9 @@ def as_reported(archive: Dataset, public: Path) -> Callable[[dt.date], Dataset]:
         counts = {}
         for metric in ("cases", "deaths"):
             row, column, value = editions[metric, edition]
-            values, inside = dataset.counts[metric].values.copy(), column < len(dataset.dates)
+            values, inside = dataset.series[metric].values.copy(), column < len(dataset.dates)
             values[row[inside], column[inside]] = value[inside]
-            counts[metric] = replace(dataset.counts[metric], values=values)
-        return replace(dataset, counts=counts)
+            counts[metric] = replace(dataset.series[metric], values=values)
+        return replace(dataset, series=counts)
 
     return known_on

@@ -13,10 +13,9 @@ from unittest.mock import patch
 
 from playwright.sync_api import Browser, sync_playwright
 
-from waveatlas.components.atlas import Atlas
-from waveatlas.components.data_request import DataRequest
-from waveatlas.components.pages.shell import PAGE_OPTIONS
-from waveatlas.components.server.catalog import Catalog
+from waveatlas.components.pages.links import Site
+from waveatlas.components.work.catalog import Catalog
+from waveatlas.components.work.data_request import DataRequest
 from waveatlas.components.work.results import Results
 
 COMMAND = Path(sys.executable).with_name("waveatlas")
@@ -48,4 +47,4 @@ def chromium() -> Iterator[Browser]:
 def wait_until_idle(data: Path | None) -> None:
     """Until what the server computes after starting is in the cache that it shares with this process."""
     results, request = Results(), DataRequest((data,) if data else ())
-    results.hold(Atlas(Catalog(request), results, page_options=PAGE_OPTIONS).background_jobs())
+    results.hold(Site(Catalog(request), results).background_jobs())

@@ -22,11 +22,11 @@ import pycountry
 import shapefile
 
 from waveatlas.analytics.arrays import Floats
-from waveatlas.analytics.data.countries import name_key, subdivisions_named
+from waveatlas.analytics.dataset.countries import name_key, subdivisions_named
 from waveatlas.analytics.peers.facts import OLDEST
 
 ROOT = Path(__file__).resolve().parent.parent
-EMBEDDED = ROOT / "analytics" / "data" / "embedded"
+EMBEDDED = ROOT / "analytics" / "dataset" / "embedded"
 PACKAGES = (
     "practicedatasets==0.11",
     "geopandas==0.14.4",

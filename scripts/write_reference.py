@@ -12,8 +12,8 @@ from waveatlas.analytics import NetworkOptions, OutlookOptions, PeerOptions, Rea
 from waveatlas.analytics.options import Option, Options
 from waveatlas.components.cli.flags import data_flags, output_flag
 from waveatlas.components.cli.main import main
-from waveatlas.components.pages.shell import PAGES
-from waveatlas.components.view import Display
+from waveatlas.components.pages.navigation import TABS
+from waveatlas.components.pages.view import Display
 
 REFERENCE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
 DECLARED: dict[str, type[Options]] = {
@@ -71,10 +71,7 @@ def library_rows() -> Iterator[list[str]]:
 
 
 def current_text() -> str:
-    pages = (
-        [f"`/{path}`", page.title, ", ".join(f"`{name}`" for name in (*page.tables, *page.files))]
-        for path, page in PAGES.items()
-    )
+    pages = ([f"`/{path}`", tab.title, ", ".join(f"`{name}`" for name in tab.downloads)] for path, tab in TABS.items())
     tables = {name: settings_table(kind) for name, kind in DECLARED.items()} | {
         "commands": table(["`waveatlas …`", "Does", "Its own options"], command_rows(main.commands)),
         "pages": table(["Path", "Page", "Downloads"], pages),

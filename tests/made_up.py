@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from waveatlas.analytics import analyze, load
-from waveatlas.analytics.data.report import counts_table
+from waveatlas.analytics.repairs.tables import counts_table
 
 
 def tidy(series, *, column="new_cases", population=1_000_000, start="2021-01-01", period=1):
@@ -36,7 +36,7 @@ def shown(dataset, place="X"):
 
 
 def totals(dataset, metric=""):
-    values = dataset.counts[dataset.metric(metric)].values
+    values = dataset.series[dataset.metric(metric)].values
     return dict(zip(dataset.places["id"], np.nansum(values, axis=1).tolist(), strict=True))
 
 

@@ -10,9 +10,11 @@ from click.testing import CliRunner
 from made_up import tidy
 
 from waveatlas.analytics import Settings, analyze, load
-from waveatlas.analytics.data.report import check_table, counts_table
+from waveatlas.analytics.repairs.tables import check_table, counts_table
 from waveatlas.components.cli import terminal
 from waveatlas.components.cli.main import main
+from waveatlas.components.text.data import check_summary, counts_summary
+from waveatlas.components.text.groups.summary import summary
 
 NAMES = ["=1+1", '<a href="x">y</a>', "[bold]x[/]"]
 
@@ -71,9 +73,9 @@ def test_users_text_stays_text_in_every_format(odd_names, tmp_path, suffix):
 
 def test_a_terminal_gets_summaries(odd_names, capsys):
     dataset = load(odd_names)
-    terminal.show_analysis(analyze(dataset))
-    terminal.show_counts(dataset, counts_table(dataset))
-    terminal.show_check(check_table(load()))
+    terminal.show(summary(analyze(dataset)))
+    terminal.show(counts_summary(dataset, counts_table(dataset)))
+    terminal.show(check_summary(check_table(load())))
     printed = capsys.readouterr().out
     assert all(text in printed for text in ("In the 3 weeks to 21 January 2021", "[bold]x[/]", "2,100", "Tanzania"))
 

@@ -9,13 +9,14 @@ import requests
 from made_up import tidy, totals
 
 from waveatlas.analytics import WaveAtlasError, load
-from waveatlas.analytics.data import limits, store
-from waveatlas.analytics.data.sources import fetched_file
-from waveatlas.components.data_request import DataRequest
+from waveatlas.analytics.dataset import store
+from waveatlas.analytics.reading.files import limits
+from waveatlas.analytics.reading.sources.publishers import fetched_file
 from waveatlas.components.server.app import create_app
-from waveatlas.components.server.catalog import Catalog
-from waveatlas.components.server.drafts import Draft, delete_upload, remove_expired
 from waveatlas.components.server.uploads import LocalKey
+from waveatlas.components.work.catalog import Catalog
+from waveatlas.components.work.data_request import DataRequest
+from waveatlas.components.work.drafts import Draft, delete_upload, remove_expired
 
 pytestmark = pytest.mark.usefixtures("home")
 TABLE = tidy({"A": [1] * 30, "B": [50] * 30, "C": [900] * 30})

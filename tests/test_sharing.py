@@ -13,9 +13,9 @@ from scipy.cluster.hierarchy import cophenet
 from scipy.spatial.distance import squareform
 
 from waveatlas.analytics import analyze, load
-from waveatlas.components.data_request import DataRequest
-from waveatlas.components.pages.shell import PAGES
+from waveatlas.components.methods import DOWNLOADS
 from waveatlas.components.server.app import create_app
+from waveatlas.components.work.data_request import DataRequest
 
 ODD = ['<a href="x">{%config%}</a>', "=1+1", "Côte d'Or (x:1, y;)"]
 TABLE = tidy(epidemics(20, 120)).replace(dict(zip(("P00", "P01", "P02"), ODD, strict=True)))
@@ -23,7 +23,7 @@ TABLE = tidy(epidemics(20, 120)).replace(dict(zip(("P00", "P01", "P02"), ODD, st
 
 def serve(path):
     server = create_app(DataRequest((path,))).server
-    return server.test_client(), server.extensions["atlas"]
+    return server.test_client(), server.extensions["site"]
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +89,7 @@ def test_previews_keep_names_as_text_and_survive_bad_links(client):
     assert "no place called" in client.get("/brief?place=Narnia").text
 
 
-@pytest.mark.parametrize("name", sorted({name for page in PAGES.values() for name in page.tables}))
+@pytest.mark.parametrize("name", [name for name in DOWNLOADS if "." not in name])
 def test_every_table_downloads_as_csv_and_excel(client, name):
     as_csv, as_excel = (client.get(f"/download/{name}.{end}") for end in ("csv", "xlsx"))
     assert "attachment" in as_csv.headers["Content-Disposition"], as_csv.text
@@ -121,8 +121,8 @@ def test_the_newick_tree_reads_back_with_its_names_and_heights(client):
 @pytest.mark.usefixtures("home")
 def test_a_pinned_link_outlives_new_data_and_new_defaults(tmp_path):
     TABLE.to_csv(path := tmp_path / "data.csv", index=False)
-    client, atlas = serve(path)
-    pinned, before = atlas.view({}).spelled_out(), client.get("/download/groups.csv").data
+    client, site = serve(path)
+    pinned, before = site.view({}).spelled_out(), client.get("/download/groups.csv").data
     tidy(epidemics(20, 127, seed=1)).to_csv(path, index=False)
     client = create_app(
         DataRequest((path,)), changes={"groups": 4, "places": ("P05", "P06", "P07")}

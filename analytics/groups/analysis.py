@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from ..arguments import options_for
 from ..arrays import Integers
-from ..data.dataset import Dataset
+from ..dataset.dataset import Dataset
 from ..errors import WaveAtlasError
 from ..parallel import on_cluster, run_all
 from ..progress import Progress, unwatched
-from ..settings import Settings
 from .curves import Curves, build_curves
+from .options import Settings
 from .result import Analysis
 from .window import group_window, signature
 
@@ -44,7 +44,7 @@ def analyze(
 
 
 def require_populations(dataset: Dataset, settings: Settings) -> None:
-    is_rate = dataset.counts[dataset.metric(settings.metric)].per
+    is_rate = dataset.series[dataset.metric(settings.metric)].measure.per
     if settings.scale != "shape" and not is_rate and dataset.places["population"].isna().all():
         raise WaveAtlasError(
             "Comparing places needs their populations. Give --population FILE or --population-column, "

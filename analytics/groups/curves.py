@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Booleans, Days, Floats, Integers, carry_forward, ratio
-from ..data.cleaning import Flag, clean
-from ..data.countries import country_code
-from ..data.dataset import MILLION, Dataset
+from ..dataset.countries import country_code
+from ..dataset.dataset import Dataset
+from ..dataset.measure import MILLION
 from ..errors import WaveAtlasError, listed, quoted
 from ..phrases import Labelled
-from ..settings import FIRST_RECORDS, Settings
+from ..repairs.cleaning import Flag, clean
+from .options import FIRST_RECORDS, Settings
 
 FLOOR_SHARE = 0.16  # of the window's mean rate
 
@@ -48,7 +49,7 @@ class Curves:
 
     def dates(self, periods: Integers) -> Days:
         """The last day of each period, also outside the data."""
-        days: Days = self.dataset.dates[0] + periods * np.timedelta64(self.dataset.period, "D")
+        days: Days = self.dataset.dates[0] + periods * np.timedelta64(self.dataset.period.days, "D")
         return days
 
     def span(self, first_periods: Integers) -> tuple[Days, Days]:
@@ -87,7 +88,7 @@ class Window:
 
 def build_curves(dataset: Dataset, settings: Settings) -> Curves:
     metric = dataset.metric(settings.metric)
-    reported = dataset.counts[metric]
+    reported = dataset.series[metric]
     if settings.clean:
         cleaned = clean(dataset, metric)
         counts, flags = cleaned.values, cleaned.flags
@@ -96,10 +97,12 @@ def build_curves(dataset: Dataset, settings: Settings) -> Curves:
         flags = np.where(np.arange(counts.shape[1]) >= reported.ended[:, None], Flag.ENDED, Flag.NONE).astype(np.int8)
 
     def periods(days: int) -> int:
-        return max(round(days / dataset.period), 1)
+        return max(round(days / dataset.period.days), 1)
 
-    people = np.full(len(counts), reported.per) if reported.per else dataset.places["population"].to_numpy()
-    to_rate = to_level = MILLION / people / dataset.period
+    people = (
+        np.full(len(counts), reported.measure.per) if reported.measure.per else dataset.places["population"].to_numpy()
+    )
+    to_rate = to_level = MILLION / people / dataset.period.days
     smooth = trailing_mean(counts, periods(settings.smoothing))
     if settings.scale == "shape":
         peak = np.nan_to_num(smooth).max(axis=1)
@@ -122,7 +125,7 @@ def build_curves(dataset: Dataset, settings: Settings) -> Curves:
         since = "" if settings.align == "calendar" else " after the reference’s first record"
         raise WaveAtlasError(
             f"The data ({dataset.dates[0]} to {dataset.dates[-1]}) is too short for a window of "
-            f"{length * dataset.period} days{since}. Choose a shorter window, or use more data."
+            f"{length * dataset.period.days} days{since}. Choose a shorter window, or use more data."
         )
     return Curves(
         dataset,
@@ -183,7 +186,7 @@ def _selected(dataset: Dataset, settings: Settings) -> Booleans:
 def _first_records(dataset: Dataset, settings: Settings, metric: str) -> tuple[Integers, int]:
     """Each place's first period with a positive count (the number of periods if none), and the reference."""
     marker = dataset.metric(FIRST_RECORDS.get(settings.align, metric))
-    positive = dataset.counts[marker].values > 0
+    positive = dataset.series[marker].values > 0
     first = np.where(positive.any(axis=1), positive.argmax(axis=1), positive.shape[1])
     if not settings.reference:
         raise WaveAtlasError(

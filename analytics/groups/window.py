@@ -7,10 +7,10 @@ import numpy as np
 import scipy
 
 from ..arrays import Floats, Integers
-from ..settings import Settings
 from . import transition
 from .cut import adopt_outliers, cut_tree, own_and_nearest
 from .dtw import dtw_matrix, dtw_to
+from .options import Settings
 from .silhouette import silhouettes
 
 

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from threadpoolctl import threadpool_limits
 
 from ..arguments import options_for
-from ..data.dataset import Dataset
+from ..dataset.dataset import Dataset
 from ..progress import Progress, unwatched
 from .communities import Communities, find_communities
 from .distance import distances

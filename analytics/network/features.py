@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Days, Floats, Integers, ratio
-from ..data.cleaning import clean
-from ..data.dataset import MILLION, Dataset
+from ..dataset.dataset import Dataset
+from ..dataset.measure import MILLION
 from ..errors import WaveAtlasError
+from ..repairs.cleaning import clean
 from .options import NetworkOptions
 
 FEWEST_PLACES = 4
@@ -81,8 +82,8 @@ def describe(dataset: Dataset, options: NetworkOptions) -> tuple[Profiles, list[
     """The features of every place that has a first record."""
     paper = options.recipe == "paper"
     lead = dataset.metric(options.metric)
-    metrics = dict.fromkeys([lead, *map(dataset.metric, options.curves or dataset.counts)])
-    recorded = dataset.counts[lead].values > 0
+    metrics = dict.fromkeys([lead, *map(dataset.metric, options.curves or dataset.series)])
+    recorded = dataset.series[lead].values > 0
     rows = np.flatnonzero(recorded.any(axis=1))
     _check_size(dataset, lead, len(rows))
     unused = []
@@ -91,18 +92,18 @@ def describe(dataset: Dataset, options: NetworkOptions) -> tuple[Profiles, list[
             f"A network holds {MOST_PLACES:,} places, so these are the ones with the most {lead}, of {len(rows):,}."
         )
         rows = np.sort(
-            rows[np.argsort(-np.nansum(dataset.counts[lead].values[rows], axis=1), kind="stable")[:MOST_PLACES]]
+            rows[np.argsort(-np.nansum(dataset.series[lead].values[rows], axis=1), kind="stable")[:MOST_PLACES]]
         )
     first, periods = recorded[rows].argmax(axis=1), len(dataset.dates)
     since_first = np.arange(periods) >= first[:, None]
     people = dataset.places["population"].to_numpy(dtype=float)[rows]
-    if dataset.counts[lead].per:
+    if dataset.series[lead].measure.per:
         people = np.nan_to_num(people, nan=MILLION)
 
     counts, sums = {}, {}
     for metric in metrics:
-        source = dataset.counts[metric]
-        to_count = people / source.per if source.per else np.ones(len(rows))
+        source = dataset.series[metric]
+        to_count = people / source.measure.per if source.measure.per else np.ones(len(rows))
         values = (source.values if paper else clean(dataset, metric).values)[rows] * to_count[:, None]
         total = np.nansum(values, axis=1) + source.opening[rows] * to_count
         # No deaths at all may be true, but no tests or recoveries at all means that they are not reported.
@@ -121,10 +122,10 @@ def describe(dataset: Dataset, options: NetworkOptions) -> tuple[Profiles, list[
     span = periods - int(first.min())
     step = math.ceil(span / min(_MOST_POINTS[options.recipe], _ALL_POINTS // len(rows)))
     ends = np.arange(periods - 1, first.min() - 1, -step)[::-1]
-    week = max(step, 7 // dataset.period)
+    week = max(step, 7 // dataset.period.days)
     means = {metric: _means(values, ends, step if paper else week) for metric, values in counts.items()}
-    daily = np.where(ends >= first[:, None], _means(counts[lead], ends, week) / dataset.period, 0)
-    days = (periods - first) * dataset.period
+    daily = np.where(ends >= first[:, None], _means(counts[lead], ends, week) / dataset.period.days, 0)
+    days = (periods - first) * dataset.period.days
     profiles = Profiles(
         rows, days, tuple(sums), np.array([*sums.values()]), people, dataset.dates[ends], daily, tuple(unused)
     )

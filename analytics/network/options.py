@@ -26,7 +26,9 @@ class NetworkOptions(Options):
         "Compare the shapes and rates of repaired counts, or raw counts as the paper does.",
         choices={"standard": "Shapes and rates", "paper": "The paper’s: raw counts"},
     )
-    until: str = option(LATEST, "Compare up to", "A date such as 2020-05-31, or latest to follow the data’s date.")
+    until: str = option(
+        LATEST, "Compare up to", "A date such as 2020-05-31, or latest to follow the data’s date.", fixes_date=True
+    )
     sigma: float = option(
         0.0, "Width, σ", "The distance at which similarity falls to 0.61. 0 takes it from the data.", bounds=(0, 1000)
     )

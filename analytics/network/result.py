@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Integers
-from ..data.dataset import Dataset
+from ..dataset.dataset import Dataset
 from .communities import Communities
 from .features import Profiles
 from .graph import Graph
@@ -57,7 +57,7 @@ class Network:
     @property
     def left_out(self) -> list[str]:
         """The names of the places with no record of the leading metric yet."""
-        recorded = (self.dataset.counts[self.profiles.metrics[0]].values > 0).any(axis=1)
+        recorded = (self.dataset.series[self.profiles.metrics[0]].values > 0).any(axis=1)
         return list(self.dataset.places["name"].to_numpy()[~recorded])
 
     def to_frame(self) -> pd.DataFrame:

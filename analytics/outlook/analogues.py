@@ -8,7 +8,7 @@ import scipy
 
 from ..arrays import Floats, Integers, carry_forward
 from ..groups.dtw import dtw_each
-from .history import History
+from .examples import History
 from .scoring import HORIZONS, QUANTILES
 
 SHOWN = 3

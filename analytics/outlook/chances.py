@@ -4,9 +4,9 @@ import numpy as np
 import scipy
 
 from ..arrays import Floats, Integers
-from ..settings import Settings
+from ..groups.options import Settings
 from .calibration import rolling_chance
-from .history import History
+from .examples import History
 from .scoring import HORIZONS, SUREST, chance_above
 
 _SHARES = np.array([0.6, 0.3, 0.1])  # of the networks' quantiles, their odds, and the analogues

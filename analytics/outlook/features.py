@@ -4,9 +4,9 @@ import numpy as np
 import scipy
 
 from ..arrays import Floats, ratio
-from ..data.cleaning import Flag
-from ..data.dataset import MILLION
-from .snapshot import Series
+from ..dataset.measure import MILLION
+from ..repairs.cleaning import Flag
+from .snapshot import Weeks
 
 log = np.log1p
 _NEIGHBOURS = 45
@@ -24,16 +24,16 @@ def _change_in_last(days: int, periods: Floats, back: int = 1) -> Floats:
     return change
 
 
-def _without_backlogs(series: Series) -> Floats:
+def _without_backlogs(series: Weeks) -> Floats:
     return np.where(series.flags == Flag.BACKLOG, series.cleaned, np.maximum(series.reported, 0))
 
 
-def roughness(series: Series, weeks: int = 12) -> Floats:
+def roughness(series: Weeks, weeks: int = 12) -> Floats:
     """How much the reported growth has jumped about from week to week."""
     return _mean(np.abs(np.diff(log(np.nansum(_without_backlogs(series)[:, -weeks - 2 :], axis=2)), 2)))
 
 
-def _curve(own: Series, people: Floats) -> dict[str, Floats]:
+def _curve(own: Weeks, people: Floats) -> dict[str, Floats]:
     weeks = log(own.weeks)
     now, newest_first = weeks[:, -1], weeks[:, :-27:-1]
     return {
@@ -55,7 +55,7 @@ def _curve(own: Series, people: Floats) -> dict[str, Floats]:
     }
 
 
-def _reporting(own: Series) -> dict[str, Floats]:
+def _reporting(own: Weeks) -> dict[str, Floats]:
     """The last few days, and how regularly the place reports."""
     reported = _without_backlogs(own)
     weeks, none = np.nansum(reported, axis=2), ~(reported > 0)
@@ -85,7 +85,7 @@ def _reporting(own: Series) -> dict[str, Floats]:
     }
 
 
-def _other_metric(own: Series, other: Series, people: Floats) -> dict[str, Floats]:
+def _other_metric(own: Weeks, other: Weeks, people: Floats) -> dict[str, Floats]:
     """Deaths follow cases by some weeks, at a ratio that changes slowly."""
     weeks = log(other.weeks)
     usual = (np.nansum(own.weeks[:, -6:], axis=1) + 0.5) / (np.nansum(other.weeks[:, -8:-2], axis=1) + 0.5)
@@ -99,7 +99,7 @@ def _other_metric(own: Series, other: Series, people: Floats) -> dict[str, Float
     }
 
 
-def _neighbours(known: dict[str, Floats], own: Series, positions: Floats) -> dict[str, Floats]:
+def _neighbours(known: dict[str, Floats], own: Weeks, positions: Floats) -> dict[str, Floats]:
     """Means over the nearest places, by how well they report. A place with no position has all as neighbours."""
     names = ("growth 1", "growth 2", "acceleration", "change in 4", "last 3 reported", "other growth 1")
     values = np.column_stack([*(known[name].clip(-1.5, 1.5) for name in names), known["rate"]])
@@ -121,7 +121,7 @@ def _neighbours(known: dict[str, Floats], own: Series, positions: Floats) -> dic
     return found
 
 
-def _leaders(known: dict[str, Floats], own: Series) -> dict[str, Floats]:
+def _leaders(known: dict[str, Floats], own: Weeks) -> dict[str, Floats]:
     """The growth of places that have moved with this one, or two weeks ahead of it, or that are at its rate."""
     weeks = own.weeks[:, -43:]
     growth = np.nan_to_num(np.diff(log(weeks)).clip(-1, 1) * (1 - 1 / np.sqrt(1 + weeks[:, 1:])))
@@ -140,7 +140,7 @@ def _leaders(known: dict[str, Floats], own: Series) -> dict[str, Floats]:
     return found
 
 
-def describe(own: Series, other: Series, people: Floats, positions: Floats) -> dict[str, Floats]:
+def describe(own: Weeks, other: Weeks, people: Floats, positions: Floats) -> dict[str, Floats]:
     """A column for each feature, NaN where it is unknown. Every place's last week must be known."""
     known = _curve(own, people) | _reporting(own) | _other_metric(own, other, people)
     return known | _neighbours(known, own, positions) | _leaders(known, own)

@@ -11,7 +11,7 @@ import scipy
 from numpy.typing import NDArray
 
 from ..arrays import Floats, ratio
-from .history import History
+from .examples import History
 from .scoring import HORIZONS, QUANTILES
 
 Singles = NDArray[np.float32]

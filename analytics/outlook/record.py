@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Booleans, Floats, ratio
-from ..data.dataset import Dataset
+from ..dataset.dataset import Dataset
 from ..progress import Progress, unwatched
 from .calibration import FEWEST_EVENTS
 from .chances import moves

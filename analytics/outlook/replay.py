@@ -9,19 +9,19 @@ from threadpoolctl import threadpool_limits
 
 from ..arguments import options_for
 from ..arrays import Days, Floats, carry_forward
-from ..data.dataset import Dataset
+from ..dataset.dataset import Dataset
 from ..errors import WaveAtlasError
 from ..progress import Progress, unwatched
 from . import chances
 from .analogues import Analogues, find_analogues
 from .baseline import as_counts, wave_by_growth
 from .calibration import FEWEST_EVENTS, ahead_so_far, known_sum, widened
-from .history import History, KnownOn, Standing, gather
+from .examples import History, KnownOn, Standing, gather
 from .learner import learn
 from .options import OutlookOptions
-from .practice import PRACTICE_WEEKS, simulated_like
 from .result import FEWEST_WEEKS, Outlook, trends
 from .scoring import HORIZONS, MEDIAN, interval_score
+from .simulation import PRACTICE_WEEKS, simulated_like
 from .snapshot import units_of
 
 SATURDAY = 5
@@ -67,10 +67,10 @@ def _practice(dataset: Dataset, metric: str, seed: int, tick: Callable[[], None]
 
 def _origins(dataset: Dataset, weekday: int | None) -> Days:
     dates = dataset.dates
-    if dataset.period == 1:
+    if dataset.period.days == 1:
         last = dates[-1].item().weekday()
         dates = dates[: len(dates) - (last - (last if weekday is None else weekday)) % 7][::-7][::-1]
-    if not len(dates) or len(dataset.dates) * dataset.period < 7 * FEWEST_WEEKS:
+    if not len(dates) or len(dataset.dates) * dataset.period.days < 7 * FEWEST_WEEKS:
         raise WaveAtlasError(
             f"There is too little history for an outlook: it needs {FEWEST_WEEKS} weeks, "
             f"and the data runs from {dataset.dates[0]} to {dataset.dates[-1]}."

@@ -9,9 +9,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..arrays import Booleans, Days, Floats, Integers
-from ..data.dataset import MILLION, Dataset
+from ..dataset.dataset import Dataset
+from ..dataset.measure import MILLION
 from . import waves
-from .history import Standing
+from .examples import Standing
 from .scoring import HORIZONS, QUANTILES, ahead
 from .snapshot import units_of
 
@@ -99,7 +100,7 @@ class Outlook:
     @cached_property
     def to_rate(self) -> Floats:
         """(places,): multiplies a count into a rate per million a day."""
-        people = self.dataset.places["population"].fillna(self.dataset.counts[self.metric].per or np.nan)
+        people = self.dataset.places["population"].fillna(self.dataset.series[self.metric].measure.per or np.nan)
         return np.asarray(MILLION / people / 7, dtype=float)
 
     @cached_property
@@ -110,7 +111,7 @@ class Outlook:
     @cached_property
     def nouns(self) -> NDArray[np.str_]:
         """(places,): what its numbers are of, such as "cases" or "cases per 100,000"."""
-        per = self.dataset.counts[self.metric].per
+        per = self.dataset.series[self.metric].measure.per
         return np.where(self.is_rate, f"{self.metric} per {_PER.get(per, f'{per:,}')}", self.metric)
 
     @cached_property

@@ -8,14 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Integers
-from ..data.cleaning import Cleaned, Flag, clean
-from ..data.dataset import MILLION, SMALLEST_ENDING, Counts, Dataset
+from ..dataset.dataset import Dataset
+from ..dataset.measure import MILLION
+from ..dataset.series import SMALLEST_ENDING, Series
+from ..repairs.cleaning import Cleaned, Flag, clean
 
 WEEKS = 56  # how far a snapshot looks back
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class Weeks:
     """One metric, in numbers of people. Arrays are (places, WEEKS, periods in a week), and NaN before the data."""
 
     reported: Floats
@@ -33,35 +35,35 @@ class Series:
         """With negative days as zero; NaN where a week has no figure at all."""
         return np.where(np.isnan(self.reported).all(axis=2), np.nan, np.fmax(self.reported, 0).sum(axis=2))
 
-    def of(self, rows: Integers) -> "Series":
-        return Series(self.reported[rows], self.cleaned[rows], self.flags[rows], self.total[rows])
+    def of(self, rows: Integers) -> "Weeks":
+        return Weeks(self.reported[rows], self.cleaned[rows], self.flags[rows], self.total[rows])
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     repairs: Cleaned  # of the metric that is forecast
-    own: Series
-    other: Series  # deaths for cases, and cases for any other metric; all NaN if the data has none
+    own: Weeks
+    other: Weeks  # deaths for cases, and cases for any other metric; all NaN if the data has none
 
 
 def people_of(dataset: Dataset) -> Floats:
     """Populations. A place with none counts as a million, so that its rate is its count, or if it has only a rate,
     as so many that none of that rate is lost to rounding."""
-    rates_only = any(counts.per for counts in dataset.counts.values())
+    rates_only = any(counts.measure.per for counts in dataset.series.values())
     return dataset.places["population"].fillna(100 * MILLION if rates_only else MILLION).to_numpy(dtype=float)
 
 
 def units_of(dataset: Dataset, metric: str) -> Floats:
     """(places,): turns the models' numbers into counts or, for a rate with no population, back into that rate."""
-    per = dataset.counts[metric].per
+    per = dataset.series[metric].measure.per
     return np.where(dataset.places["population"].isna() & bool(per), per / people_of(dataset), 1)
 
 
 def take_snapshot(dataset: Dataset, metric: str) -> Snapshot:
     """The snapshot on the dataset's last date."""
     other = "deaths" if metric == "cases" else "cases"
-    names = sorted({metric, other} & dataset.counts.keys(), key=lambda name: name != "cases")
-    dataset = replace(dataset, counts={name: _as_it_looked(dataset.counts[name]) for name in names})
+    names = sorted({metric, other} & dataset.series.keys(), key=lambda name: name != "cases")
+    dataset = replace(dataset, series={name: _as_it_looked(dataset.series[name]) for name in names})
     repairs: dict[str, Cleaned] = {}
     for name in names:
         repairs[name] = clean(dataset, name, cases=repairs.get("cases"), wary=True)
@@ -70,7 +72,7 @@ def take_snapshot(dataset: Dataset, metric: str) -> Snapshot:
     return Snapshot(repairs[metric], own, series.get(other) or replace(own, cleaned=own.cleaned * np.nan))
 
 
-def _as_it_looked(counts: Counts) -> Counts:
+def _as_it_looked(counts: Series) -> Series:
     """Only later data shows whether a total that has dropped to 0 stays there, so for now it has ended."""
     values, ended = counts.values, counts.ended.copy()
     rows = np.flatnonzero((values < 0).any(axis=1))
@@ -80,16 +82,16 @@ def _as_it_looked(counts: Counts) -> Counts:
     return replace(counts, values=np.where(np.arange(values.shape[1]) < ended[:, None], values, np.nan), ended=ended)
 
 
-def _series(dataset: Dataset, metric: str, repairs: Cleaned) -> Series:
-    counts, per_week = dataset.counts[metric], 7 // dataset.period
-    scale = people_of(dataset) / counts.per if counts.per else np.ones(len(counts.values))
+def _series(dataset: Dataset, metric: str, repairs: Cleaned) -> Weeks:
+    counts, per_week = dataset.series[metric], 7 // dataset.period.days
+    scale = people_of(dataset) / counts.measure.per if counts.measure.per else np.ones(len(counts.values))
 
     def by_week(values: NDArray[Any], before: float) -> NDArray[Any]:
         recent = values[:, -WEEKS * per_week :]
         padded = np.pad(recent, ((0, 0), (WEEKS * per_week - recent.shape[1], 0)), constant_values=before)
         return padded.reshape(len(values), WEEKS, per_week)
 
-    return Series(
+    return Weeks(
         by_week(counts.values, np.nan) * scale[:, None, None],
         by_week(repairs.values, np.nan) * scale[:, None, None],
         by_week(repairs.flags, Flag.MISSING),

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arguments import options_for
-from ..data.dataset import Dataset
+from ..dataset.dataset import Dataset
 from ..errors import WaveAtlasError
 from ..phrases import plural
 from ..progress import Progress, unwatched
@@ -102,7 +102,7 @@ def cluster(selection: Selection, options: PeerOptions, progress: Progress = unw
 
 def _in_order(labels: NDArray[Any], selection: Selection) -> NDArray[np.int64]:
     """Number groups from 1, by their median of the first metric that is compared, or else of the first variable."""
-    column = next((at for at, each in enumerate(selection.variables) if each.name in selection.dataset.counts), 0)
+    column = next((at for at, each in enumerate(selection.variables) if each.name in selection.dataset.series), 0)
     keys = [
         (np.median(selection.values[labels == label, column]), (labels == label).argmax())
         for label in range(labels.max() + 1)

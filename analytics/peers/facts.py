@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
-from ..data.countries import country_table
-from ..data.dataset import UNDATED, Dataset
-from ..data.populations import WORLD_BANK_POPULATION
-from ..data.reader import load
-from ..data.sources import fetched_file
+from ..dataset.countries import country_table
+from ..dataset.dataset import UNDATED, Dataset
+from ..reading.loading import load
+from ..reading.places.populations import WORLD_BANK_POPULATION
+from ..reading.sources.publishers import fetched_file
 
 OLDEST = 10  # years after which a figure no longer describes a place
 _WORLD_BANK = {

@@ -20,7 +20,9 @@ class PeerOptions(Options):
         "Any of population, area, gdp, gdp-ppp, the data’s metrics and your own columns. "
         "By default, those that are known for enough places.",
     )
-    totals_to: str = option(LATEST, "Count up to", "A date such as 2020-06-23, or latest to follow the data’s date.")
+    totals_to: str = option(
+        LATEST, "Count up to", "A date such as 2020-06-23, or latest to follow the data’s date.", fixes_date=True
+    )
     scaling: str = option(
         "per-person",
         "Scaling",

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers, ratio
-from ..data.vocabulary import words
+from ..reading.columns.vocabulary import words
 from .options import PeerOptions
 from .profiles import Profile, profile_of, representative
 from .selection import Selection

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Booleans, Floats, Integers
-from ..data.dataset import Dataset
+from ..dataset.dataset import Dataset
 from ..errors import WaveAtlasError, listed, quoted
 from ..phrases import joined, plural
 from .options import LATEST, PAPER_VARIABLES, PeerOptions

@@ -6,9 +6,10 @@ from enum import Enum
 import numpy as np
 
 from ..arrays import Floats, Integers, ratio
-from ..data.cleaning import Flag, clean
-from ..data.dataset import MILLION, Dataset
-from ..data.vocabulary import words
+from ..dataset.dataset import Dataset
+from ..dataset.measure import MILLION
+from ..reading.columns.vocabulary import words
+from ..repairs.cleaning import Flag, clean
 from .facts import facts_of
 
 FETCH = "Add the World Bank’s with --data, or run: waveatlas data fetch worldbank"
@@ -69,7 +70,7 @@ def all_variables(dataset: Dataset, silence: Floats, *, per_person: bool) -> lis
             power = replace(
                 power, label="Purchasing power per person", values=ratio(power.values, people), traits=incomes
             )
-    counts = [_total(dataset, metric, per_person) for metric in dataset.counts]
+    counts = [_total(dataset, metric, per_person) for metric in dataset.series]
     if per_person:  # The paper's recipe takes totals as they are.
         silent = np.flatnonzero(silence > _MOST_SILENCE)
         counts = [_without(each, silent, "Not reporting for most of the time") for each in counts]
@@ -105,25 +106,25 @@ def _own(name: str, values: Floats, source: str) -> Variable:
 
 def running_total(dataset: Dataset, metric: str) -> Floats:
     """Everything reported up to the last date. NaN where nothing was, or the series has ended."""
-    counts = dataset.counts[metric]
+    counts = dataset.series[metric]
     total: Floats = counts.opening + np.nansum(counts.values, axis=1)
     unreported = np.isnan(counts.values).all(axis=1) & (counts.opening == 0)
     return np.where(unreported | (counts.ended < len(dataset.dates)) | (total < 0), np.nan, total)
 
 
 def _total(dataset: Dataset, metric: str, per_person: bool) -> Variable:
-    counts, people = dataset.counts[metric], dataset.places["population"].to_numpy(float)
+    counts, people = dataset.series[metric], dataset.places["population"].to_numpy(float)
     total, label = running_total(dataset, metric), metric[:1].upper() + metric[1:]
     role = Role.MAIN if metric in (dataset.metric(), "deaths") else Role.SPARE
     doubtful = np.zeros(len(total), dtype=bool)
-    if role is Role.SPARE and not counts.per:
+    if role is Role.SPARE and not counts.measure.per:
         doubtful = (total == 0) & (running_total(dataset, dataset.metric()) > _SILENT_FROM)
-    if counts.per:
-        total, label = total * MILLION / counts.per, f"{label} per million"
+    if counts.measure.per:
+        total, label = total * MILLION / counts.measure.per, f"{label} per million"
     elif per_person:
         total, label = ratio(total * MILLION, people), f"{label} per million"
     ended = np.flatnonzero(counts.ended < len(dataset.dates))
-    last = dataset.dates[0] + (counts.ended - 1) * np.timedelta64(dataset.period, "D")
+    last = dataset.dates[0] + (counts.ended - 1) * np.timedelta64(dataset.period.days, "D")
     return Variable(
         metric,
         metric,

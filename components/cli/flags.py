@@ -7,14 +7,15 @@ from typing import Any, TypeVar
 import click
 
 from waveatlas.analytics import ReadOptions, Settings
-from waveatlas.analytics.data.sources import named_or_path
 from waveatlas.analytics.options import Option, Options
+from waveatlas.analytics.reading.sources.publishers import named_or_path
 
-from ..data_request import DataRequest, paths_from_environment
+from ..work.data_request import DataRequest, paths_from_environment
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 Chosen = TypeVar("Chosen", bound=Options)
+OUTPUT_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 def _flag(option: Option) -> Decorator:
@@ -31,7 +32,7 @@ def _flag(option: Option) -> Decorator:
     return click.option(option.flag, multiple=isinstance(option.default, tuple), **details)
 
 
-def _together(*decorators: Decorator) -> Decorator:
+def together(*decorators: Decorator) -> Decorator:
     def apply(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -41,10 +42,8 @@ def _together(*decorators: Decorator) -> Decorator:
 
 
 metric_flag = _flag(Settings.declared()["metric"])
-output_flag = click.option(
-    "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write a .csv, .json, .xlsx or .parquet file."
-)
-data_flags = _together(
+output_flag = click.option("--output", type=OUTPUT_FILE, help="Write a .csv, .json, .xlsx or .parquet file.")
+data_flags = together(
     click.option(
         "--data",
         multiple=True,
@@ -57,11 +56,14 @@ data_flags = _together(
 )
 
 
-def option_flags(kind: type[Options]) -> Decorator:
+def option_flags(*kinds: type[Options]) -> Decorator:
     """`--preset`, and a flag for each setting."""
-    names = list(kind.presets())
+    names = list(dict.fromkeys(name for kind in kinds for name in kind.presets()))
     preset = click.option("--preset", type=click.Choice(names), default="standard", help="The settings to start from.")
-    return _together(preset, *map(_flag, kind.declared().values()))
+    declared: dict[str, Option] = {}
+    for kind in kinds:
+        declared |= {name: option for name, option in kind.declared().items() if name not in declared}
+    return together(preset, *map(_flag, declared.values()))
 
 
 def data_request(flags: dict[str, Any]) -> DataRequest:
@@ -85,7 +87,9 @@ def changes(kind: type[Options], flags: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def chosen(kind: type[Chosen], flags: dict[str, Any], **with_as_of: Any) -> Chosen:
-    """`with_as_of` undoes the settings that fix a preset's date, so that a typed date goes on top of it."""
-    given = (with_as_of if flags["as_of"] else {}) | changes(kind, flags)
-    return kind.from_preset(flags.get("preset", "standard"), **given)
+def chosen(kind: type[Chosen], flags: dict[str, Any]) -> Chosen:
+    """The preset, if it is one of this kind's, with the flags on top."""
+    start = kind.presets().get(flags["preset"], kind())
+    if flags["as_of"]:
+        start = start.changed(**{name: each.default for name, each in kind.declared().items() if each.fixes_date})
+    return start.changed(**changes(kind, flags))

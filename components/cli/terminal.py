@@ -5,30 +5,26 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
-import numpy as np
 import pandas as pd
 from rich import box
 from rich.console import Console
 from rich.progress import Progress, TaskID
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
-from waveatlas.analytics.data.dataset import Dataset
-from waveatlas.analytics.data.report import summary
-from waveatlas.analytics.errors import WaveAtlasError, listed
+from waveatlas.analytics.dataset.dataset import Dataset
+from waveatlas.analytics.errors import WaveAtlasError, as_flag, worded
 from waveatlas.analytics.export import check_format, write_csv, write_table
 
-from ..data_request import DataRequest
-
-if TYPE_CHECKING:
-    from waveatlas.analytics import Analysis
-
-    from ..work.jobs import Job
+from ..text.data import reading_notices
+from ..text.formats import sentence
+from ..text.summary import Block, Summary
+from ..work.data_request import DataRequest
+from ..work.jobs import Job
 
 T = TypeVar("T")
-MORE = "For every row, add --output FILE or pipe the command."
 
 
 def _plain(text: object) -> Text:
@@ -37,7 +33,7 @@ def _plain(text: object) -> Text:
 
 
 def say(message: str) -> None:
-    Console(stderr=True, soft_wrap=True).print(_plain(message))
+    Console(stderr=True, soft_wrap=True).print(_plain(worded(message, as_flag)))
 
 
 @contextmanager
@@ -55,43 +51,15 @@ def progress_bars() -> Iterator[Callable[[str, int, int | None], None]]:
         yield report
 
 
-def run(job: "Job[T]") -> T:
-    """With a progress bar. Slow work goes through the cache that the dashboard shares."""
+def run(job: Job[T]) -> T:
+    """With a progress bar. It goes through the cache that the dashboard shares, unless that would take longer."""
     with progress_bars() as report:
         progress = partial(report, job.title)
-        if not job.slow:
+        if job.instant:
             return job.restore(job.compute(progress))
         from ..work.results import Results
 
         return Results().get(job, progress=progress)
-
-
-def load(request: DataRequest, *outputs: Path | None, quiet: bool = False) -> Dataset:
-    if len({output.resolve() for output in outputs if output}) < sum(map(bool, outputs)):
-        raise WaveAtlasError("Two of the tables would be written to the same file. Give each its own name.")
-    for output in filter(None, outputs):
-        check_format(output)
-        request.refuse_as_output(output)
-    dataset = request.load()
-    if not quiet:
-        show_notes(dataset)
-    return dataset
-
-
-def show_notes(dataset: Dataset) -> None:
-    if dataset.embedded:
-        say(f"Using the built-in data, {dataset.dates[0]} to {dataset.dates[-1]}. For more: waveatlas data fetch jhu")
-    if left_out := [note.subject for note in dataset.notes if note.kind == "left out"]:
-        say(f"Left out: {listed(left_out)}. For the reasons: waveatlas data check")
-    for note in dataset.notes:
-        if note.kind == "attention":
-            say(f"{note.subject}: {note.text}")
-
-
-def note_fewer_groups(analysis: "Analysis") -> None:
-    wanted = analysis.curves.settings.groups
-    if fewer := int((analysis.group_count < wanted).sum()):
-        say(f"{fewer} of {len(analysis.ends)} windows have fewer than {wanted} groups: too few distinct curves.")
 
 
 def write(table: pd.DataFrame, path: Path) -> None:
@@ -99,78 +67,49 @@ def write(table: pd.DataFrame, path: Path) -> None:
     say(f"Wrote {len(table):,} rows to {path}.")
 
 
-def deliver(table: pd.DataFrame, output: Path | None, show: Callable[[], None]) -> None:
+def check_outputs(*, tables: Iterable[Path | None], others: Iterable[Path] = (), inputs: Iterable[Path | None]) -> None:
+    """Refuse, before any work, an output that has no known format or would replace an input or another output."""
+    outputs, read = list(filter(None, tables)), list(filter(None, inputs))
+    for table in outputs:
+        check_format(table)
+    outputs += others
+    if len({output.resolve() for output in outputs}) < len(outputs):
+        raise WaveAtlasError("Two of the tables would be written to the same file. Give each its own name.")
+    for output in outputs:
+        if output.exists() and any(map(output.samefile, read)):
+            raise WaveAtlasError(f"{output} is one of the files being read. Choose another name for the output.")
+
+
+def load(request: DataRequest) -> Dataset:
+    dataset = request.load()
+    for notice in reading_notices(dataset):
+        say(notice)
+    return dataset
+
+
+def deliver(table: pd.DataFrame, output: Path | None, summary: Callable[[], Summary]) -> None:
+    """To a file, or to a pipe as CSV, or to a person as a summary."""
     if output:
         write(table, output)
     elif sys.stdout.isatty():
-        show()
+        show(summary())
     else:
         write_csv(table, sys.stdout.buffer)
 
 
-def show_table(title: str, headers: list[str], rows: Iterable[Iterable[object]]) -> None:
-    table = Table(*headers, box=box.SIMPLE_HEAD)
-    for row in rows:
-        table.add_row(*map(_plain, row))
-    Console().print(_plain(title), style="bold")
-    Console().print(table)
+def show(summary: Summary) -> None:
+    for part in summary:
+        if isinstance(part, str):
+            say(part)
+            continue
+        table = Table(*(Column(_plain(header)) for header in part.headers), box=box.SIMPLE_HEAD)
+        for row in part.rows:
+            table.add_row(*map(_plain, row))
+        Console().print(_plain(part.title), style="bold")
+        Console().print(table)
 
 
-def show_analysis(analysis: "Analysis") -> None:
-    from ..words.formats import percent
-    from ..words.groups import Wording
-
-    words, last = Wording(analysis), len(analysis.ends) - 1
-    names = analysis.curves.dataset.places["name"]
-    show_table(
-        words.headline(last),
-        ["Group", words.places.capitalize(), words.unit.capitalize(), "Most typical"],
-        ((group.name, len(group.members), group.range, names[group.medoid]) for group in words.groups(last)),
-    )
-    pulled = [place for place in np.argsort(-analysis.pull[last])[:8] if analysis.pull[last, place] > 0]
-    show_table(
-        "Closest to another group",
-        [words.place.capitalize(), "Group", "Pull", "Toward", "Transition index"],
-        (
-            (
-                names[place],
-                words.group_name(last, analysis.group[last, place]),
-                f"{analysis.pull[last, place]:.2f}",
-                words.group_name(last, analysis.pull_toward[last, place]),
-                percent(analysis.transition_index[last, place]),
-            )
-            for place in pulled
-        ),
-    )
-    say(f"This is the last of {last + 1} windows. {words.separation(last)} {MORE}")
-
-
-def show_counts(dataset: Dataset, table: pd.DataFrame) -> None:
-    known = table.dropna(subset="value").groupby("place", sort=False)
-    rows = known.agg(total=("value", "sum"), date=("date", "last"), value=("value", "last"))
-    show_table(
-        summary(dataset),
-        ["Place", "Latest date", "Latest value", "Sum"],
-        (
-            (place, str(date)[:10], f"{value:,.12g}", f"{total:,.12g}" if dataset.counts else "")
-            for place, total, date, value in rows.nlargest(15, "total").itertuples()
-        ),
-    )
-    say(f"These are the largest. {MORE}")
-
-
-def show_check(table: pd.DataFrame) -> None:
-    for kind in ("understood", "attention", "left out"):
-        rows = table[table["kind"] == kind]
-        if len(rows):
-            grouped = rows.groupby("detail", sort=False)["subject"].agg(list)
-            subjects = (names[0] if len(names) == 1 else listed(names, most=5) for names in grouped)
-            show_table(kind.capitalize(), ["What", "Detail"], zip(subjects, grouped.index, strict=True))
-    repairs = table[table["kind"] == "repaired"].sort_values("periods", ascending=False)
-    if len(repairs):
-        show_table(
-            "Repaired",
-            ["Metric", "Repair", "Most affected"],
-            ((*key, listed(rows["subject"], most=3)) for key, rows in repairs.groupby(["metric", "detail"])),
-        )
-    say(MORE)
+def as_block(title: str, table: pd.DataFrame) -> Block:
+    headers = [sentence(name.replace("_", " ")) for name in table.columns]
+    rows = ([f"{cell:,.2f}" if isinstance(cell, float) else cell for cell in row] for row in table.to_numpy(object))
+    return Block(title, headers, rows)

@@ -1,6 +1,5 @@
 """What surrounds every page: the header, the headline, the search box and slider, notices and the source."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -11,12 +10,13 @@ from dash.development.base_component import Component
 from waveatlas.analytics import Settings, WaveAtlasError
 from waveatlas.analytics.groups.curves import Status
 
-from ..atlas import Atlas
-from ..figures.common import FONT
-from ..view import View
-from ..words.formats import between, day, sentence
+from ..charts.look import FONT
+from ..text.formats import between, day, sentence
 from . import settings_panel
-from .parts import FIND_PLACES, Page, action, attributes, page_link
+from .links import Site
+from .navigation import TABS
+from .parts import FIND_PLACES, action, attributes, page_link
+from .view import View
 
 _STATED_ELSEWHERE = ("metric", "window", "align", "reference", "continent")
 _BLUES = ["#eef5fb", "#d9e7f4", "#b0cde8", "#8fc0ea", "#6aa3d4", "#4a89b5", "#1d4f7c", "#1a466e", "#3b7cb0", "#12314d"]
@@ -33,11 +33,11 @@ def _icon_button(icon: str, name: str, element: str, **more: Any) -> Component:
     )
 
 
-def layout(pages: Mapping[str, Page]) -> Any:
+def layout() -> Any:
     header = html.Header(
         [
             page_link([html.Span(className="logo"), "Wave Atlas"], "", className="brand"),
-            html.Nav([page_link(page.title, path) for path, page in pages.items()]),
+            html.Nav([page_link(tab.title, path) for path, tab in TABS.items()]),
             html.Div(
                 [
                     _icon_button("sliders", "Settings", "open-settings"),
@@ -98,13 +98,13 @@ def layout(pages: Mapping[str, Page]) -> Any:
     )
 
 
-def switchers(atlas: Atlas, view: View) -> list[Component]:
+def switchers(site: Site, view: View) -> list[Component]:
     dataset = view.entry.dataset
-    titles = atlas.titles(view)
+    titles = site.titles(view)
     options = [html.Option(title, value=name, selected=name == view.entry.name) for name, title in titles.items()]
     metrics = [
         action(sentence(name), f"metric={name}", style="segment", pressed=name == view.words.metric)
-        for name in dataset.counts
+        for name in dataset.series
     ]
     return [
         html.Select(options, id="dataset", **attributes(aria_label="Dataset"))
@@ -138,10 +138,10 @@ def standfirst(view: View) -> list[Any]:
     return text
 
 
-def notices(atlas: Atlas, view: View) -> list[Component]:
+def notices(site: Site, view: View) -> list[Component]:
     found: list[Component] = [html.P(notice.text, className="notice passing") for notice in view.notices]
     with suppress(WaveAtlasError):  # The source is no longer served, so there is nothing newer.
-        if view.display.version and view.entry.version != atlas.catalog.get(view.entry.name).version:
+        if view.display.version and view.entry.version != site.catalog.get(view.entry.name).version:
             pinned = f"This link shows the data as of {day(view.entry.dataset.dates[-1])}. It has since been updated. "
             found.append(html.P([pinned, action("See the latest", "version=", also="date=")], className="notice"))
     if (view.analysis.status[view.window] == Status.NO_POPULATION).any() and not view.analysis.group.any():

@@ -1,19 +1,17 @@
 """Building blocks that the pages share."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
-import pandas as pd
 from dash import Dash, Input, Output, dcc, html
 from dash.development.base_component import Component
 
-from waveatlas.analytics.data.countries import other_names
-from waveatlas.analytics.options import Options
+from waveatlas.analytics.dataset.countries import other_names
 
-from ..palette import css_colour
-from ..view import View
+from ..charts.palette import css_colour
 from ..work.jobs import PendingError
+from .view import View
 
 Updates = dict[str, Any]  # "id.property" -> value
 FIND_PLACES = {"function": "findPlaces"}
@@ -35,17 +33,12 @@ class Page:
     If it raises a `WaveAtlasError`, the message is shown instead of the page.
     """
 
-    path: str
-    title: str
     layout: Callable[[], list[Component]]
     outputs: tuple[str, ...]
     draw: Callable[[View], Updates]
     clickable: tuple[str, ...] = ()  # charts whose points change the URL
     timed: bool = True  # whether the chosen place and date apply
     own_lead: bool = False
-    options: type[Options] | None = None  # the page's own URL parameters and controls under Settings
-    tables: Mapping[str, Callable[[View], pd.DataFrame]] = field(default_factory=dict)  # downloads, by name
-    files: Mapping[str, Callable[[View], bytes]] = field(default_factory=dict)  # other downloads, by file name
 
 
 def _parts(name: str) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """The settings panel."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import dash_mantine_components as dmc
@@ -8,14 +7,16 @@ from dash import Dash, Input, Output, State, html, no_update
 from dash.development.base_component import Component
 
 from waveatlas.analytics import Settings, WaveAtlasError
+from waveatlas.analytics.groups.options import FIRST_RECORDS
 from waveatlas.analytics.options import Options
-from waveatlas.analytics.settings import FIRST_RECORDS
 
-from ..atlas import Atlas
-from ..view import View
 from ..work.jobs import PendingError, UnavailableError
 from .controls import control, form_state, form_values
-from .parts import Page, action, attributes
+from .links import Site
+from .naming import on_page
+from .navigation import TABS
+from .parts import action, attributes
+from .view import View
 
 _PRESETS = {
     "standard": ("Standard", "Every place, on the calendar, with repaired counts."),
@@ -40,9 +41,9 @@ def form(view: View) -> list[Component]:
     dataset, settings = view.entry.dataset, view.analysis.curves.settings
     ids = dataset.places["id"].tolist()
     places = dict(zip(ids, view.words.names, strict=True))
-    choices = {"metric": {name: name.capitalize() for name in dataset.counts}, "reference": places, "places": places}
+    choices = {"metric": {name: name.capitalize() for name in dataset.series}, "reference": places, "places": places}
 
-    lacking = [name for name, metric in FIRST_RECORDS.items() if metric not in dataset.counts]
+    lacking = [name for name, metric in FIRST_RECORDS.items() if metric not in dataset.series]
     choices["align"] = {
         key: name for key, name in (Settings.declared()["align"].choices or {}).items() if key not in lacking
     }
@@ -82,7 +83,7 @@ def _footer() -> Component:
     return html.Div(html.Button("Apply", id="apply", className="button primary"), className="form-footer")
 
 
-def register(app: Dash, atlas: Atlas, pages: Mapping[str, Page]) -> None:
+def register(app: Dash, site: Site) -> None:
     @app.callback(
         Output("settings-form", "children"),
         Output("settings", "opened"),
@@ -93,12 +94,12 @@ def register(app: Dash, atlas: Atlas, pages: Mapping[str, Page]) -> None:
     )
     def open_panel(_: int, state: dict[str, Any], path: str) -> tuple[Any, bool]:
         try:
-            view, kind = atlas.view(state, wait=0), pages[path].options
+            view, kind = site.view(state, wait=0), TABS[path].options
             return page_form(view, kind) if kind else form(view), True
         except PendingError:
             return html.P("The last change is still being worked out. Try again when it is done."), True
         except (WaveAtlasError, UnavailableError) as error:
-            return html.P(str(error)), True
+            return html.P(on_page(error)), True
 
     @app.callback(
         Output("command", "data"),
@@ -112,7 +113,7 @@ def register(app: Dash, atlas: Atlas, pages: Mapping[str, Page]) -> None:
         """Put into the URL whatever differs from the preset."""
         if not clicks:
             return no_update
-        view, kind, changes = atlas.view(state, wait=2), pages[path].options, {}
+        view, kind, changes = site.view(state, wait=2), TABS[path].options, {}
         base = kind.presets().get(view.display.preset, kind()) if kind else view.base
         usual = vars(base)
         for name, value in form_values("setting").items():

@@ -13,36 +13,29 @@ from dash.development.base_component import Component
 
 from waveatlas.analytics import OutlookOptions, Settings, WaveAtlasError
 
-from ..atlas import Atlas
-from ..server.encoding import to_json
-from ..server.map_data import timeline_address
+from ..methods import DOWNLOADS
+from ..methods.method import Table
 from ..work.jobs import PendingError, UnavailableError
-from . import (
-    brief,
-    data_report,
-    frame,
-    method,
-    movement,
-    network,
-    overview,
-    peers,
-    record,
-    settings_panel,
-    table,
-    tree,
-    upload_form,
-)
+from . import frame, settings_panel
+from .data import upload_form
+from .groups.timeline import timeline_address
+from .links import Site
+from .naming import on_page
+from .navigation import PAGES, TABS
 from .parts import Page, in_browser, on_mount, outputs, place_choices, progress_of
+from .to_json import to_json
 
-PAGES: dict[str, Page] = {
-    module.PAGE.path: module.PAGE
-    for module in (overview, brief, movement, tree, table, peers, network, record, data_report, method)
+_DOWNLOAD_MENUS = {
+    path: [
+        {"name": name, "title": DOWNLOADS[name][1].title, "table": isinstance(DOWNLOADS[name][1], Table)}
+        for name in tab.downloads
+    ]
+    for path, tab in TABS.items()
 }
-PAGE_OPTIONS = tuple(dict.fromkeys(page.options for page in PAGES.values() if page.options))
 _WAIT = 2  # seconds that a request waits for a result, before it reports progress instead
 
 
-def register(app: Dash, atlas: Atlas) -> None:
+def register(app: Dash, site: Site) -> None:
     filled = (
         "reply.data",
         "notices.children",
@@ -56,13 +49,13 @@ def register(app: Dash, atlas: Atlas) -> None:
     @app.callback(outputs(filled), Input("request", "data"), prevent_initial_call=True)
     def resolve(request: dict[str, Any]) -> list[Any]:
         try:
-            view = atlas.view(request, wait=_WAIT)
+            view = site.view(request, wait=_WAIT)
         except PendingError as pending:
             return [{"serial": request["serial"], "pending": progress_of(pending)}, *[no_update] * 6]
         except (WaveAtlasError, UnavailableError) as error:
             return [
                 {"serial": request["serial"], "failed": True},
-                html.P(str(error), className="notice problem"),
+                html.P(on_page(error), className="notice problem"),
                 *[no_update] * 5,
             ]
         words = view.words
@@ -72,30 +65,30 @@ def register(app: Dash, atlas: Atlas) -> None:
             "key": key,
             "corrections": view.corrections,
             "pinned": view.spelled_out(),
-            "downloads": {path: [[*page.tables], [*page.files]] for path, page in PAGES.items()},
-            "ownSettings": {path: [*page.options.declared()] for path, page in PAGES.items() if page.options},
+            "downloads": _DOWNLOAD_MENUS,
+            "ownSettings": {path: [*tab.options.declared()] for path, tab in TABS.items() if tab.options},
             "sharedSettings": [*Settings.declared(), *OutlookOptions.declared(), "version"],
             "headlines": [words.headline(window, view.place) for window in range(len(view.analysis.ends))],
-            "settings": atlas.setting_names(),
+            "settings": site.setting_names(),
             "ownLead": [path for path, page in PAGES.items() if page.own_lead],
             "untimed": [path for path, page in PAGES.items() if not page.timed],
         }
         if key == request.get("key"):
-            return [reply, frame.notices(atlas, view), *[no_update] * 5]
+            return [reply, frame.notices(site, view), *[no_update] * 5]
         return [
             reply,
-            frame.notices(atlas, view),
+            frame.notices(site, view),
             place_choices(view),
             f"Find a {words.place}",
-            frame.switchers(atlas, view),
+            frame.switchers(site, view),
             frame.standfirst(view),
             frame.footer(view),
         ]
 
     @app.callback(Output("page", "children"), Input("path", "data"), prevent_initial_call=True)
     def open_page(path: str) -> list[Component]:
-        page = PAGES.get(path, overview.PAGE)
-        return [dcc.Store(id=f"status-{page.path}"), *page.layout()]
+        path = path if path in PAGES else ""
+        return [dcc.Store(id=f"status-{path}"), *PAGES[path].layout()]
 
     on_mount(app, "start", "slider-slot")
     on_mount(app, "paint", "legend")
@@ -107,35 +100,35 @@ def register(app: Dash, atlas: Atlas) -> None:
     in_browser(app, "revealLeaf", "dendrogram.figure")
     for name in ("ribbons", "paths"):
         in_browser(app, "zoom", f"{name}.relayoutData")
-    for page in PAGES.values():
-        _register_page(app, atlas, page)
+    for path, page in PAGES.items():
+        _register_page(app, site, path, page)
         for slot in (name for name in page.outputs if name.endswith("-html.data")):
             in_browser(app, "showHtml", slot, slot.replace(".data", ".id"))
         for name in page.clickable:
             in_browser(app, "click", f"{name}.clickData", f"{name}.id")
-    settings_panel.register(app, atlas, PAGES)
-    upload_form.register(app, atlas)
+    settings_panel.register(app, site)
+    upload_form.register(app, site)
 
 
-def _register_page(app: Dash, atlas: Atlas, page: Page) -> None:
-    status = f"status-{page.path}.data"
+def _register_page(app: Dash, site: Site, path: str, page: Page) -> None:
+    status = f"status-{path}.data"
 
-    @app.callback(outputs((status, *page.outputs)), Input("view", "data"), State(f"status-{page.path}", "data"))
+    @app.callback(outputs((status, *page.outputs)), Input("view", "data"), State(f"status-{path}", "data"))
     def draw(state: dict[str, Any] | None, before: dict[str, Any] | None) -> list[Any]:
         updates: dict[str, Any]
         try:
-            updates = page.draw(atlas.view(state, wait=0.3)) if state else {}
+            updates = page.draw(site.view(state, wait=0.3)) if state else {}
         except PendingError as pending:
             updates = {"pending": progress_of(pending)}
         except (WaveAtlasError, UnavailableError) as error:
-            updates = {"problem": str(error), "retry": isinstance(error, UnavailableError)}
+            updates = {"problem": on_page(error), "retry": isinstance(error, UnavailableError)}
         told = {name: value for name, value in updates.items() if "." not in name}
         # Drawing takes the browser far longer than it takes the server, so what it already shows is not sent again.
         shown = (before or {}).get("shown", {})
         encoded = {name: to_json(updates[name]) for name in page.outputs if name in updates}
         drawn = {name: zlib.crc32(text.encode()) for name, text in encoded.items()}
         return [
-            told | {"path": page.path, "serial": (state or {}).get("serial"), "shown": shown | drawn},
+            told | {"path": path, "serial": (state or {}).get("serial"), "shown": shown | drawn},
             *(
                 orjson.Fragment(encoded[name]) if name in drawn and drawn[name] != shown.get(name) else no_update
                 for name in page.outputs

@@ -10,17 +10,18 @@ import dash
 from flask import Flask, Response
 from threadpoolctl import threadpool_limits
 
-from ..atlas import Atlas
-from ..data_request import DataRequest
-from ..geography import ASSETS
+from ..charts.geography import ASSETS
+from ..charts.palette import PALETTES
 from ..pages import frame, shell
-from ..palette import PALETTES
+from ..pages.groups.timeline import timeline_job
+from ..pages.links import Site
+from ..pages.to_json import to_json
+from ..work.catalog import Catalog
+from ..work.data_request import DataRequest
 from ..work.results import Results
 from . import guards
 from .address import PublicAddress
-from .catalog import Catalog
-from .encoding import to_json
-from .map_data import add_map_routes, timeline_job
+from .map_routes import add_map_routes
 from .sharing import add_sharing
 from .transfer import compress, pack_ahead
 from .upkeep import Upkeep
@@ -48,14 +49,8 @@ def create_app(
     threadpool_limits(1, "blas")
     server = Flask(__name__, static_folder=None)
     server.config["THREADS"] = threads
-    atlas = Atlas(
-        Catalog(data or DataRequest(), private=local is not None),
-        Results(server),
-        preset,
-        changes or {},
-        shell.PAGE_OPTIONS,
-    )
-    server.extensions["atlas"] = atlas
+    site = Site(Catalog(data or DataRequest(), private=local is not None), Results(server), preset, changes or {})
+    server.extensions["site"] = site
 
     dash._dash_renderer._set_react_version("19.2.4")  # Mantine 3 needs it.
     vars(dash._callback)["to_json"] = to_json
@@ -70,33 +65,33 @@ def create_app(
         routes_pathname_prefix="/",
         requests_pathname_prefix=f"{address.prefix if address else ''}/",
     )
-    app.layout = frame.layout(shell.PAGES)
-    shell.register(app, atlas)
+    app.layout = frame.layout()
+    shell.register(app, site)
     compress(server)  # Flask runs the first of these last, when the others have finished the response.
     guards.refuse_bad_requests(app, server)
     guards.explain_errors(server)
     server.add_url_rule("/healthz", "health", lambda: Response("OK", mimetype="text/plain"))
-    add_map_routes(server, atlas)
+    add_map_routes(server, site)
     add_upload_routes(server, local)
-    add_sharing(app, atlas)
+    add_sharing(app, site)
     guards.send_security_headers(app, server, key_address=local.address if local else "")
     if address:
         server.wsgi_app = address.mount(server.wsgi_app)  # type: ignore[method-assign,assignment]
     if serving:
-        _put_in_service(server, atlas)
+        _put_in_service(server, site)
     else:
-        atlas.view({})
+        site.view({})
     return app
 
 
-def _put_in_service(server: Flask, atlas: Atlas) -> None:
+def _put_in_service(server: Flask, site: Site) -> None:
     """What each worker would do for its first reader is done here, once, and on two cores."""
-    atlas.results.forget_uploads()
+    site.results.forget_uploads()
     with ThreadPoolExecutor(1) as pool:
         packing = pool.submit(pack_ahead, server)
-        atlas.results.get(timeline_job(atlas.view({})))
+        site.results.get(timeline_job(site.view({})))
         packing.result()
-    server.wsgi_app = Upkeep(atlas, server.wsgi_app)  # type: ignore[method-assign]
+    server.wsgi_app = Upkeep(site, server.wsgi_app)  # type: ignore[method-assign]
 
 
 def _index() -> str:

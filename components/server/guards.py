@@ -12,7 +12,8 @@ from werkzeug.exceptions import HTTPException
 
 from waveatlas.analytics import WaveAtlasError
 
-from ..pages import shell
+from ..pages.naming import on_page
+from ..pages.navigation import TABS
 from ..work.jobs import PendingError, UnavailableError
 
 CALLBACKS = "/_dash-update-component"
@@ -44,11 +45,7 @@ _ERROR_PAGE = """<!DOCTYPE html>
 def refuse_bad_requests(app: Dash, server: Flask) -> None:
     @server.before_request
     def check() -> None:
-        if (
-            request.url_rule
-            and request.url_rule.rule == "/<path:path>"
-            and request.path[1:] not in (*shell.PAGES, _EMBED[1:])
-        ):
+        if request.url_rule and request.url_rule.rule == "/<path:path>" and request.path[1:] not in (*TABS, _EMBED[1:]):
             abort(404)  # Dash would answer any path with the app.
         if request.path == CALLBACKS and request.method == "POST":
             if request.content_encoding:
@@ -80,7 +77,7 @@ def explain_errors(server: Flask) -> None:
 
     server.register_error_handler(HTTPException, http_error)
     server.register_error_handler(DependencyException, lambda _: answer(404, "Not Found", _EXPLANATIONS[404]))
-    server.register_error_handler(WaveAtlasError, lambda error: answer(400, "This cannot be shown", str(error)))
+    server.register_error_handler(WaveAtlasError, lambda error: answer(400, "This cannot be shown", on_page(error)))
     server.register_error_handler(UnavailableError, lambda error: later(str(error), 30))
     server.register_error_handler(PendingError, lambda error: later(f"{error.title}. Ask again in a moment.", 1))
 

@@ -13,7 +13,7 @@ from flask import Flask
 
 from waveatlas.analytics import WaveAtlasError
 
-from ..data_request import DataRequest
+from ..work.data_request import DataRequest
 from .app import create_app
 from .upkeep import Upkeep
 from .uploads import LOOPBACK, LocalKey

@@ -14,10 +14,11 @@ from markupsafe import Markup
 from waveatlas.analytics import WaveAtlasError
 from waveatlas.analytics.export import FORMATS, write_stream
 
-from ..atlas import Atlas
-from ..pages import brief, shell
-from ..view import View
-from ..words.briefing import SECTIONS, Briefing, write_briefing
+from ..methods import DOWNLOADS
+from ..methods.method import Table
+from ..pages.briefing.sections import SECTIONS, Briefing, write_briefing
+from ..pages.links import Site
+from ..pages.view import View
 from ..work.jobs import PendingError, UnavailableError, bytes_job
 
 _NAME, _ABOUT = "Wave Atlas", "Compare epidemics between places by the shape of their curves."
@@ -35,31 +36,31 @@ _PART = Markup('<div class="brief-part {}"><div><div>{}</div></div></div>')
 _QUICK_CELLS = 50_000  # A larger table takes a while to write, so it joins the queue.
 
 
-def add_sharing(app: Dash, atlas: Atlas) -> None:
+def add_sharing(app: Dash, site: Site) -> None:
     fill: Callable[..., str] = app.interpolate_index
 
     def introduced(**parts: Any) -> str:
-        title, text, preface = _introduction(atlas)
+        title, text, preface = _introduction(site)
         tags = _TAGS.format(title=title, text=text, name=_NAME, url=request.url)
         # Dash fills the page's fields one after another, so users' text goes in only when it has finished.
         page = fill(**parts).replace("<!-- preface -->", preface, 1)
         return str(page.replace(f"<title>{_NAME}</title>", Markup("<title>{}</title>{}").format(title, tags), 1))
 
     app.interpolate_index = introduced  # type: ignore[method-assign,assignment]
-    app.server.add_url_rule("/download/<file>", "download", lambda file: _download(atlas, file))
+    app.server.add_url_rule("/download/<file>", "download", lambda file: _download(site, file))
 
 
-def _introduction(atlas: Atlas) -> tuple[str, str, str]:
+def _introduction(site: Site) -> tuple[str, str, str]:
     """The page's title, its description, and what to show until the scripts have loaded."""
     try:
-        view = atlas.view({"params": request.args.to_dict()}, wait=1 if request.args else 0)
+        view = site.view({"params": request.args.to_dict()}, wait=1 if request.args else 0)
     except (WaveAtlasError, PendingError, UnavailableError):
         return _NAME, _ABOUT, ""
     title = _NAME if view.place is None else f"{view.words.names[view.place]}, {view.words.metric} · {_NAME}"
-    if request.path[1:] != brief.PAGE.path:
+    if request.path[1:] != "brief":
         return title, view.words.headline(view.window, view.place), ""
     briefing = write_briefing(view)
-    return title, briefing.headline, _preface(view, briefing, atlas.titles(view)[view.entry.name])
+    return title, briefing.headline, _preface(view, briefing, site.titles(view)[view.entry.name])
 
 
 def _preface(view: View, briefing: Briefing, subject: str) -> str:
@@ -68,16 +69,19 @@ def _preface(view: View, briefing: Briefing, subject: str) -> str:
     return _PREFACE.format(_NAME, notices, subject, briefing.headline, briefing.standfirst, parts)
 
 
-def _download(atlas: Atlas, file: str) -> Response:
-    tables = {name: table for page in shell.PAGES.values() for name, table in page.tables.items()}
-    files = {name: write for page in shell.PAGES.values() for name, write in page.files.items()}
+def _download(site: Site, file: str) -> Response:
     path = PurePath(file)
-    if file not in files and not (path.stem in tables and path.suffix in FORMATS):
+    method, item = DOWNLOADS.get(file) or DOWNLOADS.get(path.stem) or abort(404)
+    if not (path.suffix in FORMATS if isinstance(item, Table) else file == item.download):
         abort(404)
-    view = atlas.view({"params": request.args.to_dict()})
+    view = site.view({"params": request.args.to_dict()})
     if view.notices:  # A script would not see a notice, and would take other data for what it asked for.
         raise WaveAtlasError(" ".join(notice.problem for notice in view.notices))
-    content = files[file](view) if file in files else _table_file(view, tables[path.stem](view), path.suffix)
+    result = view.query.result(method)
+    if isinstance(item, Table):
+        content = _table_file(view, item.make(result, view.query), path.suffix)
+    else:
+        content = item.write(result, view.query)
     return send_file(io.BytesIO(content), as_attachment=True, download_name=f"waveatlas-{view.date}-{file}")
 
 

@@ -9,10 +9,10 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from waveatlas.analytics import dtw_matrix
 
-from ..atlas import Atlas
-from ..work.lanes import give_way
-from . import drafts
-from .map_data import timeline_job
+from ..pages.groups.timeline import timeline_job
+from ..pages.links import Site
+from ..work import drafts
+from ..work.queues import give_way
 
 _FIRST_MAP = 4  # seconds that are left to the first reader before anything is computed ahead
 _PAUSE = 1
@@ -27,8 +27,8 @@ _SLOW_TO_IMPORT = (
 class Upkeep:
     """Wraps the application, to start with a worker's first request: threads would not survive a fork."""
 
-    def __init__(self, atlas: Atlas, application: WSGIApplication) -> None:
-        self._atlas, self._application = atlas, application
+    def __init__(self, site: Site, application: WSGIApplication) -> None:
+        self._site, self._application = site, application
         self._started = threading.Lock()
         self._computed_for: object = None
 
@@ -43,16 +43,16 @@ class Upkeep:
 
     def _tidy(self) -> None:
         drafts.remove_expired()
-        self._atlas.catalog.forget_deleted_uploads()
-        self._atlas.results.forget_deleted_uploads()
+        self._site.catalog.forget_deleted_uploads()
+        self._site.results.forget_deleted_uploads()
 
     def _compute_ahead(self) -> None:
-        if (entry := self._atlas.catalog.get("")) is not self._computed_for:
+        if (entry := self._site.catalog.get("")) is not self._computed_for:
             self._computed_for = entry
             dtw_matrix([[0], [0]])  # Loads the kernel.
             for library in _SLOW_TO_IMPORT:
                 import_module(library)
-            self._atlas.results.hold([timeline_job(self._atlas.view({})), *self._atlas.background_jobs()])
+            self._site.results.hold([timeline_job(self._site.view({})), *self._site.background_jobs()])
 
 
 def _repeat(chore: Callable[[], None], delay: float) -> None:

@@ -16,9 +16,9 @@ from typing import Any
 from flask import Flask, request
 
 from waveatlas.analytics import WaveAtlasError
-from waveatlas.analytics.data import limits
+from waveatlas.analytics.reading.files import limits
 
-from .drafts import ROLES, Draft
+from ..work.drafts import ROLES, Draft
 
 LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from cachetools import LRUCache
 
-from waveatlas.analytics.data.dataset import Dataset
+from waveatlas.analytics.dataset.dataset import Dataset
 
 _SMALLEST = 32_000  # bytes that a result counts as, which bounds their number too
 

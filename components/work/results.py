@@ -18,13 +18,13 @@ from cachetools import TTLCache
 from flask import Flask, has_request_context, request
 
 from waveatlas.analytics import WaveAtlasError
-from waveatlas.analytics.data import store
+from waveatlas.analytics.dataset import store
 from waveatlas.analytics.home import home
 from waveatlas.analytics.progress import Progress, unwatched
 
 from .jobs import Job, PendingError, UnavailableError
-from .lanes import ABANDONED, BUSY, Lane, Task
 from .memory import Memory
+from .queues import ABANDONED, BUSY, Task, WorkQueue
 from .shared import SharedCache, size_limit
 
 T = TypeVar("T")
@@ -58,7 +58,7 @@ class Results:
         self._failures: TTLCache[str, str] = TTLCache(1000, _FAILURE_KEPT)
         self._restoring: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
         self._lock = threading.Lock()
-        self._quick, self._slow = Lane(threads=2, places=16), Lane(threads=1, places=4)
+        self._quick, self._slow = WorkQueue(threads=2, places=16), WorkQueue(threads=1, places=4)
         # Only half of a server's threads may wait for results, so that cached pages always find one.
         self._seats = threading.Semaphore((server.config if server else {}).get("THREADS", 4) // 2)
 
@@ -105,18 +105,18 @@ class Results:
         shutil.rmtree(self._uploads_folder, ignore_errors=True)
 
     def _await(self, job: Job[T], shelf: _Shelf, wait: float | None) -> T:
-        key, lane = job.key, self._slow if job.slow else self._quick
+        key, queue = job.key, self._slow if job.slow else self._quick
         with self._seat(wait) as seconds:
             deadline = time.monotonic() + seconds
             while True:
-                task = lane.find(key)
+                task = queue.find(key)
                 if (result := self._restored(job, shelf)) is not _MISSING:
                     return cast(T, result)
                 self._raise_failure(key, shelf)
                 shelf.shared.write_note("wanted", key, "yes", ABANDONED)
                 fraction = task.fraction if task and task.fraction is not None else self._fraction(key, shelf)
                 if not task and fraction is None:
-                    task = lane.add(key, lambda task: self._run(job, shelf, task))
+                    task = queue.add(key, lambda task: self._run(job, shelf, task))
                 if (left := deadline - time.monotonic()) <= 0:
                     raise UnavailableError(BUSY) if wait is None else PendingError(job.title, fraction)
                 if task:
@@ -138,7 +138,7 @@ class Results:
             self._seats.release()
 
     def _run(self, job: Job[Any], shelf: _Shelf, task: Task) -> None:
-        """A reader's job, on a thread of its lane."""
+        """A reader's job, on a thread of its queue."""
         key = job.key
 
         def progress(done: int, total: int) -> None:
@@ -150,7 +150,7 @@ class Results:
 
         def fail(error: Exception) -> None:
             if isinstance(error, WaveAtlasError):
-                note = f"refused {error}"
+                note = f"refused {error.template}"
             else:
                 note = f"failed {_FAILED}"
                 logging.getLogger(__name__).error("%s failed", job.title, exc_info=error)

@@ -13,7 +13,7 @@ import requests
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from waveatlas.components.pages.shell import PAGES
+from waveatlas.components.pages.navigation import PAGES
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 AXE = Path(os.environ.get("AXE") or Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js")

@@ -26,7 +26,7 @@ def analyse(page):
         ("target-hospital-admissions.csv", {}, "27 June 2026.* of 52 states.*for admissions"),
         (
             "CovidFaelle_Timeline.csv",
-            {"Counts": "AnzahlFaelle", "Population": "AnzEinwohner"},
+            {"Series": "AnzahlFaelle", "Population": "AnzEinwohner"},
             "2 January 2021.* of 9 regions",
         ),
     ],

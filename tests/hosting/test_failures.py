@@ -13,9 +13,9 @@ from hosting.servers import eventually, free_port, redis_server, running
 from made_up import tidy
 
 from waveatlas.analytics import Settings, analyze, load
-from waveatlas.analytics.data import store
-from waveatlas.components.words.formats import percent
-from waveatlas.components.work.lanes import BUSY
+from waveatlas.analytics.dataset import file_format, store
+from waveatlas.components.text.formats import percent
+from waveatlas.components.work.queues import BUSY
 
 COUNTS = {f"P{n}": np.random.default_rng(n).poisson(3**n, 90) for n in range(1, 9)}
 TABLE = tidy(COUNTS)
@@ -191,7 +191,7 @@ def test_cache_files_cut_short_and_then_a_full_disk(tmp_path, home):
     assert len(site.computers(30)) > 1
     assert store.stored_file(receipt.id).read_bytes() == stored
     assert set(home.rglob("*.zip")) == before
-    assert all(store.read(file)[0].fingerprint == load(TABLE).fingerprint for file in before)
+    assert all(file_format.read(file)[0].fingerprint == load(TABLE).fingerprint for file in before)
     assert list(home.rglob("*.__wz_cache")) == []
 
 

@@ -12,10 +12,10 @@ from flask import request, url_for
 from plotly.io.json import to_json_plotly
 
 from waveatlas.analytics import WaveAtlasError
-from waveatlas.components.geography import ASSETS
+from waveatlas.components.charts.geography import ASSETS
+from waveatlas.components.pages.groups.timeline import timeline_address
+from waveatlas.components.pages.to_json import to_json
 from waveatlas.components.server.app import create_app
-from waveatlas.components.server.encoding import to_json
-from waveatlas.components.server.map_data import timeline_address
 
 GZIP = {"Accept-Encoding": "gzip"}
 
@@ -81,7 +81,7 @@ def test_files_named_in_the_page_are_kept_for_a_year(client):
 
 @pytest.mark.parametrize("headers", [GZIP, {}])
 def test_the_rest_is_sent_again_only_if_it_changed(client, headers):
-    view = client.application.extensions["atlas"].view({})
+    view = client.application.extensions["site"].view({})
     plotly = "/_dash-component-suites/plotly/package_data/plotly.min.js"
     for path in ("/_dash-layout", plotly, f"/shapes/{view.entry.version}.json", timeline_address(view)):
         first = client.get(path, headers=headers)
@@ -91,7 +91,7 @@ def test_the_rest_is_sent_again_only_if_it_changed(client, headers):
 
 def test_the_timelines_address_follows_the_settings_but_not_the_place(client):
     def address(**params):
-        return timeline_address(client.application.extensions["atlas"].view({"params": params}))
+        return timeline_address(client.application.extensions["site"].view({"params": params}))
 
     assert address(place="ESP", date="2020-05-04") == address()
     timeline = client.get(address(preset="rios2021")).json

@@ -19,8 +19,9 @@ from redis import Redis
 from waveatlas.analytics import Settings, WaveAtlasError, load
 from waveatlas.analytics.groups import analysis
 from waveatlas.analytics.groups.window import group_window
-from waveatlas.components.work import jobs, lanes, results
-from waveatlas.components.work.jobs import Job, PendingError, UnavailableError, analysis_job
+from waveatlas.components.methods.groups import analysis_job
+from waveatlas.components.work import jobs, queues, results
+from waveatlas.components.work.jobs import Job, PendingError, UnavailableError
 from waveatlas.components.work.results import Results
 
 pytestmark = pytest.mark.usefixtures("home")
@@ -147,13 +148,13 @@ def test_the_newest_question_goes_first_and_slow_work_holds_up_no_quick_work(wor
 
 def test_a_full_queue_refuses_until_its_readers_have_left(work, monkeypatch):
     cache, late = Results(), work("late", slow=True)
-    monkeypatch.setattr(lanes, "_LAPSED", 60)
+    monkeypatch.setattr(queues, "_LAPSED", 60)
     for name in range(5):
         pending(cache, work(name, gated=True, slow=True))
         eventually(lambda: work.begun)
     with pytest.raises(UnavailableError, match="busy"):
         cache.get(late, wait=0)
-    monkeypatch.setattr(lanes, "_LAPSED", 0)
+    monkeypatch.setattr(queues, "_LAPSED", 0)
     pending(cache, late)
     work.gate.set()
     cache.get(late, wait=60)

@@ -6,12 +6,12 @@ import pytest
 from made_up import assert_same, squares, tidy, totals
 
 from waveatlas.analytics import WaveAtlasError, load
-from waveatlas.analytics.data import store
-from waveatlas.analytics.data.sources import fetched_file
-from waveatlas.components.data_request import DataRequest
-from waveatlas.components.server import versions
+from waveatlas.analytics.dataset import store
+from waveatlas.analytics.reading.sources.publishers import fetched_file
 from waveatlas.components.server.app import create_app
-from waveatlas.components.server.catalog import Catalog
+from waveatlas.components.work import versions
+from waveatlas.components.work.catalog import Catalog
+from waveatlas.components.work.data_request import DataRequest
 
 pytestmark = pytest.mark.usefixtures("home")
 

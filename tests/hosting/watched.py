@@ -13,6 +13,7 @@ from pathlib import Path
 from flask import request_finished
 
 from waveatlas.analytics.groups import analysis
+from waveatlas.components.pages.links import Site
 
 WATCH = Path(os.environ["WATCH"])
 analyze_curves = analysis.analyze_curves
@@ -39,10 +40,9 @@ if __name__ == "__main__":
     if package := os.environ.get("WITHOUT"):
         sys.modules[package] = None
 
-    from waveatlas.components.atlas import Atlas
     from waveatlas.components.cli.main import main
 
     # Only the analyses, so that the slow models do not take the machine from the tests.
-    every_job = Atlas.background_jobs
-    Atlas.background_jobs = lambda atlas: [job for job in every_job(atlas) if not job.slow]
+    every_job = Site.background_jobs
+    Site.background_jobs = lambda site: [job for job in every_job(site) if not job.slow]
     main()

@@ -1,0 +1,1 @@
+"""From files and public sources to a dataset. Start at `loading`."""

@@ -1,0 +1,1 @@
+"""Which place each row belongs to, and what is known about it."""

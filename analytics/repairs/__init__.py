@@ -1,0 +1,1 @@
+"""The faults of surveillance data, and their repairs."""

@@ -1,0 +1,37 @@
+"""Two places' curves in one window, joined where DTW matches them."""
+
+import numpy as np
+
+from waveatlas.analytics.groups.dtw import warping_path
+
+from ...pages.view import View
+from ..look import Figure, axis, figure, fixed_margins, line, values
+from ..palette import faded
+from .window import day_axis, place_line
+
+
+def alignment(view: View, place: int, other: int) -> Figure:
+    palette, curves = view.palette, view.analysis.curves
+    window = curves.window(view.window)
+    first, second = np.searchsorted(window.members, [place, other])
+    path = np.array(warping_path(window.compared[first], window.compared[second], variant=curves.settings.dtw))
+    gap = np.full(len(path), np.nan)
+    links = line(
+        values(np.column_stack([path + 1, gap])),
+        values(np.column_stack([window.levels[first, path[:, 0]], window.levels[second, path[:, 1]], gap])),
+        faded(palette.muted, 0.5),
+        1,
+    )
+    traces = [
+        links,
+        place_line(view, other, window.levels[second], palette.lines[0]),
+        place_line(view, place, window.levels[first], palette.ink),
+    ]
+    return figure(
+        palette,
+        traces,
+        xaxis=day_axis(view),
+        yaxis=axis(palette, nticks=5, tickformat=",~r"),
+        hovermode="closest",
+        margin=fixed_margins(right=22),
+    )

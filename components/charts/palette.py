@@ -1,0 +1,112 @@
+"""The colours. Each means one thing everywhere, and the ordered ones differ in lightness as well as hue."""
+
+from dataclasses import dataclass
+
+from ..text.groups.sentences import SINGLE, WHY_GREY
+
+# Each reason to be grey has its own shade, from `absent` (0) to `silent` (1).
+_GREYS = dict(zip(WHY_GREY.values(), (1.0, 0.72, 0.48, 0.28, 0.62, 0.38, 0.16), strict=True))
+_GREYS |= {"Index undefined": 0.2, "Too little history": 0.3, "Not in the data": 0.0}
+
+
+@dataclass(frozen=True)
+class Palette:
+    ink: str
+    muted: str
+    grid: str
+    surface: str
+    page: str
+    accent: str
+    absent: str  # no data
+    silent: str  # not reporting
+    groups: dict[str, str]  # by the group's name
+    rates: tuple[str, ...]
+    indices: tuple[str, ...]
+    waves: tuple[str, ...]
+    lines: tuple[str, ...]  # tell places apart within one chart
+    categories: tuple[str, ...]  # for groups that have no order, most distinct first
+
+    def category(self, index: int) -> str:
+        """The colour of the group at `index`, from 0. Past the last, the colours repeat."""
+        return self.categories[index % len(self.categories)]
+
+    def colour(self, name: str) -> str:
+        """The colour of a group, or of a reason to have none."""
+        if name in self.groups:
+            return self.groups[name]
+        ends = zip(bytes.fromhex(self.absent[1:]), bytes.fromhex(self.silent[1:]), strict=True)
+        return "#" + bytes(round(pale + (dark - pale) * _GREYS[name]) for pale, dark in ends).hex()
+
+    def css_variables(self) -> str:
+        colours = {name: value for name, value in vars(self).items() if isinstance(value, str)}
+        colours |= {name.lower().replace(" ", "-"): value for name, value in self.groups.items()}
+        return "".join(f"--{name}:{value};" for name, value in colours.items())
+
+
+def _groups(*colours: str) -> dict[str, str]:
+    names = ("Very low", "Low", "Medium-low", "Medium", "Medium-high", "High", "Very high", SINGLE)
+    return dict(zip(names, colours, strict=True))
+
+
+PALETTES = {
+    "light": Palette(
+        ink="#1b2734",
+        muted="#586574",
+        grid="#e5e7ea",
+        surface="#ffffff",
+        page="#f7f6f2",
+        accent="#1d4f7c",
+        absent="#e6e6e4",
+        silent="#8f9398",
+        groups=_groups("#3f83b8", "#84badb", "#e6d583", "#f0ad3c", "#df7038", "#b02a50", "#611852", "#a9bfae"),
+        rates=("#f3edf8", "#ddd0ec", "#c2abdc", "#a483c9", "#845bb1", "#633893", "#3f1c68"),
+        indices=("#d9f0e3", "#9fd6bd", "#5db398", "#268573", "#0a5249"),
+        waves=("#f7efdf", "#f5d9ae", "#efb07c", "#d9603b", "#8c2318"),
+        lines=("#13877a", "#7a55b5", "#8a6237", "#5c8a1f", "#c2569f", "#5a6b7d", "#2f55c4", "#a38a00"),
+        categories=(
+            *("#159485", "#7550b8", "#a9c23f", "#ee8fc0", "#8a5a33", "#27357e"),
+            *("#7fd8d2", "#2f6b2a", "#c9b0f0", "#d6b98c", "#c23fb0", "#55707d"),
+        ),
+    ),
+    "dark": Palette(
+        ink="#e9edf2",
+        muted="#a2adba",
+        grid="#303a47",
+        surface="#1a212b",
+        page="#12171e",
+        accent="#8fc0ea",
+        absent="#2e353f",
+        silent="#7b828b",
+        groups=_groups("#2b5b86", "#4a89b5", "#d9cd86", "#f0b44c", "#e8834a", "#dc4670", "#f5a3dc", "#6f8a78"),
+        rates=("#ece4f4", "#d6c6ea", "#bda3df", "#a381d2", "#895fc4", "#6f3fb2", "#55229a"),
+        indices=("#d2ecdd", "#9fd6bd", "#5db398", "#2b9a84", "#0c6a5d"),
+        waves=("#4a4541", "#7a5c42", "#b57945", "#f08a55", "#ffd0a8"),
+        lines=("#45c4b5", "#b195e8", "#c99f70", "#9cc95a", "#ea8fcd", "#9fb0c2", "#86a2ff", "#d9c440"),
+        categories=(
+            *("#22a897", "#9572dd", "#b9d151", "#f29fca", "#a9744a", "#5566d6"),
+            *("#9be6e0", "#47873c", "#d9c7f7", "#e0c79f", "#cf4fbd", "#6f8f9e"),
+        ),
+    ),
+}
+
+
+def css_colour(name: str) -> str:
+    """`Palette.colour` in CSS, which follows the theme by itself."""
+    if name in _GREYS:
+        return f"color-mix(in srgb, var(--silent) {_GREYS[name]:.0%}, var(--absent))"
+    return f"var(--{name.lower().replace(' ', '-')})"
+
+
+def faded(colour: str, opacity: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever reads better on `colour`.
+
+    >>> ink_on("#27357e"), ink_on("#a9c23f")
+    ('#ffffff', '#000000')
+    """
+    red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(colour[1:]))
+    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#ffffff"

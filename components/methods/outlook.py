@@ -1,0 +1,106 @@
+"""The outlook, and its track record."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from waveatlas import analytics
+from waveatlas.analytics import OutlookOptions
+
+from ..text.summary import Summary
+from ..work.jobs import Job
+from .method import Flag, Method, Query, Section, Tab, Table, Takes
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from waveatlas.analytics import Dataset, Outlook, Record
+
+_SUMMARY = Flag("summary", "A row for each place: wave probability, trend and analogue.")
+_HUBVERSE = Flag("hubverse", "Write the forecasts as hubverse model output.")
+_FORECASTS = Flag("forecasts", "Also write every origin’s quantiles.", Takes.OUTPUT)
+_WAVES = Flag("waves", "Also write every origin’s wave probabilities and trends.", Takes.OUTPUT)
+_EVERY = slice(None)
+
+
+def outlook_job(dataset: "Dataset", options: OutlookOptions, *, saturdays: bool = False) -> Job["Outlook"]:
+    from waveatlas.analytics.outlook.replay import SATURDAY
+
+    options, weekday = options.changed(metric=dataset.metric(options.metric)), SATURDAY if saturdays else None
+    return Job(
+        "Working out the outlook",
+        (dataset.fingerprint, options, weekday),
+        lambda progress: analytics.forecast(dataset, options, weekday=weekday, progress=progress).arrays(),
+        lambda arrays: analytics.Outlook(dataset, options.metric, **arrays),
+        slow=True,
+    )
+
+
+def _notices(outlook: "Outlook", query: Query) -> Iterator[str]:
+    from ..text.outlook.summary import notices
+
+    return notices(outlook)
+
+
+def _summary(outlook: "Outlook", query: Query) -> Summary:
+    from ..text.outlook.summary import summary
+
+    return summary(outlook)
+
+
+OUTLOOK: Method["Outlook"] = Method(
+    "outlook",
+    "Forecast for the next 1 to 4 weeks.",
+    (OutlookOptions,),
+    lambda query: outlook_job(query.dataset, query.options(OutlookOptions)),
+    tables=(
+        Table(
+            "Forecasts",
+            lambda outlook, query: outlook.to_frame(origin=outlook.origin_at(query.date)),
+            download="forecasts",
+        ),
+        Table(
+            "Trends and chances of a wave",
+            lambda outlook, query: outlook.summary(origin=outlook.origin_at(query.date)),
+            download="outlook",
+            chosen_by=_SUMMARY,
+        ),
+        Table(
+            "Forecasts, in the hubverse’s columns",
+            lambda outlook, query: outlook.to_hubverse(origin=outlook.origin_at(query.date)),
+            download="hubverse",
+            chosen_by=_HUBVERSE,
+        ),
+    ),
+    summary=_summary,
+    notices=_notices,
+)
+
+
+def _record(outlook: "Outlook", query: Query) -> "Record":
+    return analytics.Record(outlook, last=outlook.origin_at(query.date))
+
+
+def _every_forecast(outlook: "Outlook", query: Query) -> "pd.DataFrame":
+    return outlook.to_hubverse(origin=_EVERY) if query.flags.get(_HUBVERSE.name) else outlook.to_frame(origin=_EVERY)
+
+
+def _record_summary(outlook: "Outlook", query: Query) -> Summary:
+    from ..text.outlook.summary import record_summary
+
+    return record_summary(_record(outlook, query))
+
+
+BACKTEST: Method["Outlook"] = Method(
+    "backtest",
+    "Replay the outlook and the indices through history, and score them.",
+    (OutlookOptions,),
+    lambda query: outlook_job(query.dataset, query.options(OutlookOptions), saturdays=True),
+    tables=(
+        Table("The track record", lambda outlook, query: _record(outlook, query).to_frame(), download="track-record"),
+        Table("Every forecast", _every_forecast, written_by=_FORECASTS),
+        Table("Every chance of a wave", lambda outlook, _: outlook.summary(origin=_EVERY), written_by=_WAVES),
+    ),
+    summary=_record_summary,
+    flags=(_HUBVERSE,),
+    tabs=(Tab("record", "Track record", Section.ABOUT, "outlook.record_page", ("track-record",), OutlookOptions),),
+)

@@ -1,0 +1,104 @@
+"""The first page: the map, the chosen place, and the groups' curves."""
+
+from dash import html
+from dash.development.base_component import Component
+
+from waveatlas.analytics.errors import listed
+from waveatlas.analytics.phrases import joined
+
+from ...charts.geography import REGIONS
+from ...charts.groups.medoids import medoids
+from ...text.formats import sentence
+from ..outlook import panel as outlook_panel
+from ..parts import Page, Updates, action, attributes, card, chart, heading, html_slot, page_link
+from ..view import Display, View
+from . import place_panel
+from .near_a_move import leaning
+
+_BOUNDARIES = (
+    "Boundaries are from Natural Earth and imply no view on any territory’s status. Crimea is drawn in Ukraine; "
+    "Kosovo and Taiwan are shown as the sources report them. Dots are places too small to draw."
+)
+_CENSUS = "Shapes: US Census Bureau."
+_MOVED = ("Alaska", "Hawaii", "Puerto Rico")
+_MAP_NOTES = {
+    "world": _BOUNDARIES,
+    "states": _CENSUS,
+    "counties": _CENSUS,
+    "shapes": "Boundaries are as supplied with the data.",
+    "tiles": "There are no map shapes for these places, so each is a tile. For a map, load them with GeoJSON.",
+}
+
+
+def layout() -> list[Component]:
+    layers = Display.declared()["layer"].choices or {}
+    tools = [
+        html.Div(
+            [action(name, f"layer={layer}", style="segment") for layer, name in layers.items()],
+            className="segments",
+            role="group",
+        ),
+        html.Select(
+            [html.Option(name, value=name) for name in REGIONS], id="region", **attributes(aria_label="Zoom the map to")
+        ),
+    ]
+    return [
+        card(
+            html.Div(tools, className="tools"),
+            chart("map"),
+            html.Div(id="legend"),
+            html.P(id="map-note", className="fine"),
+            className="map-card",
+        ),
+        card(
+            html_slot("watchlist"),
+            *(html.Div(id=name) for name in ("standing", "prospects", "indices")),
+            page_link("Read the one-page briefing", "brief", id="to-briefing", className="button", hidden=True),
+            className="side-card",
+            id="panel",
+        ),
+        *outlook_panel.layout(),
+        *place_panel.detail_layout(),
+        card(html.Div(id="medoids-heading"), chart("medoids"), className="main-card"),
+        card(html_slot("leaning"), place_panel.working_layout(), className="side-card", id="beside-groups"),
+    ]
+
+
+def draw(view: View) -> Updates:
+    words, geography, panel = view.words, view.entry.geography, place_panel.draw(view)
+    note = _MAP_NOTES[geography.kind]
+    if note == _CENSUS and any(name.endswith(_MOVED) for name in (*words.names, *geography.spare)):
+        note += f" {joined(list(_MOVED))} are moved and not to scale."
+    if geography.missing:
+        note += f" Not on the map: {listed(words.names[row] for row in geography.missing)}."
+    explanation = (
+        f"{sentence(words.unit)}. Each line is the group’s most typical {words.place}, "
+        "and the band holds the middle half of the group."
+    )
+    return (
+        panel
+        | outlook_panel.draw(view)
+        | {
+            "map-note.children": note,
+            "beside-groups.hidden": view.place is not None and panel["why.hidden"],
+            "leaning-html.data": str(leaning(view)) if view.place is None else "",
+            "medoids-heading.children": heading("What each group’s curve looks like", explanation),
+            "medoids.figure": medoids(view),
+        }
+    )
+
+
+PAGE = Page(
+    layout,
+    (
+        *place_panel.OUTPUTS,
+        *outlook_panel.OUTPUTS,
+        "map-note.children",
+        "beside-groups.hidden",
+        "leaning-html.data",
+        "medoids-heading.children",
+        "medoids.figure",
+    ),
+    draw,
+    clickable=("map", "history", "medoids"),
+)

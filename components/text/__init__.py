@@ -1,0 +1,1 @@
+"""Sentences from results: plain text, with no HTML, colours or jobs."""

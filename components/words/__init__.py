@@ -1,1 +1,0 @@
-"""The plain words for each result, shared by pages, figures and the terminal."""
