@@ -1,0 +1,1 @@
+"""The forecast of the peak of a season, and its track record."""
