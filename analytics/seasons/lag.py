@@ -10,7 +10,7 @@ from ..arrays import Floats, Integers, ratio
 from . import gaps
 
 _SPAN_WEEKS = 16  # Long enough to hold the bend from the floor into the rise.
-_LONGEST_LEAD_WEEKS = 8
+_LONGEST_LEAD_WEEKS = 6  # A match further back is usually another wave.
 _FEWEST_PERIODS = 5
 _WARP = 2  # dtaidistance's window: a period may match its neighbour, and no further, so that the lag is not warped away
 _LEAST_COVER = 0.75  # of the span
