@@ -34,17 +34,25 @@ Source = str | os.PathLike[str] | pd.DataFrame
 
 
 def load(
-    source: Source | Sequence[Source] | None = None, *, population: Source | None = None, **options: Any
+    data: Source | Sequence[Source] | None = None,
+    *,
+    population: Source | None = None,
+    learn_from: Source | Sequence[Source] = (),
+    **options: Any,
 ) -> Dataset:
     """Read a file, a folder, a DataFrame, or a list of them.
 
-    With no `source`: the Johns Hopkins archive if it has been fetched, and otherwise the embedded data.
+    With no `data`: the Johns Hopkins archive if it has been fetched, and otherwise the embedded data.
     `population` is a table with a place and a population column. `options` are the fields of `ReadOptions`,
     such as `counts="cumulative"`. Raises `WaveAtlasError` wherever the data leaves a doubt.
     """
+    if data is None:
+        data = options.pop("source", None)
     sizes = [] if population is None else _open(population)
-    given = default_files() if source is None else source
-    dataset = read_tables(_open(given), ReadOptions(**options), sizes)
+    given = default_files() if data is None else data
+    dataset = read_tables(_open(given), ReadOptions().changed(**options), sizes)
+    others = learn_from if isinstance(learn_from, list | tuple) else [learn_from]
+    dataset = replace(dataset, related=tuple(load(other) for other in others))
     if publisher := publisher_of(given):
         return replace(dataset, source=publisher, embedded=bool(given == embedded_files()))
     return dataset

@@ -57,7 +57,7 @@ def find_layout(table: Table, options: ReadOptions, *, beside_counts: bool = Fal
     years = tuple(header for header in table.columns if re.fullmatch(r"(19|20)\d\d", header))
     free = [header for header in table.columns if header not in {*dated, *years}]
     date = () if dated and not options.date_column else _date_columns(table, free, options)
-    chosen = [column_named(table, options.value_column)] if options.value_column and date else []
+    chosen = [column_named(table, name) for name in options.value_column] if date else []
     free = [header for header in free if header not in (*date, *chosen)]
     roles = _roles(table, free, options)
     if (
