@@ -1,4 +1,4 @@
-// Paint the map and its legend for one window, from the timeline that figures/map.py prepares.
+// Paint the map and its legend for one window, from the timeline that charts/groups/timeline.py prepares.
 window.WaveAtlas = window.WaveAtlas || {};
 ((atlas) => {
   const FIRST_CODE = 48;
@@ -7,7 +7,6 @@ window.WaveAtlas = window.WaveAtlas || {};
   const dateFormat = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
 
   const regionOf = (timeline, { region }) => (Object.hasOwn(timeline.regions, region) ? region : timeline.region);
-  const isDark = (colour) => [1, 3, 5].reduce((sum, at, i) => sum + parseInt(colour.substr(at, 2), 16) * [0.3, 0.59, 0.11][i], 0) < 135;
 
   const hovers = (timeline, window, layer) => {
     const percents = layer.percents?.[window].split(",");
@@ -31,46 +30,29 @@ window.WaveAtlas = window.WaveAtlas || {};
     });
   };
 
+  // The server's blank map has every trace and its style. A window only supplies classes, hovers and the chosen place.
   const figure = (timeline, layer, window, theme, params) => {
-    const { data: [shapes, outline, dots, names, ...borders], layout } = timeline.figures[theme];
+    const { data, layout } = structuredClone(timeline.figures[theme]);
+    const [shapes, , outline, dots, ring, names] = data;
     const { shaped, markers, spare } = timeline;
     const colours = layer.colours[theme];
-    const chosen = timeline.ids.indexOf(params.place);
     const tips = hovers(timeline, window, layer);
-    const link = (place) => `place=${timeline.ids[place]}`;
-    const colourOf = (place) => colours[classOf(layer, window, place)];
-    const outlined = shaped.includes(chosen) ? [String(shaped.indexOf(chosen))] : [];
-    const size = (innerWidth < 700 ? 5 : 7) + (regionOf(timeline, params) === "World" ? 0 : 3);
-    const data = [
-      {
-        ...shapes,
-        z: [...shaped.map((place) => classOf(layer, window, place)), ...spare.map(() => colours.length - 1)],
-        zmin: 0,
-        zmax: colours.length - 1,
-        colorscale: colours.map((colour, at) => [at / (colours.length - 1), colour]),
-        hovertext: [...shaped.map((place) => tips[place]), ...spare.map((name) => `<b>${name}</b><br>Not in the data`)],
-        customdata: shaped.map(link),
-      },
-      ...borders,
-      { ...outline, locations: outlined, z: outlined.map(() => 0) },
-      {
-        ...dots,
-        hovertext: markers.map((place) => tips[place]),
-        customdata: markers.map(link),
-        marker: {
-          color: markers.map(colourOf),
-          opacity: 1,
-          size: markers.map((place) => (place === chosen ? size + 5 : size)),
-          line: {
-            color: markers.map((place) => (place === chosen ? layout.meta.ink : layout.meta.surface)),
-            width: markers.map((place) => (place === chosen ? 2 : 0.75)),
-          },
-        },
-      },
-      { ...names, textfont: { size: innerWidth < 700 ? 10 : 13, color: names.text.map((_, at) => (isDark(colourOf(shaped[at])) ? "#fff" : "#111")) } },
-    ];
-    const geo = structuredClone({ ...layout.geo, ...timeline.regions[regionOf(timeline, params)] });
-    return { data, layout: { ...layout, geo } };
+    const kindOf = (place) => classOf(layer, window, place);
+    const absent = colours.length - 1;
+    Object.assign(layout.coloraxis, { cmax: absent, colorscale: colours.map((colour, at) => [at / absent, colour]) });
+    shapes.z = [...shaped.map(kindOf), ...spare.map(() => absent)];
+    shaped.forEach((place, at) => (shapes.hovertext[at] = tips[place]));
+    dots.marker.color = markers.map(kindOf);
+    dots.hovertext = markers.map((place) => tips[place]);
+    names.textfont.color = names.text.map((_, at) => layer.inks[theme][kindOf(shaped[at])]);
+
+    const chosen = timeline.ids.indexOf(params.place);
+    const [shape, dot] = [shaped.indexOf(chosen), markers.indexOf(chosen)];
+    if (shape >= 0) Object.assign(outline, { locations: [String(shape)], z: [0] });
+    if (dot >= 0) Object.assign(ring, { lon: [dots.lon[dot]], lat: [dots.lat[dot]] });
+    if (innerWidth < 700) [dots.marker.size, names.textfont.size] = layout.meta.narrowSizes;
+    Object.assign(layout.geo, structuredClone(timeline.regions[regionOf(timeline, params)]));
+    return { data, layout };
   };
 
   const legend = (timeline, layer, window, theme) => {
@@ -100,7 +82,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     if (waves.timeline === atlas.state.reply.key && waves.classes) return waves;
     const colours = Object.fromEntries(Object.entries(timeline.layers.group.colours).map(([theme, all]) => [theme, all.slice(-2).fill(all.at(-1))]));
     const classes = timeline.ends.map(() => "0".repeat(timeline.ids.length));
-    return { title: waves.excuse ?? "Working out the outlook…", labels: [], colours, classes, notes: [] };
+    return { title: waves.excuse ?? "Working out the outlook…", labels: [], colours, inks: timeline.layers.group.inks, classes, notes: [] };
   };
 
   atlas.receiveWaves = (layer) => {
@@ -120,7 +102,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     if (shapes.length !== timeline.shaped.length + timeline.spare.length) return false;
     const colourOf = (place) => layer.colours[theme][classOf(layer, window, place)];
     timeline.shaped.forEach((place, at) => shapes[at].setAttribute("fill", colourOf(place)));
-    document.querySelectorAll("#map path.point").forEach((dot, at) => (dot.style.fill = colourOf(timeline.markers[at])));
+    document.querySelectorAll("#map path.point").forEach((dot, at) => at < timeline.markers.length && (dot.style.fill = colourOf(timeline.markers[at])));
     return true;
   };
 

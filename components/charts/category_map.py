@@ -1,21 +1,21 @@
-"""A map of groups that have no order, drawn whole on the server."""
+"""A map of groups that have no order, with its legend."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from waveatlas.analytics.arrays import Floats, Integers
 
-from ..pages.view import View
-from .geography import REGIONS, Geography
-from .groups.timeline import base_map, region_frame
-from .look import Figure, Trace, legend_below, text
+from .base_map import ABSENT, BaseMap, painted_map
+from .geography import Geography
+from .look import Figure, Look, Trace, legend_below, text
 from .palette import ink_on
 
-_ABSENT = "Not in the data"
 _TAGGED_SHARE = 0.0008  # of the map's area: a smaller shape has no room for a tag
+_NARROW_TAGGED_SHARE = 0.0024
 _MOST_TAGS = 60
 
 
@@ -26,50 +26,33 @@ class Category:
     tag: str = ""  # a character or two written on its large shapes, so that colour is not the only signal
 
 
-def group_map(view: View, classes: Integers, categories: Sequence[Category], hovers: Sequence[str]) -> Figure:
-    """`classes` and `hovers` have an item for each of the dataset's places.
+def category_map(
+    base: BaseMap,
+    classes: Integers,
+    categories: Sequence[Category],
+    hovers: Sequence[str],
+    place: int | None,
+    look: Look,
+) -> Figure:
+    """`classes` and `hovers` have an item for each of the dataset's places, and `place` is outlined.
 
     A class is an index into `categories`; the legend lists those in use. Hovers are plotly's HTML, so users' text
-    in them must have passed through `common.text`.
+    in them must have passed through `look.text`.
     """
-    geography, palette = view.entry.geography, view.palette
-    base = base_map(view.entry, palette)
-    shapes, outline, dots, names, *borders = base["data"]
-    shaped, markers = geography.shaped, list(geography.markers)
-    kinds = [*categories, Category(_ABSENT, palette.colour(_ABSENT))]
-    filled = [*classes[shaped].tolist(), *[len(categories)] * len(geography.spare)]
-    shapes |= {
-        "z": filled,
-        "zmin": 0,
-        "zmax": len(categories),
-        "colorscale": [[at / len(categories), kind.colour] for at, kind in enumerate(kinds)],
-        "hovertext": [hovers[row] for row in shaped]
-        + [f"<b>{text(name)}</b><br>{_ABSENT}" for name in geography.spare],
-        "customdata": [view.link("place", row) for row in shaped],
-    }
-    outlined = [str(at) for at, row in enumerate(shaped) if row == view.place]
-    outline |= {"locations": outlined, "z": [0] * len(outlined)}
-    dots |= {
-        "hovertext": [hovers[row] for row in markers],
-        "customdata": [view.link("place", row) for row in markers],
-        "marker": {
-            "color": [kinds[classes[row]].colour for row in markers],
-            "opacity": 1,
-            "size": [(5 if view.narrow else 7) + 5 * (row == view.place) for row in markers],
-            "line": {
-                "color": [palette.ink if row == view.place else palette.surface for row in markers],
-                "width": [2 if row == view.place else 0.75 for row in markers],
-            },
-        },
-    }
-    names |= _writing(view, names, [kinds[at] for at in classes[shaped]])
-    used = sorted({*filled, *classes[markers].tolist()})
-    traces = [trace | {"showlegend": False} for trace in (shapes, *borders, outline, dots, names)]
-    layout = base["layout"]
-    if geography.kind == "world":
-        layout["geo"] |= region_frame(*REGIONS["World"])
-    layout |= legend_below(palette)
-    return {"data": [*traces, *(_key(kinds[at]) for at in used)], "layout": layout}
+    geography = base.geography
+    chart = painted_map(base, classes, [each.colour for each in categories], hovers, place, look)
+    names = chart["data"][-1]
+    names |= _tags(geography, names["text"], [categories[at] for at in classes[geography.shaped]], look)
+    used = [categories[at] for at in np.unique(classes[[*geography.shaped, *geography.markers]])]
+    if geography.spare:
+        used.append(Category(ABSENT, look.palette.colour(ABSENT)))
+    return {"data": [*chart["data"], *map(_key, used)], "layout": chart["layout"] | legend_below(look.palette)}
+
+
+def group_map(view: Any, classes: Integers, categories: Sequence[Category], hovers: Sequence[str]) -> Figure:
+    entry = view.entry
+    base = BaseMap(entry.dataset, entry.geography, f"shapes/{entry.version}.json?data={entry.name}")
+    return category_map(base, classes, categories, hovers, view.place, Look(view.palette, view.narrow))
 
 
 def _key(kind: Category) -> Trace:
@@ -79,21 +62,22 @@ def _key(kind: Category) -> Trace:
     return {"type": "scattergeo", "mode": "markers", "lon": [None], "lat": [None], "name": name, "marker": marker}
 
 
-def _writing(view: View, names: Trace, kinds: list[Category]) -> Trace:
+def _tags(geography: Geography, tile_names: list[str], kinds: list[Category], look: Look) -> Trace:
     """Tiles' names with their tags, or else tags on the shapes with room for one. `kinds` is by shape."""
-    if names["text"]:
-        words = [
-            f"{name}<br>{text(kind.tag)}" if kind.tag else name for name, kind in zip(names["text"], kinds, strict=True)
-        ]
-        where = {}
-    else:
-        lon, lat, share = _middles(view.entry.geography).T
-        roomy = [at for at in np.argsort(-share)[:_MOST_TAGS] if share[at] >= _TAGGED_SHARE * (3 if view.narrow else 1)]
-        kinds = [kinds[at] for at in roomy]
-        words = [text(kind.tag) for kind in kinds]
-        where = {"lon": lon[roomy].round(3).tolist(), "lat": lat[roomy].round(3).tolist()}
-    font = {"size": 9 if view.narrow else 12, "color": [ink_on(kind.colour) for kind in kinds]}
-    return {"text": words, "textfont": font, **where}
+    if tile_names:
+        named = zip(tile_names, kinds, strict=True)
+        return {"text": [f"{name}<br>{text(kind.tag)}" if kind.tag else name for name, kind in named]}
+    if not any(kind.tag for kind in kinds):
+        return {}
+    lon, lat, share = _middles(geography).T
+    smallest = _NARROW_TAGGED_SHARE if look.narrow else _TAGGED_SHARE
+    roomy = [at for at in np.argsort(-share)[:_MOST_TAGS] if share[at] >= smallest]
+    return {
+        "text": [text(kinds[at].tag) for at in roomy],
+        "textfont": {"size": 9 if look.narrow else 12, "color": [ink_on(kinds[at].colour) for at in roomy]},
+        "lon": lon[roomy].round(3).tolist(),
+        "lat": lat[roomy].round(3).tolist(),
+    }
 
 
 @lru_cache(maxsize=4)

@@ -5,19 +5,50 @@ against plotly's schema. A point's `customdata` is the change of URL that a clic
 """
 
 import html
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from waveatlas.analytics.arrays import Days, Floats
+from waveatlas.analytics.dataset.dataset import Dataset
 
-from ..pages.view import View
-from .palette import Palette
+from .palette import PALETTES, Palette
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
 FONT = "Inter, -apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif"
+CLEAR = "rgba(0,0,0,0)"
+ALONG = np.linspace(0, 1, 9)  # where a ribbon has its points: enough for it to look smooth
+EASED = (1 - np.cos(np.pi * ALONG)) / 2  # how far it has turned at each, leaving and arriving level
+
+
+@dataclass(frozen=True)
+class Look:
+    """The colours to draw in, and whether the chart has only a phone's width."""
+
+    palette: Palette = PALETTES["light"]
+    narrow: bool = False
+
+
+def place_link(dataset: Dataset, row: int, parameter: str = "place") -> str:
+    """The change of URL that a click on a place makes."""
+    return f"{parameter}={dataset.places['id'].array[row]}"
+
+
+def date_links(days: Days) -> list[str]:
+    return [f"date={day}" for day in dates(days)]
+
+
+def eased(start: ArrayLike, end: ArrayLike) -> Floats:
+    """A ribbon's heights at `ALONG`, as a new last axis, from each `start` to its `end`.
+
+    >>> eased(0, 2)[::4].round(3).tolist()
+    [0.0, 1.0, 2.0]
+    """
+    heights: Floats = np.asarray(start)[..., None] + np.subtract(end, start)[..., None] * EASED
+    return heights
 
 
 def text(words: str) -> str:
@@ -54,8 +85,8 @@ def time_axis(palette: Palette, **changes: Any) -> dict[str, Any]:
 def figure(palette: Palette, traces: list[Trace], **layout: Any) -> Figure:
     shared = {
         "font": {"family": FONT, "size": 12, "color": palette.muted},
-        "paper_bgcolor": "rgba(0,0,0,0)",
-        "plot_bgcolor": "rgba(0,0,0,0)",
+        "paper_bgcolor": CLEAR,
+        "plot_bgcolor": CLEAR,
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
         "showlegend": False,
         "dragmode": False,
@@ -123,22 +154,19 @@ def rule(x: Any, colour: str, *, dash: str = "dot", **more: Any) -> dict[str, An
     return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": style, **more}
 
 
-def window_line(view: View, x: list[str], y: Floats, colour: str, width: float, **more: Any) -> list[Trace]:
-    """A line with a point per window. Only the chosen point, and one with no neighbour, gets a dot."""
+def window_line(x: list[str], y: Floats, chosen: int, colour: str, width: float, **more: Any) -> list[Trace]:
+    """A line with a point per window. Only the `chosen` point, and one with no neighbour, gets a dot."""
     known = np.pad(np.isfinite(y), 1)
-    dotted = np.union1d(np.flatnonzero(known[1:-1] & ~known[:-2] & ~known[2:]), view.window).tolist()
-    marker = {"size": [9 if at == view.window else 3 for at in dotted], "opacity": 1, "line": {"width": 0}}
-    dots = line([x[at] for at in dotted], values(y[dotted]), colour, **more) | {
-        "mode": "markers",
-        "marker": marker | {"color": colour},
-    }
+    lone = known[1:-1] & ~known[:-2] & ~known[2:]
+    dotted = np.union1d(np.flatnonzero(lone), chosen).tolist()
+    marker = {"size": [9 if at == chosen else 3 for at in dotted], "color": colour, "opacity": 1, "line": {"width": 0}}
+    dots = line([x[at] for at in dotted], values(y[dotted]), colour, mode="markers", marker=marker, **more)
     return [line(x, values(y), colour, width, **more), dots]
 
 
-def date_targets(view: View, x: list[Any], y: float, texts: list[str], first: int = 0, **more: Any) -> Trace:
-    """Invisible points, one per window from `first` on, so that a click anywhere sets the date."""
-    links = view.date_links()[first : first + len(x)]
-    return line(x, [y] * len(x), "rgba(0,0,0,0)", 0, customdata=links, **hover(texts), **more)
+def date_targets(x: list[Any], y: float, days: Days, texts: list[str], **more: Any) -> Trace:
+    """Invisible points at `x`, so that a click anywhere sets the date to one of the `days`."""
+    return line(x, [y] * len(x), CLEAR, 0, customdata=date_links(days), **hover(texts), **more)
 
 
 def spread_out(positions: list[float], gap: float) -> list[float]:

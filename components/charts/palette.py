@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from ..text.groups.sentences import SINGLE, WHY_GREY
 
+_GAMMA = 2.2  # of a screen
+_LUMINANCE = (0.2126, 0.7152, 0.0722)  # how much red, green and blue each add
+_EVEN_CONTRAST = 0.18  # the luminance against which black and white text have the same WCAG contrast
 # Each reason to be grey has its own shade, from `absent` (0) to `silent` (1).
 _GREYS = dict(zip(WHY_GREY.values(), (1.0, 0.72, 0.48, 0.28, 0.62, 0.38, 0.16), strict=True))
 _GREYS |= {"Index undefined": 0.2, "Too little history": 0.3, "Not in the data": 0.0}
@@ -108,5 +111,6 @@ def ink_on(colour: str) -> str:
     >>> ink_on("#27357e"), ink_on("#a9c23f")
     ('#ffffff', '#000000')
     """
-    red, green, blue = ((part / 255) ** 2.2 for part in bytes.fromhex(colour[1:]))
-    return "#000000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#ffffff"
+    light = [(part / 255) ** _GAMMA for part in bytes.fromhex(colour[1:])]
+    luminance = sum(weight * part for weight, part in zip(_LUMINANCE, light, strict=True))
+    return "#000000" if luminance > _EVEN_CONTRAST else "#ffffff"

@@ -192,7 +192,7 @@ def _over_time(
     style = {"xref": "paper", "xanchor": "left", "xshift": 4, "font": {"color": palette.ink}}
     return figure(
         palette,
-        [*traces, date_targets(view, x.tolist(), top / 2, tips, windows.start)],
+        [*traces, date_targets(x.tolist(), top / 2, view.analysis.ends[windows], tips)],
         xaxis=time_axis(palette, range=[x[0], x[-1]], fixedrange=False),
         yaxis=axis(palette, visible=False, range=[min(0, min(heights) - top * 0.02), max(top, *heights) * 1.02]),
         shapes=[rule(str(view.analysis.ends[view.window]), palette.ink)],

@@ -56,8 +56,8 @@ def history(view: View, place: int) -> Figure:
     traces = [
         *_curve(view, place),
         *_path(view, place, dates(ends)),
-        *window_line(view, dates(ends), indices, palette.indices[3], 1.5, yaxis="y3"),
-        *(date_targets(view, dates(ends), 0, tips, yaxis=name) for name in ("y", "y2", "y3")),
+        *window_line(dates(ends), indices, view.window, palette.indices[3], 1.5, yaxis="y3"),
+        *(date_targets(dates(ends), 0, analysis.ends, tips, yaxis=name) for name in ("y", "y2", "y3")),
     ]
     band = rule(str(first), palette.ink) | {
         "type": "rect",

@@ -18,7 +18,7 @@ def silhouette(view: View) -> Figure:
         f"<b>To {day(end, short=True)}</b><br>Silhouette {mean:.2f}".replace("nan", "undefined")
         for end, mean in zip(analysis.ends, means, strict=True)
     ]
-    traces = window_line(view, dates(analysis.ends), means, palette.ink, 1.75)
+    traces = window_line(dates(analysis.ends), means, view.window, palette.ink, 1.75)
     traces[0] |= {"customdata": view.date_links(), **hover(tips)}
     bottom = min(0, float(np.nanmin(means)))
     edges = [1.0, *(max(low, bottom) for low in STRENGTHS.values())]

@@ -17,9 +17,9 @@ from ...text.formats import between, day, number, percent, sentence
 from ...text.groups.sentences import SINGLE, WHY_GREY, Wording
 from ...text.outlook.sentences import shown_standing, wave_caveat, who_is_warned
 from ...work.catalog import Entry
-from ..geography import REGIONS
-from ..look import Figure, Trace, figure, text, values
-from ..palette import PALETTES, Palette
+from ..base_map import BaseMap, blank_map, region_frames
+from ..look import Look, text
+from ..palette import PALETTES, ink_on
 
 _ROUND_NUMBERS = np.outer(10.0 ** np.arange(-6, 8), (1, 3)).ravel()
 _WAVE_EDGES = (10, 20, 40, 60)  # per cent
@@ -39,6 +39,7 @@ def timeline(entry: Entry, analysis: Analysis) -> dict[str, Any]:
     """Everything that `assets/map.js` needs for any window, layer and theme."""
     words, geography = Wording(analysis), entry.geography
     windows = range(len(analysis.ends))
+    base = BaseMap(entry.dataset, geography, f"shapes/{entry.version}.json?data={entry.name}")
     layers = {"group": _groups(words), "rate": _rates(words), "index": _indices(words)}
     ranges = [{group.name: group.range for group in words.groups(window)} for window in windows]
     return {
@@ -63,8 +64,8 @@ def timeline(entry: Entry, analysis: Analysis) -> dict[str, Any]:
         "layers": {
             name: _with_greys(layer, analysis.status, list(WHY_GREY.values())) for name, layer in layers.items()
         },
-        "figures": {theme: base_map(entry, palette) for theme, palette in PALETTES.items()},
-        "regions": {name: region_frame(*box) for name, box in REGIONS.items()} if geography.kind == "world" else {},
+        "figures": {theme: blank_map(base, Look(palette)) for theme, palette in PALETTES.items()},
+        "regions": region_frames(geography),
     }
 
 
@@ -138,83 +139,12 @@ def _with_greys(layer: _Layer, status: Integers, reasons: list[str]) -> dict[str
     """Add a class for each reason to be grey, and last, one for shapes that the data does not mention."""
     classes = np.where(status > 0, len(layer.labels) - 1 + status, layer.classes)
     greys = [*reasons, "Not in the data"]
+    colours = {theme: own + [PALETTES[theme].colour(name) for name in greys] for theme, own in layer.colours.items()}
     return {
         "title": layer.title,
         "labels": layer.labels + greys,
-        "colours": {
-            theme: own + [PALETTES[theme].colour(name) for name in greys] for theme, own in layer.colours.items()
-        },
+        "colours": colours,
+        "inks": {theme: [ink_on(colour) for colour in own] for theme, own in colours.items()},
         "alwaysShown": layer.always_shown,
         "classes": [row.tobytes().decode() for row in (classes + _FIRST_CODE).astype(np.uint8)],
     }
-
-
-def region_frame(lon: tuple[float, float], lat: tuple[float, float]) -> dict[str, Any]:
-    """The projection and bounds for one of the world's `REGIONS`."""
-    if lon[1] - lon[0] == 360:
-        return _framed(lon, lat, "natural earth")
-    region: dict[str, Any] = _framed(lon, lat, "azimuthal equal area") | {"showframe": True}
-    region["projection"]["rotation"]["lat"] = sum(lat) / 2
-    return region
-
-
-def _framed(lon: tuple[float, float], lat: tuple[float, float], projection: str) -> dict[str, Any]:
-    centred = {"type": projection, "rotation": {"lon": sum(lon) / 2}}
-    return {"projection": centred, "lonaxis": {"range": lon}, "lataxis": {"range": lat}, "fitbounds": False}
-
-
-def base_map(entry: Entry, palette: Palette) -> Figure:
-    """The traces without their colours: shapes, the outline of the chosen one, markers, tile labels and any borders."""
-    geography = entry.geography
-    shapes = {"type": "choropleth", "geojson": f"shapes/{entry.version}.json?data={entry.name}", "showscale": False}
-    border = 0.5 if len(geography.shaped) < 500 else 0.1
-    clear = [[0, "rgba(0,0,0,0)"], [1, "rgba(0,0,0,0)"]]
-    ids, filled = (
-        [feature["id"] for feature in geography.geojson["features"]],
-        len(geography.shaped) + len(geography.spare),
-    )
-
-    def outline(colour: str, width: float) -> Trace:
-        return shapes | {
-            "colorscale": clear,
-            "marker": {"line": {"color": colour, "width": width}},
-            "hoverinfo": "skip",
-        }
-
-    traces: list[Trace] = [
-        shapes
-        | {
-            "locations": ids[:filled],
-            "marker": {"line": {"color": palette.surface, "width": border}},
-            "hoverinfo": "text",
-        },
-        outline(palette.ink, 1.75),
-        {
-            "type": "scattergeo",
-            "lon": values([lon for lon, _ in geography.markers.values()]),
-            "lat": values([lat for _, lat in geography.markers.values()]),
-            "hoverinfo": "text",
-        },
-        {
-            "type": "scattergeo",
-            "mode": "text",
-            "lon": [lon for lon, _, _ in geography.labels],
-            "lat": [lat for _, lat, _ in geography.labels],
-            "text": [text(name) for _, _, name in geography.labels],
-            "hoverinfo": "skip",
-        },
-    ]
-    if borders := ids[filled:]:
-        traces.append(outline(palette.surface, 0.9) | {"locations": borders, "z": [0] * len(borders)})
-    geo: dict[str, Any] = dict.fromkeys(("showframe", "showcoastlines", "showlakes"), False) | {
-        "framecolor": palette.grid
-    }
-    lon, lat = ((low - (high - low) * 0.03, high + (high - low) * 0.03) for low, high in geography.box)
-    lat = max(lat[0], -85), min(lat[1], 85)
-    geo |= {"bgcolor": "rgba(0,0,0,0)"} | _framed(lon, lat, "mercator")
-    if (
-        geography.kind != "world"
-    ):  # plotly would centre the mean latitude, and Mercator then cuts off the poleward edge.
-        geo["center"] = {"lat": float(np.degrees(np.arctan(np.sinh(np.arcsinh(np.tan(np.radians(lat))).mean()))))}
-    meta = {"ink": palette.ink, "surface": palette.surface}
-    return figure(palette, traces, geo=geo, margin=dict.fromkeys("lrtb", 0), meta=meta, hoverdistance=2)
