@@ -69,3 +69,8 @@ def listed(items: Iterable[object], *, most: int = 8) -> str:
     texts = list(items)
     rest = f" and {len(texts) - most} more" if len(texts) > most else ""
     return ", ".join(quoted(text) for text in texts[:most]) + rest
+
+
+def printable(text: object) -> str:
+    """Text for a terminal or a log, with no character that could control it."""
+    return "".join(char if char.isprintable() or char == "\n" else " " for char in str(text))

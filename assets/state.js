@@ -13,6 +13,7 @@ window.WaveAtlas = window.WaveAtlas || {};
 
   const context = () => ({
     params: { ...state.params },
+    shown: state.shown, // A tab keeps to one version of its data, until the reader asks for the latest.
     theme: document.documentElement.dataset.theme,
     narrow: narrow.matches,
   });
@@ -47,7 +48,9 @@ window.WaveAtlas = window.WaveAtlas || {};
   atlas.receiveStatus = (status) => {
     if (status?.serial !== state.drawn || status.path !== state.path) return;
     state.status = status;
-    if (status.pending) settling = setTimeout(atlas.redraw, POLL_MS);
+    const differs = status.version && (status.version !== state.shown?.version || status.stale !== state.reply?.stale);
+    if (differs && state.shown && !document.body.classList.contains("busy")) atlas.retry();
+    else if (status.pending) settling = setTimeout(atlas.redraw, POLL_MS);
     atlas.showStatus();
   };
 
@@ -79,6 +82,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     if (!changed.length && !moved) return;
     const major = changed.some((name) => !REDRAW_ONLY.includes(name));
     if (major || moved) writeNow();
+    if (changed.includes("data")) state.shown = null;
     merge(changes);
     if ((major || moved) && !atlas.embedded) history.pushState(null, "", atlas.address(state.params, path));
     else writeSoon();
@@ -97,6 +101,12 @@ window.WaveAtlas = window.WaveAtlas || {};
     if (moved) atlas.fitHeadline();
   };
 
+  const showLatest = () => {
+    state.shown = null;
+    atlas.go({ version: null, date: null });
+    atlas.retry();
+  };
+
   const readAddress = () => {
     clearTimeout(writing);
     writing = null;
@@ -110,6 +120,8 @@ window.WaveAtlas = window.WaveAtlas || {};
     addEventListener("popstate", readAddress);
     addEventListener("resize", atlas.fitHeadline);
     narrow.addEventListener("change", atlas.redraw);
+    document.addEventListener("click", ({ target }) => target.id === "see-latest" && showLatest());
+    document.addEventListener("visibilitychange", () => !document.hidden && state.reply && ask());
     readAddress();
     document.body.classList.toggle("sent-a-place", "place" in state.params);
   };
@@ -132,11 +144,12 @@ window.WaveAtlas = window.WaveAtlas || {};
     if (reply.failed) return;
     const corrections = Object.entries(reply.corrections).map(([name, value]) => [name, value || null]);
     merge(Object.fromEntries(corrections));
-    Object.assign(state, { reply, timeline, lastShown: { ...state.params } });
+    Object.assign(state, { reply, timeline, shown: reply.shown, lastShown: { ...state.params } });
     writeSoon();
     clearTimeout(showing);
     atlas.show();
-    if (fresh && (state.status?.pending || state.status?.problem)) atlas.redraw();
+    const otherVersion = state.status?.version && state.status.version !== reply.shown.version;
+    if (otherVersion || (fresh && (state.status?.pending || state.status?.problem))) atlas.redraw();
     atlas.fitHeadline();
   };
 

@@ -146,3 +146,10 @@ def test_a_replaced_file_keeps_its_permissions(odd_names, tmp_path, mode):
     run("analyze", "--data", odd_names, "--output", output)
     assert output.read_text().startswith("window,")
     assert output.stat().st_mode & 0o777 == mode
+
+
+def test_a_files_name_cannot_control_the_terminal(tmp_path):
+    (tmp_path / "a\x1b]0;x\x07.csv").write_text("nothing")
+    message = run("analyze", "--data", tmp_path).stderr
+    assert ".csv" in message
+    assert not {"\x1b", "\x07"} & set(message)

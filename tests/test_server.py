@@ -33,14 +33,70 @@ def test_routes():
     ]
 
 
-def test_refreshed_data_is_picked_up_and_a_broken_refresh_is_not(tmp_path):
+DOUBLED = tidy({"A": [2] * 31, "B": [100] * 31, "C": [1800] * 31})
+BAD_REFRESHES = {
+    "broken": "broken",
+    "one date": DOUBLED.query("date == '2021-01-31'").to_csv(index=False),
+    "renamed": DOUBLED.rename(columns={"new_cases": "new_deaths"}).to_csv(index=False),
+    "places gone": DOUBLED.query("place == 'A'").to_csv(index=False),
+    "dates gone": DOUBLED.query("date < '2021-01-10'").to_csv(index=False),
+}
+
+
+@pytest.mark.parametrize("fault", BAD_REFRESHES)
+def test_a_refresh_that_cannot_be_shown_leaves_the_last_good_data_and_tells_the_host(tmp_path, fault, caplog):
     TABLE.to_csv(tmp_path / "a.csv", index=False)
-    catalog = Catalog(DataRequest((tmp_path / "a.csv",)))
+    server = create_app(DataRequest((tmp_path / "a.csv",))).server
+    catalog = server.extensions["site"].catalog
+    (tmp_path / "a.csv").write_text(BAD_REFRESHES[fault])
+    assert "newest data was refused" in server.test_client().get("/healthz").text
     assert totals(catalog.get("").dataset)["A"] == 30
-    tidy({"A": [2] * 31}).to_csv(tmp_path / "a.csv", index=False)
+    assert "Still showing the previous data" in caplog.text
+    DOUBLED.to_csv(tmp_path / "a.csv", index=False)
+    assert server.test_client().get("/healthz").text == "OK"
     assert totals(catalog.get("").dataset)["A"] == 62
-    (tmp_path / "a.csv").write_text("broken")
-    assert totals(catalog.get("").dataset)["A"] == 62
+
+
+def test_a_tab_keeps_its_version_and_is_never_given_other_data(tmp_path):
+    TABLE.to_csv(tmp_path / "a.csv", index=False)
+    site = create_app(DataRequest((tmp_path / "a.csv",))).server.extensions["site"]
+    shown = site.view({}).entry.params
+    DOUBLED.to_csv(tmp_path / "a.csv", index=False)
+    kept, fresh = site.view({"shown": shown}), site.view({})
+    assert [totals(view.entry.dataset)["A"] for view in (kept, fresh)] == [30, 62]
+    assert [site.catalog.has_newer(view.entry) for view in (kept, fresh)] == [True, False]
+    assert kept.spelled_out()["version"] == shown["version"]
+
+    receipt = store.save(load(TABLE))
+    tab = {"params": {"data": receipt.id}, "shown": site.view({"params": {"data": receipt.id}}).entry.params}
+    store.delete(receipt)
+    with pytest.raises(WaveAtlasError, match="may have been deleted"):
+        site.view(tab)
+
+
+def callback(**changes):
+    body = {
+        "output": "page.children",
+        "outputs": {"id": "page", "property": "children"},
+        "inputs": [{"id": "path", "property": "data", "value": "tree"}],
+        "changedPropIds": ["path.data"],
+    }
+    return body | changes
+
+
+def test_a_malformed_callback_is_a_bad_request():
+    client = create_app().server.test_client()
+    assert client.post("/_dash-update-component", json=callback()).status_code == 200
+    faults = [
+        {"inputs": []},
+        {"inputs": "x"},
+        {"inputs": [1]},
+        {"outputs": None},
+        {"state": [{}]},
+        {"changedPropIds": 1},
+    ]
+    faults.append({"inputs": [{"id": "path", "property": "data", "value": [1]}]})
+    assert {client.post("/_dash-update-component", json=callback(**fault)).status_code for fault in faults} == {400}
 
 
 def test_fetched_sources_are_listed_and_uploads_are_not():

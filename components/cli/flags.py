@@ -43,6 +43,11 @@ def together(*decorators: Decorator) -> Decorator:
 
 metric_flag = _flag(Settings.declared()["metric"])
 output_flag = click.option("--output", type=OUTPUT_FILE, help="Write a .csv, .json, .xlsx or .parquet file.")
+geojson_flag = click.option(
+    "--geojson",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Map shapes for the places: GeoJSON, TopoJSON or a zipped shapefile.",
+)
 data_flags = together(
     click.option(
         "--data",
@@ -52,6 +57,12 @@ data_flags = together(
     ),
     click.option("--as-of", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Use nothing dated later."),
     click.option("--population", metavar="FILE", help="A table with a place column and a population column."),
+    click.option(
+        "--learn-from",
+        multiple=True,
+        metavar="FILE",
+        help="Other data that the outlook may learn from, up to each origin; repeatable.",
+    ),
     *map(_flag, ReadOptions.declared().values()),
 )
 
@@ -69,12 +80,13 @@ def option_flags(*kinds: type[Options]) -> Decorator:
 def data_request(flags: dict[str, Any]) -> DataRequest:
     options = {name: flags[name] for name in ReadOptions.declared() if flags[name] is not None}
     return DataRequest(
-        tuple(map(named_or_path, flags["data"])) or paths_from_environment(),
-        ReadOptions(**options),
-        flags["population"] and named_or_path(flags["population"]),
-        flags["as_of"] and flags["as_of"].date(),
-        flags.get("geojson"),
-        flags.get("metric") or "",
+        paths=tuple(map(named_or_path, flags["data"])) or paths_from_environment(),
+        options=ReadOptions(**options),
+        population=flags["population"] and named_or_path(flags["population"]),
+        as_of=flags["as_of"] and flags["as_of"].date(),
+        geojson=flags.get("geojson"),
+        learn_from=tuple(map(named_or_path, flags["learn_from"])),
+        metric=flags.get("metric") or "",
     )
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from waveatlas.analytics import WaveAtlasError
-from waveatlas.analytics.errors import as_flag
+from waveatlas.analytics.errors import as_flag, printable
 
 from ..methods import METHODS
 from .data import data
@@ -19,11 +19,11 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except WaveAtlasError as error:
-            raise click.ClickException(error.worded(as_flag)) from error
+            raise click.ClickException(printable(error.worded(as_flag))) from error
         except OSError as error:
             if not error.filename:
                 raise
-            raise click.ClickException(f"{error.filename}: {error.strerror}.") from error
+            raise click.ClickException(printable(f"{error.filename}: {error.strerror}.")) from error
 
 
 @click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

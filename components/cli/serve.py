@@ -1,13 +1,12 @@
 """The `serve` command."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
 from waveatlas.analytics import Settings
 
-from .flags import changes, data_flags, data_request, option_flags
+from .flags import changes, data_flags, data_request, geojson_flag, option_flags
 
 
 @click.command()
@@ -27,12 +26,10 @@ from .flags import changes, data_flags, data_request, option_flags
     type=click.IntRange(1, 64),
     envvar="WAVEATLAS_WORKERS",
     show_envvar=True,
-    help="How many processes answer requests. On Windows there is one.",
+    help="How many processes answer requests. On Windows and macOS there is one.",
 )
 @click.option("--open", "open_browser", is_flag=True, help="Open the dashboard in a browser.")
-@click.option(
-    "--geojson", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Map shapes for the places."
-)
+@geojson_flag
 @data_flags
 @option_flags(Settings)
 def serve(host: str, port: int, url: str, workers: int, open_browser: bool, **flags: Any) -> None:

@@ -10,12 +10,13 @@ from typing import TypeVar
 import pandas as pd
 from rich import box
 from rich.console import Console
+from rich.markup import escape
 from rich.progress import Progress, TaskID
 from rich.table import Column, Table
 from rich.text import Text
 
 from waveatlas.analytics.dataset.dataset import Dataset
-from waveatlas.analytics.errors import WaveAtlasError, as_flag, worded
+from waveatlas.analytics.errors import WaveAtlasError, as_flag, printable, worded
 from waveatlas.analytics.export import check_format, write_csv, write_table
 
 from ..text.data import reading_notices
@@ -29,7 +30,7 @@ T = TypeVar("T")
 
 def _plain(text: object) -> Text:
     """Users' text, with no markup and no terminal codes."""
-    return Text("".join(char if char.isprintable() else " " for char in str(text)))
+    return Text(printable(text))
 
 
 def say(message: str) -> None:
@@ -45,7 +46,7 @@ def progress_bars() -> Iterator[Callable[[str, int, int | None], None]]:
 
         def report(name: str, done: int, total: int | None) -> None:
             if name not in tasks:
-                tasks[name] = bars.add_task(name, total=total)
+                tasks[name] = bars.add_task(escape(printable(name)), total=total)
             bars.update(tasks[name], completed=done, total=total)
 
         yield report

@@ -144,6 +144,7 @@ class Method(Generic[Result]):
     flags: tuple[Flag, ...] = ()  # beside those that its tables name
     files: tuple[File[Result], ...] = ()
     export: Export[Result] | None = None
+    ahead: bool = False  # whether a server computes it for its own data before anybody asks
 
     @property
     def all_flags(self) -> list[Flag]:

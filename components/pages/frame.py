@@ -1,16 +1,16 @@
 """What surrounds every page: the header, the headline, the search box and slider, notices and the source."""
 
-from contextlib import suppress
 from typing import Any
 
 import dash_mantine_components as dmc
 from dash import dcc, html
 from dash.development.base_component import Component
 
-from waveatlas.analytics import Settings, WaveAtlasError
+from waveatlas.analytics import Settings
 from waveatlas.analytics.groups.curves import Status
 
 from ..charts.look import FONT
+from ..methods.method import Section
 from ..text.formats import between, day, sentence
 from . import settings_panel
 from .links import Site
@@ -33,11 +33,19 @@ def _icon_button(icon: str, name: str, element: str, **more: Any) -> Component:
     )
 
 
+def _section(section: Section) -> Component:
+    """A choice in the header. The stylesheet shows its tabs while one of them is open."""
+    tabs = [tab for tab in TABS.values() if tab.section is section]
+    links = [page_link(tab.title, tab.path) for tab in tabs]
+    below = [html.Div(links, className="tabs")] if len(tabs) > 1 else []
+    return html.Div([page_link(section.value, tabs[0].path), *below], className="section")
+
+
 def layout() -> Any:
     header = html.Header(
         [
             page_link([html.Span(className="logo"), "Wave Atlas"], "", className="brand"),
-            html.Nav([page_link(tab.title, path) for path, tab in TABS.items()]),
+            html.Nav([_section(section) for section in Section]),
             html.Div(
                 [
                     _icon_button("sliders", "Settings", "open-settings"),
@@ -98,24 +106,6 @@ def layout() -> Any:
     )
 
 
-def switchers(site: Site, view: View) -> list[Component]:
-    dataset = view.entry.dataset
-    titles = site.titles(view)
-    options = [html.Option(title, value=name, selected=name == view.entry.name) for name, title in titles.items()]
-    metrics = [
-        action(sentence(name), f"metric={name}", style="segment", pressed=name == view.words.metric)
-        for name in dataset.series
-    ]
-    return [
-        html.Select(options, id="dataset", **attributes(aria_label="Dataset"))
-        if len(options) > 1
-        else html.Span(titles[""], className="eyebrow"),
-        html.Div(
-            metrics if len(metrics) > 1 else [], className="segments", role="group", **attributes(aria_label="Metric")
-        ),
-    ]
-
-
 def standfirst(view: View) -> list[Any]:
     dataset, words = view.entry.dataset, view.words
     text: list[Any] = [f"{sentence(words.places)} are grouped by how alike their curves are. {words.alignment()} "]
@@ -140,10 +130,11 @@ def standfirst(view: View) -> list[Any]:
 
 def notices(site: Site, view: View) -> list[Component]:
     found: list[Component] = [html.P(notice.text, className="notice passing") for notice in view.notices]
-    with suppress(WaveAtlasError):  # The source is no longer served, so there is nothing newer.
-        if view.display.version and view.entry.version != site.catalog.get(view.entry.name).version:
-            pinned = f"This link shows the data as of {day(view.entry.dataset.dates[-1])}. It has since been updated. "
-            found.append(html.P([pinned, action("See the latest", "version=", also="date=")], className="notice"))
+    if site.catalog.has_newer(view.entry):
+        pinned = f"This shows the data as of {day(view.entry.dataset.dates[-1])}. It has since been updated. "
+        found.append(
+            html.P([pinned, html.Button("See the latest", id="see-latest", className="link")], className="notice")
+        )
     if (view.analysis.status[view.window] == Status.NO_POPULATION).any() and not view.analysis.group.any():
         remedy: list[Any] = ["Load it again with them, or ", action("compare only the shapes", "scale=shape"), "."]
         found.append(

@@ -10,6 +10,7 @@ from typing import Any
 import orjson
 from dash import Dash, Input, Output, State, dcc, html, no_update
 from dash.development.base_component import Component
+from werkzeug.exceptions import BadRequest
 
 from waveatlas.analytics import OutlookOptions, Settings, WaveAtlasError
 
@@ -19,10 +20,11 @@ from ..work.jobs import PendingError, UnavailableError
 from . import frame, settings_panel
 from .data import upload_form
 from .groups.timeline import timeline_address
-from .links import Site
+from .links import SETTING_NAMES, Site
 from .naming import on_page
 from .navigation import PAGES, TABS
 from .parts import Page, in_browser, on_mount, outputs, place_choices, progress_of
+from .switchers import switchers
 from .to_json import to_json
 
 _DOWNLOAD_MENUS = {
@@ -32,6 +34,7 @@ _DOWNLOAD_MENUS = {
     ]
     for path, tab in TABS.items()
 }
+_PAGE_WAIT = 0.3  # the same as below, for a page, which can show its progress itself
 _WAIT = 2  # seconds that a request waits for a result, before it reports progress instead
 
 
@@ -51,25 +54,27 @@ def register(app: Dash, site: Site) -> None:
         try:
             view = site.view(request, wait=_WAIT)
         except PendingError as pending:
-            return [{"serial": request["serial"], "pending": progress_of(pending)}, *[no_update] * 6]
+            return [{"serial": request.get("serial"), "pending": progress_of(pending)}, *[no_update] * 6]
         except (WaveAtlasError, UnavailableError) as error:
             return [
-                {"serial": request["serial"], "failed": True},
+                {"serial": request.get("serial"), "failed": True},
                 html.P(on_page(error), className="notice problem"),
                 *[no_update] * 5,
             ]
         words = view.words
         key = timeline_address(view)
         reply = {
-            "serial": request["serial"],
+            "serial": request.get("serial"),
             "key": key,
+            "shown": {"data": view.entry.name, "version": view.entry.version},
+            "stale": site.catalog.has_newer(view.entry),
             "corrections": view.corrections,
             "pinned": view.spelled_out(),
             "downloads": _DOWNLOAD_MENUS,
             "ownSettings": {path: [*tab.options.declared()] for path, tab in TABS.items() if tab.options},
-            "sharedSettings": [*Settings.declared(), *OutlookOptions.declared(), "version"],
+            "sharedSettings": [*Settings.declared(), *OutlookOptions.declared(), "version", "where"],
             "headlines": [words.headline(window, view.place) for window in range(len(view.analysis.ends))],
-            "settings": site.setting_names(),
+            "settings": SETTING_NAMES,
             "ownLead": [path for path, page in PAGES.items() if page.own_lead],
             "untimed": [path for path, page in PAGES.items() if not page.timed],
         }
@@ -80,13 +85,15 @@ def register(app: Dash, site: Site) -> None:
             frame.notices(site, view),
             place_choices(view),
             f"Find a {words.place}",
-            frame.switchers(site, view),
+            switchers(site, view),
             frame.standfirst(view),
             frame.footer(view),
         ]
 
     @app.callback(Output("page", "children"), Input("path", "data"), prevent_initial_call=True)
     def open_page(path: str) -> list[Component]:
+        if not isinstance(path, str):
+            raise BadRequest
         path = path if path in PAGES else ""
         return [dcc.Store(id=f"status-{path}"), *PAGES[path].layout()]
 
@@ -110,6 +117,11 @@ def register(app: Dash, site: Site) -> None:
     upload_form.register(app, site)
 
 
+def _drawn(site: Site, page: Page, state: dict[str, Any]) -> dict[str, Any]:
+    view = site.view(state, wait=_PAGE_WAIT)
+    return page.draw(view) | {"version": view.entry.version, "stale": site.catalog.has_newer(view.entry)}
+
+
 def _register_page(app: Dash, site: Site, path: str, page: Page) -> None:
     status = f"status-{path}.data"
 
@@ -117,14 +129,15 @@ def _register_page(app: Dash, site: Site, path: str, page: Page) -> None:
     def draw(state: dict[str, Any] | None, before: dict[str, Any] | None) -> list[Any]:
         updates: dict[str, Any]
         try:
-            updates = page.draw(site.view(state, wait=0.3)) if state else {}
+            updates = _drawn(site, page, state) if state else {}
         except PendingError as pending:
             updates = {"pending": progress_of(pending)}
         except (WaveAtlasError, UnavailableError) as error:
             updates = {"problem": on_page(error), "retry": isinstance(error, UnavailableError)}
         told = {name: value for name, value in updates.items() if "." not in name}
         # Drawing takes the browser far longer than it takes the server, so what it already shows is not sent again.
-        shown = (before or {}).get("shown", {})
+        shown = before.get("shown") if isinstance(before, dict) else None
+        shown = shown if isinstance(shown, dict) else {}
         encoded = {name: to_json(updates[name]) for name in page.outputs if name in updates}
         drawn = {name: zlib.crc32(text.encode()) for name, text in encoded.items()}
         return [

@@ -12,13 +12,16 @@ from waveatlas.analytics.groups.curves import Status
 from waveatlas.analytics.groups.result import Analysis
 from waveatlas.analytics.options import Options, option
 
+from ..charts.base_map import BaseMap
 from ..charts.geography import REGIONS
+from ..charts.look import Look
 from ..charts.palette import Palette
 from ..methods.method import Query
 from ..text.groups.sentences import Wording
 from ..work.catalog import Entry
 from ..work.jobs import Job
 from ..work.results import Results
+from .parameters import Notice
 
 T = TypeVar("T")
 Chosen = TypeVar("Chosen", bound=Options)
@@ -33,6 +36,9 @@ class Display(Options):
 
     data: str = option("", "Data", "A fetched source, or the id of an uploaded dataset.")
     version: str = option("", "Version", "Pins the data as it was when the link was copied.")
+    where: tuple[str, ...] = option(
+        (), "Series", "For data with strata: which to show, as COLUMN=VALUE for each switch."
+    )
     preset: str = option("", "Preset", "The settings to start from: standard, rios2021, riofrio2021 or elmouden2020.")
     place: str = option("", "Place", "The chosen place, by code or name.")
     date: str = option("", "Date", "Shows the last window that ends on or before this date.")
@@ -56,16 +62,6 @@ class Display(Options):
         "The table’s order; a minus sign reverses it.",
         choices={sign + name: name for name in SORTS for sign in ("", "-")},
     )
-
-
-@dataclass(frozen=True)
-class Notice:
-    problem: str
-    instead: str = ""
-
-    @property
-    def text(self) -> str:
-        return f"{self.problem} {self.instead}".strip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +89,15 @@ class View:
         """The last day of the chosen window."""
         return cast(np.datetime64, self.analysis.ends[self.window])
 
+    @property
+    def look(self) -> Look:
+        return Look(self.palette, self.narrow)
+
+    @property
+    def base_map(self) -> BaseMap:
+        entry = self.entry
+        return BaseMap(entry.dataset, entry.geography, f"shapes/{entry.version}.json?data={entry.name}")
+
     @cached_property
     def query(self) -> Query:
         """What the link asks of a method."""
@@ -116,9 +121,8 @@ class View:
     def spelled_out(self) -> dict[str, str]:
         """The parameters that keep a link the same when the data is refreshed or a default changes."""
         chosen = *self.page_options.values(), self.analysis.curves.settings
-        return {name: text for each in chosen for name, text in each.spelled().items()} | {
-            "version": self.entry.version
-        }
+        settings = {name: text for each in chosen for name, text in each.spelled().items()}
+        return settings | self.entry.params
 
     @cached_property
     def _ids(self) -> list[str]:

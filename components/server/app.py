@@ -70,7 +70,7 @@ def create_app(
     compress(server)  # Flask runs the first of these last, when the others have finished the response.
     guards.refuse_bad_requests(app, server)
     guards.explain_errors(server)
-    server.add_url_rule("/healthz", "health", lambda: Response("OK", mimetype="text/plain"))
+    server.add_url_rule("/healthz", "health", lambda: _health(site))
     add_map_routes(server, site)
     add_upload_routes(server, local)
     add_sharing(app, site)
@@ -82,6 +82,17 @@ def create_app(
     else:
         site.view({})
     return app
+
+
+def _health(site: Site) -> Response:
+    """A server that refused a refresh still shows data, so it stays in service, and says so on a second line."""
+    site.catalog.get("")
+    stale = (
+        "\nThe newest data was refused, so the previous data is showing. The log says why."
+        if site.catalog.stale
+        else ""
+    )
+    return Response(f"OK{stale}", mimetype="text/plain")
 
 
 def _put_in_service(server: Flask, site: Site) -> None:

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from typing import Any
 
 from dash import Dash
 from dash.exceptions import DependencyException
@@ -51,9 +52,39 @@ def refuse_bad_requests(app: Dash, server: Flask) -> None:
             if request.content_encoding:
                 abort(415)  # Dash would unpack it, however large it became.
             request.max_content_length = _LARGEST_CALLBACK
-            body = request.get_json()
-            if not isinstance(body, dict) or str(body.get("output")) not in app.callback_map:
+            if not _is_callback(request.get_json(), app):
                 abort(400)
+
+
+def _is_callback(body: object, app: Dash) -> bool:
+    """Whether a request has the shape that Dash's own page gives it. Dash takes that on trust."""
+    if not isinstance(body, dict) or "callback" not in (declared := app.callback_map.get(str(body.get("output")), {})):
+        return False
+    outputs, changed = body.get("outputs"), body.get("changedPropIds", [])
+    return (
+        all(_are_properties(body.get(part, []), declared[part]) for part in ("inputs", "state"))
+        and _are_properties(outputs if isinstance(declared["output"], list) else [outputs], _outputs_of(declared))
+        and isinstance(changed, list)
+        and all(isinstance(name, str) for name in changed)
+    )
+
+
+def _outputs_of(declared: dict[str, Any]) -> list[dict[str, Any]]:
+    outputs = declared["output"]
+    return [output.to_dict() for output in (outputs if isinstance(outputs, list) else [outputs])]
+
+
+def _are_properties(sent: object, declared: list[dict[str, Any]]) -> bool:
+    return isinstance(sent, list) and len(sent) == len(declared) and all(map(_is_property, sent, declared))
+
+
+def _is_property(sent: object, declared: dict[str, Any]) -> bool:
+    """A declared id that is a pattern stands for a list of components."""
+    if declared["id"].startswith("{"):
+        return isinstance(sent, list) and all(
+            isinstance(each, dict) and isinstance(each.get("id"), dict) and "property" in each for each in sent
+        )
+    return isinstance(sent, dict) and (sent.get("id"), sent.get("property")) == (declared["id"], declared["property"])
 
 
 def explain_errors(server: Flask) -> None:

@@ -19,6 +19,8 @@ from .upkeep import Upkeep
 from .uploads import LOOPBACK, LocalKey
 
 THREADS = 16
+# Windows cannot fork, and on macOS a fork may crash once threads and numerical libraries have started.
+_NO_FORK = ("win32", "darwin")
 
 
 def run(
@@ -49,7 +51,7 @@ def run(
     click.echo(f"Wave Atlas is at {address}{f' for {url}' if url else ''} (Ctrl+C stops it)", err=True)
     if open_browser and sys.stderr.isatty():
         threading.Thread(target=webbrowser.open, args=(url or address,), daemon=True).start()
-    if sys.platform != "win32" and find_spec("gunicorn"):
+    if sys.platform not in _NO_FORK and find_spec("gunicorn"):
         _gunicorn(server, listener, workers)
     else:
         _waitress(server, listener)

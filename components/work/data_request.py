@@ -2,17 +2,17 @@
 
 import datetime as dt
 import os
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from waveatlas import analytics
 from waveatlas.analytics import ReadOptions, WaveAtlasError
-from waveatlas.analytics.reading.columns.vocabulary import UNNAMED
 from waveatlas.analytics.reading.sources.publishers import SOURCES, default_files, fetched_file, named_or_path
 
 if TYPE_CHECKING:
     from waveatlas.analytics import Dataset
+    from waveatlas.analytics.dataset.shapes import Shapes
 
 
 def paths_from_environment() -> tuple[Path, ...]:
@@ -26,6 +26,7 @@ class DataRequest:
     population: Path | None = None
     as_of: dt.date | None = None
     geojson: Path | None = None
+    learn_from: tuple[Path, ...] = ()
     metric: str = ""  # names the counts if nothing else does
 
     def files(self) -> list[Path]:
@@ -33,17 +34,25 @@ class DataRequest:
 
     def inputs(self) -> list[Path]:
         """Every file that may be read, with those inside folders."""
-        named = [path.expanduser() for path in (*self.files(), self.population, self.geojson) if path]
+        named = [path.expanduser() for path in (*self.files(), *self.learn_from, self.population, self.geojson) if path]
         files = [file for path in named for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
         return [file for file in files if file.is_file()]
 
     def load(self) -> "Dataset":
         for name in SOURCES:
-            if fetched_file(name) in (*self.paths, self.population) and not fetched_file(name).exists():
+            if (
+                fetched_file(name) in (*self.paths, *self.learn_from, self.population)
+                and not fetched_file(name).exists()
+            ):
                 raise WaveAtlasError(f"{name} has not been fetched yet. Run: waveatlas data fetch {name}")
-        dataset = analytics.load(self.files(), population=self.population, **asdict(self.options))
-        if self.metric and list(dataset.series) == [UNNAMED]:
-            series = dataset.series[UNNAMED]
-            named = replace(series, measure=replace(series.measure, name=self.metric))
-            dataset = replace(dataset, series={self.metric: named})
+        options = asdict(self.options) | {"label": self.options.label or self.metric}
+        dataset = analytics.load(self.files(), population=self.population, learn_from=self.learn_from, **options)
         return dataset.as_of(self.as_of) if self.as_of and dataset.series else dataset
+
+    def shapes(self, dataset: "Dataset") -> "Shapes | None":
+        """The user's map shapes, matched to the dataset's places."""
+        from waveatlas.analytics.reading.places.shape_matching import match_shapes
+
+        if self.geojson is None:
+            return None
+        return match_shapes(self.geojson.read_bytes(), dataset.places, name=self.geojson.name)

@@ -1,72 +1,70 @@
 """The cache that the workers of one machine share: a folder."""
 
+import hashlib
 import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
 
-from cachelib.serializers import BaseSerializer
+from cachelib import BaseCache
 from filelock import FileLock, Timeout
-from flask_caching.backends.filesystemcache import FileSystemCache
+from flask import Flask
 
+from .backends import open_backend
 from .budget import files_in, remove, surplus
 
 SMALLEST_ENTRY = 128_000  # bytes that an entry counts as, which bounds their number too
 _NOTES_SWEPT = 600  # seconds; longer than any note lives
+_FILE_HASH = hashlib.sha256  # of its key, names an entry's file
+_LOCK = ".lock"
 Renewal = Callable[[], object]
 
 
-class Verbatim(BaseSerializer):
-    """Stores bytes as they are. The default would unpickle whatever it found in the cache."""
+class _Folder:
+    """Flask-Caching's file system cache. It limits only the number of files, so their bytes are limited here."""
 
-    def dump(self, value: Any, f: IO[bytes], protocol: int = 0) -> None:
-        f.write(value)
+    def __init__(self, server: Flask, path: Path) -> None:
+        self._server, self.path = server, path
 
-    def load(self, f: IO[bytes]) -> bytes:
-        return f.read()
+    @cached_property
+    def _cache(self) -> BaseCache:
+        """Opening it makes the folder, which may fail, and is then tried again at the next use."""
+        config = {"CACHE_DIR": str(self.path), "CACHE_THRESHOLD": 0, "CACHE_FILE_HASH_METHOD": _FILE_HASH}
+        return open_backend(self._server, CACHE_TYPE="FileSystemCache", **config)
 
-    def dumps(self, value: bytes, protocol: int = 0) -> bytes:
-        return value
-
-    def loads(self, bvalue: bytes | None) -> bytes | None:
-        return bvalue
-
-
-class _Files(FileSystemCache):
-    serializer: Any = Verbatim()
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        with suppress(OSError):  # Each write tries again.
-            super().__init__(str(folder), threshold=0, default_timeout=0)
-
-    def touch(self, key: str) -> None:
-        with suppress(OSError):
-            os.utime(self._get_filename(key))
+    def read(self, key: str) -> bytes | None:
+        return self._cache.get(key) or None
 
     def write(self, key: str, value: bytes, seconds: int = 0) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        if not self.set(key, value, seconds):
-            remove(self.folder.glob(f"*{self._fs_transaction_suffix}"))  # A failed write leaves its part behind.
-            raise OSError(f"cannot write in {self.folder}")
+        self.path.mkdir(parents=True, exist_ok=True)
+        if not self._cache.set(key, value, seconds):
+            # A failed write leaves its part behind. Entries have no extension, and locks must stay.
+            remove(file for file in self.path.glob("*.*") if file.suffix != _LOCK)
+            raise OSError(f"cannot write in {self.path}")
+
+    def mark_used(self, key: str) -> None:
+        with suppress(OSError):
+            os.utime(self.path / _FILE_HASH(key.encode()).hexdigest())
 
 
 class DiskCache:
-    def __init__(self, folder: Path, limit: int) -> None:
-        self._results, self._notes, self._limit = _Files(folder), _Files(folder / "notes"), limit
+    def __init__(self, server: Flask, folder: Path, limit: int) -> None:
+        self._results = _Folder(server, folder)
+        self._notes = _Folder(server, folder / "notes")
+        self._limit = limit
 
     def read(self, key: str) -> bytes | None:
-        self._results.touch(key)
-        return self._results.get(key) or None
+        self._results.mark_used(key)
+        return self._results.read(key)
 
     def write(self, key: str, value: bytes) -> None:
         self._results.write(key, value)
-        remove(surplus(files_in(self._results.folder), self._limit, least=SMALLEST_ENTRY))
+        remove(surplus(files_in(self._results.path), self._limit, least=SMALLEST_ENTRY))
 
     def read_note(self, key: str) -> bytes | None:
-        return self._notes.get(key) or None
+        return self._notes.read(key)
 
     def write_note(self, key: str, value: bytes, seconds: int) -> None:
         self._notes.write(key, value, seconds + 1)  # Its clock rounds down.
@@ -74,8 +72,8 @@ class DiskCache:
     @contextmanager
     def claim(self, key: str) -> Iterator[Renewal | None]:
         """The system releases the lock of a process that dies, so it needs no renewal."""
-        folder = self._notes.folder
-        lock = FileLock(folder / f"{key}.lock", blocking=False)
+        folder = self._notes.path
+        lock = FileLock(folder / f"{key}{_LOCK}", blocking=False)
         try:
             lock.acquire()
         except Timeout:
@@ -85,5 +83,5 @@ class DiskCache:
             yield lambda: None
         finally:
             old = [file for touched, _, file in files_in(folder) if touched < time.time() - _NOTES_SWEPT]
-            remove([Path(lock.lock_file), *(file for file in old if file.suffix != ".lock")])
+            remove([Path(lock.lock_file), *(file for file in old if file.suffix != _LOCK)])
             lock.release()

@@ -5,34 +5,34 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from flask_caching.backends.rediscache import RedisCache as Backend
+from flask import Flask
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from waveatlas.analytics import WaveAtlasError
 
+from .backends import open_backend
 from .budget import surplus
-from .disk_cache import SMALLEST_ENTRY, Renewal, Verbatim
+from .disk_cache import SMALLEST_ENTRY, Renewal
 
 _PREFIX = "waveatlas:"
 _USED, _SIZES = f"{_PREFIX}used", f"{_PREFIX}sizes"
 _LEASE = 5  # seconds after which the work of a dead process passes to another
 
 
-class _Values(Backend):
-    serializer: Any = Verbatim()
-
-
 class RedisCache:
-    def __init__(self, url: str, limit: int) -> None:
+    def __init__(self, server: Flask, url: str, limit: int) -> None:
         try:
             self._redis: Any = Redis.from_url(
                 url, socket_connect_timeout=1, socket_timeout=2, retry=Retry(NoBackoff(), 1)
             )
         except ValueError as error:
             raise WaveAtlasError("WAVEATLAS_REDIS_URL must be an address such as redis://localhost:6379/0.") from error
-        self._values, self._limit = _Values(self._redis, default_timeout=0, key_prefix=_PREFIX), limit
+        self._values = open_backend(
+            server, CACHE_TYPE="RedisCache", CACHE_REDIS_HOST=self._redis, CACHE_KEY_PREFIX=_PREFIX
+        )
+        self._limit = limit
 
     def read(self, key: str) -> bytes | None:
         if value := self._values.get(key):

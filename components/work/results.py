@@ -29,11 +29,12 @@ from .shared import SharedCache, size_limit
 
 T = TypeVar("T")
 _TICK = 0.1  # seconds between looks at work that another process is doing
-_HEARTBEAT = 0.3
+_HEARTBEAT = 0.3  # seconds between signs of life from running work
+_USUAL_THREADS = 4  # of a server that does not say
 _GIVING_WAY = 5  # ticks that each step of slow work pauses, at most, while a reader waits for quick work
 _HOLDING_BACK = 50  # the same, before each of the host's own jobs
 _PROGRESS_KEPT = 2  # seconds; the progress of a dead worker must not be shown for long
-_FAILURE_KEPT = 60
+_FAILURE_KEPT = 60  # seconds before failed work is tried again
 _FAILURES = {"refused": WaveAtlasError, "failed": UnavailableError}
 _FAILED = "The atlas could not work this out. Please try again in a minute."
 _MISSING: Any = object()
@@ -49,10 +50,11 @@ class Results:
     """With no `server`, as on the command line, this is a cache that the server shares."""
 
     def __init__(self, server: Flask | None = None) -> None:
+        server = server or Flask(__name__)
         self._uploads_folder = home() / "cache" / "uploads"
         redis_url = os.environ.get("WAVEATLAS_REDIS_URL", "")
-        self._public = _Shelf(Memory(size_limit()), SharedCache(home() / "cache", redis_url))
-        self._private = _Shelf(Memory(size_limit()), SharedCache(self._uploads_folder))
+        self._public = _Shelf(Memory(size_limit()), SharedCache(server, home() / "cache", redis_url))
+        self._private = _Shelf(Memory(size_limit()), SharedCache(server, self._uploads_folder))
         self._uploads: set[str] = set()  # those that the private shelf may hold results of
         self._held: dict[str, Any] = {}
         self._failures: TTLCache[str, str] = TTLCache(1000, _FAILURE_KEPT)
@@ -60,7 +62,7 @@ class Results:
         self._lock = threading.Lock()
         self._quick, self._slow = WorkQueue(threads=2, places=16), WorkQueue(threads=1, places=4)
         # Only half of a server's threads may wait for results, so that cached pages always find one.
-        self._seats = threading.Semaphore((server.config if server else {}).get("THREADS", 4) // 2)
+        self._seats = threading.Semaphore(server.config.get("THREADS", _USUAL_THREADS) // 2)
 
     def get(self, job: Job[T], *, keep: bool = True, wait: float | None = None, progress: Progress = unwatched) -> T:
         """The result, or `PendingError` after `wait` seconds. Work that nobody asks about again is cancelled.
@@ -174,7 +176,8 @@ class Results:
             nonlocal fraction
             fraction = done / max(total, 1)
             progress(done, total)
-            self._give_way(_GIVING_WAY * job.slow)
+            if job.slow:
+                self._give_way(_GIVING_WAY)
 
         if (result := self._restored(job, shelf)) is not _MISSING:
             return result

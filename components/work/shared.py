@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
+from flask import Flask
 
 from waveatlas.analytics import WaveAtlasError
 
@@ -37,9 +38,9 @@ def size_limit() -> int:
 
 
 class SharedCache:
-    def __init__(self, folder: Path, redis_url: str = "") -> None:
+    def __init__(self, server: Flask, folder: Path, redis_url: str = "") -> None:
         self._limit = size_limit()
-        self._caches: list[DiskCache | RedisCache] = [DiskCache(folder, self._limit)]
+        self._caches: list[DiskCache | RedisCache] = [DiskCache(server, folder, self._limit)]
         self._faults: tuple[type[Exception], ...] = (OSError,)
         self._failed: dict[object, float] = {}
         if redis_url:  # Importing it takes a tenth of a second.
@@ -47,7 +48,7 @@ class SharedCache:
 
             from . import redis_cache
 
-            self._caches.insert(0, redis_cache.RedisCache(redis_url, self._limit))
+            self._caches.insert(0, redis_cache.RedisCache(server, redis_url, self._limit))
             self._faults += (RedisError,)
 
     def read(self, key: str) -> Arrays | None:
