@@ -80,6 +80,12 @@ window.WaveAtlas = window.WaveAtlas || {};
     const changed = Object.keys(changes).filter((name) => (state.params[name] ?? null) !== changes[name]);
     const moved = path !== state.path;
     if (!changed.length && !moved) return;
+    if (moved && state.reply?.wholePages.includes(path)) {
+      writeNow();
+      const version = state.reply.stale ? { version: state.shown.version } : {};
+      const params = Object.entries({ ...state.params, ...version, ...changes }).filter(([, value]) => value !== null);
+      return location.assign(atlas.address(Object.fromEntries(params), path));
+    }
     const major = changed.some((name) => !REDRAW_ONLY.includes(name));
     if (major || moved) writeNow();
     if (changed.includes("data")) state.shown = null;

@@ -112,6 +112,7 @@ class Section(StrEnum):
     NOW = "This week"
     COMPARE = "Compare"
     BRIEFING = "Briefing"
+    DATA = "Data"
     ABOUT = "About"
 
 
@@ -122,7 +123,7 @@ class Tab:
     path: str
     title: str
     section: Section
-    module: str  # under `pages`: where its `PAGE` is
+    module: str  # under `pages`: where its `PAGE` is. Blank for a page that the server draws whole.
     downloads: tuple[str, ...] = ()  # of any method
     options: type[Options] | None = None  # what its Settings panel holds, if not the groups' settings
 

@@ -17,7 +17,7 @@ from ..work.catalog import Catalog, Entry, title_of
 from ..work.jobs import Job
 from ..work.results import Results
 from .parameters import BrowserState, Parameters, parse_choice, parse_date
-from .view import MOST_LINES, Display, View
+from .view import MOST_LINES, NO_LINES, Display, View
 
 _PAGE_OPTIONS = tuple(kind for kind in OPTIONS if kind is not Settings)
 _OTHER_PRESETS = {name for kind in _PAGE_OPTIONS for name in kind.presets()} - Settings.presets().keys()
@@ -45,7 +45,8 @@ class Site:
         dataset = entry.dataset
         place = link.take("place", dataset.row_of, None) if display.place else None
         compare = link.take("compare", dataset.row_of, None) if display.compare else None
-        lines: list[int] = link.take("lines", lambda _: _rows(dataset, display.lines[:MOST_LINES]), [])
+        named_lines = () if display.lines == NO_LINES else display.lines[:MOST_LINES]
+        lines: list[int] = link.take("lines", lambda _: _rows(dataset, named_lines), [])
         base, analysis = self._analyse(link, entry, place, wait)
         page_options = {
             kind: kind(**link.options(kind.presets().get(display.preset, kind()))) for kind in _PAGE_OPTIONS

@@ -10,10 +10,12 @@ from .parts import Page
 _FIRST = (
     Tab("table", "Table", Section.NOW, "latest.page", ("groups", "all-windows")),
     Tab("brief", "Briefing", Section.BRIEFING, "briefing.page", ("counts", "outlook", "forecasts")),
-    Tab("data", "Data", Section.ABOUT, "data.page", ("counts",)),
+    Tab("data", "Data", Section.DATA, "data.page", ("counts",)),
 )
 _LAST = (Tab("method", "Method", Section.ABOUT, "groups.method_page"),)
 _DECLARED = (*_FIRST, *(tab for method in METHODS for tab in method.tabs), *_LAST)
 
 TABS: dict[str, Tab] = {tab.path: tab for section in Section for tab in _DECLARED if tab.section is section}
-PAGES: dict[str, Page] = {path: import_module(f"{__package__}.{tab.module}").PAGE for path, tab in TABS.items()}
+PAGES: dict[str, Page] = {
+    path: import_module(f"{__package__}.{tab.module}").PAGE for path, tab in TABS.items() if tab.module
+}

@@ -75,6 +75,7 @@ def register(app: Dash, site: Site) -> None:
             "sharedSettings": [*Settings.declared(), *OutlookOptions.declared(), "version", "where"],
             "headlines": [words.headline(window, view.place) for window in range(len(view.analysis.ends))],
             "settings": SETTING_NAMES,
+            "wholePages": [path for path in TABS if path not in PAGES],
             "ownLead": [path for path, page in PAGES.items() if page.own_lead],
             "untimed": [path for path, page in PAGES.items() if not page.timed],
         }
@@ -101,6 +102,8 @@ def register(app: Dash, site: Site) -> None:
     on_mount(app, "paint", "legend")
     in_browser(app, "receive", "reply.data")
     in_browser(app, "receiveWaves", "wave-layer.data")
+    in_browser(app, "receiveLayer", "map-layer.data")
+    in_browser(app, "receiveLayerHeadlines", "layer-headlines.data")
     in_browser(app, "applySettings", "command.data")
     in_browser(app, "choosePlace", "search.value")
     in_browser(app, "chooseLines", "lines.value")

@@ -27,6 +27,7 @@ T = TypeVar("T")
 Chosen = TypeVar("Chosen", bound=Options)
 SORTS = ("place", "group", "rate", "index", "pull")
 MOST_LINES = 8
+NO_LINES = ("none",)
 _GLANCE = 0.02  # seconds: long enough to read a result from the cache
 
 
@@ -53,7 +54,7 @@ class Display(Options):
     )
     compare: str = option("", "Compare with", "The place whose curve is matched with the chosen one.")
     reported: bool = option(False, "As reported", "Show the chosen place’s counts as reported, before repairs.")
-    lines: tuple[str, ...] = option((), "Lines", f"Up to {MOST_LINES} places whose paths are drawn.")
+    lines: tuple[str, ...] = option((), "Lines", f"Up to {MOST_LINES} places whose paths are drawn, or none.")
     zoom: str = option("", "Zoom", "The stretch of time in the movement charts: all, or DATE..DATE.")
     chart: str = option("", "Chart", "For /embed: the page and the chart, such as tree.silhouette, or .map.")
     sort: str = option(
