@@ -11,8 +11,8 @@ from timing import print_table
 
 from waveatlas.analytics import Dataset, Outlook, OutlookOptions, Record, backtest, forecast, load
 from waveatlas.analytics.outlook.record import auc, brier_skill
-from waveatlas.analytics.outlook.replay import SATURDAY
 from waveatlas.analytics.outlook.scoring import interval_score
+from waveatlas.analytics.outlook.steps import SATURDAY
 
 # Design choices were made on the origins of the second row only.
 PERIODS = {"All": ("2020-08-29", "2024"), "To 2021": ("2020-08-29", "2022"), "From 2022": ("2022", "2024")}

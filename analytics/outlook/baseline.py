@@ -5,11 +5,12 @@ import scipy
 
 from ..arrays import Floats
 from .scoring import HORIZONS, MEDIAN, QUANTILES, SUREST
+from .units import Units
 
-_WEEKS = 26
+_STEPS = 26  # of errors: enough to show the outer quantiles, and few enough to be recent
 
 
-def no_change(cleaned: Floats, reported: Floats) -> Floats:
+def no_change(cleaned: Floats, reported: Floats, units: Units) -> Floats:
     """(places, HORIZONS, QUANTILES) from (places, weeks): the last cleaned week, give or take the errors that
     this rule has made in the place's last half year, on the log scale and mirrored.
 
@@ -18,7 +19,7 @@ def no_change(cleaned: Floats, reported: Floats) -> Floats:
     starts, outcomes = np.log1p(cleaned), np.log1p(reported)
     spreads = np.empty((len(cleaned), HORIZONS, MEDIAN))
     for step in range(1, HORIZONS + 1):
-        errors = np.sort(np.abs(outcomes[:, -_WEEKS:] - starts[:, -_WEEKS - step : -step]))
+        errors = np.sort(np.abs(outcomes[:, -_STEPS:] - starts[:, -_STEPS - step : -step]))
         known = np.isfinite(errors).sum(axis=1, keepdims=True)
         ranks = np.ceil((known - 1) * (2 * QUANTILES[MEDIAN + 1 :] - 1)).astype(int).clip(0)
         spreads[:, step - 1] = np.take_along_axis(errors, ranks, axis=1)
@@ -26,7 +27,7 @@ def no_change(cleaned: Floats, reported: Floats) -> Floats:
     noise = scipy.special.ndtri(QUANTILES[MEDIAN + 1 :]) * np.sqrt(last) / (1 + last)
     spreads = np.fmax(np.fmax.accumulate(spreads, axis=1), noise)
     changes = np.dstack([-spreads[..., ::-1], np.zeros_like(spreads[..., :1]), spreads])
-    return as_counts(np.log1p(last) + changes)
+    return units.from_logs(np.log1p(last) + changes)
 
 
 def wave_by_growth(curve: Floats, needed: Floats) -> Floats:
@@ -42,9 +43,3 @@ def wave_by_growth(curve: Floats, needed: Floats) -> Floats:
     spread = np.sqrt(0.35**2 + 0.5 / (last + 3))
     chance: Floats = np.minimum(scipy.special.expit((0.1 + growth - needed) / spread), SUREST)
     return chance
-
-
-def as_counts(logs: Floats) -> Floats:
-    """Whole counts from log(1 + count)."""
-    counts: Floats = np.expm1(logs.clip(0, 23)).round().astype(np.float32)
-    return counts

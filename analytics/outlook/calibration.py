@@ -1,17 +1,15 @@
 """Correct the models by their own record so far, and use them only while that record beats the baseline's."""
 
 import numpy as np
-import scipy
 
 from ..arrays import Booleans, Floats
+from .scoring import FEWEST_EVENTS as FEWEST_EVENTS
 from .scoring import HORIZONS, MEDIAN
 
 # Errors come in spells, so past errors understate the next ones. The widest interval aims a little high.
 _COVERAGE = np.array([0.5, 0.8, 0.955])
 _USUAL_WIDENING, _USUAL_WEIGHT = 1.2, 100  # before there is a record, and how many outcomes that is worth
 _WIDENING_WEEKS = 26
-_REFIT_GROWTH = 1.05  # A regression is fitted again when its examples have grown by this factor.
-FEWEST_EVENTS = 10
 
 
 def widened(quantiles: Floats, observed: Floats, counted: Booleans) -> Floats:
@@ -31,26 +29,6 @@ def widened(quantiles: Floats, observed: Floats, counted: Booleans) -> Floats:
             factors[now, 0, step] += (found - _USUAL_WIDENING) * len(past) / (len(past) + _USUAL_WEIGHT)
     stretch = np.concatenate([factors[..., ::-1], factors[..., :1], factors], axis=-1)
     return np.sort(median + reach * stretch)
-
-
-def rolling_chance(inputs: Floats, events: Floats, delay: int) -> Floats:
-    """(origins, places): the chance of an event, by logistic regression on the outcomes known at each origin.
-
-    An origin's `events` become known `delay` origins later. The chance is NaN until there are enough of them.
-    """
-    from sklearn.linear_model import LogisticRegression  # Slow to import, and no cached outlook needs it.
-
-    usable = np.isfinite(inputs).all(axis=2)
-    origin, place = np.nonzero(usable & np.isfinite(events))
-    chances, model, fitted_on = np.full(events.shape, np.nan), None, 0
-    for now in range(len(events)):
-        known = int(np.searchsorted(origin, now - delay, side="right"))
-        at = origin[:known], place[:known]
-        if known >= fitted_on * _REFIT_GROWTH and FEWEST_EVENTS <= events[at].sum() <= known - FEWEST_EVENTS:
-            model, fitted_on = LogisticRegression(solver="newton-cholesky").fit(inputs[at], events[at]), known
-        if model is not None:
-            chances[now] = scipy.special.expit(inputs[now] @ model.coef_[0] + model.intercept_)
-    return chances
 
 
 def known_sum(values: Floats, delay: int) -> Floats:

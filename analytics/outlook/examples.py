@@ -1,12 +1,12 @@
 """Every origin's snapshot, reduced to what the models learn from.
 
-Arrays are (origins, places, …). Row t holds only what was known at origin t. What followed is in later rows,
-so a model at origin t may read the outcome at horizon h of origins up to t − h, and nothing else.
+Arrays are (origins, places, …), in the models' numbers. Row t holds only what was known at origin t. What followed is
+in later rows, so a model at origin t may read the outcome at horizon h of origins up to t − h, and nothing else.
 """
 
 import datetime as dt
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -15,25 +15,26 @@ from joblib import delayed
 from numpy.typing import NDArray
 
 from ..arrays import Booleans, Days, Floats, Integers
+from ..dataset.calendar import Period
 from ..dataset.dataset import Dataset
-from ..dataset.measure import MILLION
-from ..dataset.series import Series
-from ..groups.analysis import analyze_curves
-from ..groups.curves import build_curves
-from ..groups.options import Settings
 from ..parallel import run_all
 from ..phrases import Labelled
 from ..repairs.cleaning import Flag
 from . import waves
 from .baseline import no_change
 from .features import describe, roughness
+from .grouping import last_groups
 from .scoring import ahead
-from .snapshot import Snapshot, people_of, take_snapshot
+from .snapshot import Recent, Snapshot, take_snapshot
+from .steps import step_of, steps_in_year
+from .units import Units, units_of
 
-CURVE_WEEKS = 8  # how much of a curve is matched with the past
-_OWN_WEEKS = 3  # how many known weeks a place needs
-GROUPING = ("tier", "pull", "pulled_up", "transition_index", "equation_2")
+CURVE_STEPS = 8  # how much of a curve is kept, and matched with the past
+_FEWEST_KNOWN = 3  # steps: a level, its growth and the change in that
+_MANY_CASES = 100  # Beside so many, a place with no recoveries or tests at all does not report them.
+_UNCONFIRMED_DAYS = 3  # how long a jump waits for a later report to confirm it
 KnownOn = Callable[[dt.date], Dataset]
+Arrays = dict[str, NDArray[Any]]
 
 
 class Standing(Labelled):
@@ -46,42 +47,94 @@ class Standing(Labelled):
 
 
 @dataclass(frozen=True, eq=False)
+class Subject:
+    """What is forecast: all that is the same at every origin."""
+
+    metric: str
+    period: Period
+    units: Units
+    positions: Floats  # (places, 2): latitude and longitude, or NaN
+    is_total: Booleans  # (places,)
+    wave_floor: float = 0  # as in the options
+
+    @staticmethod
+    def of(dataset: Dataset, metric: str, wave_floor: float = 0) -> "Subject":
+        positions = dataset.places[["lat", "lon"]].to_numpy(dtype=float)
+        return Subject(metric, dataset.period, units_of(dataset, metric), positions, dataset.is_total, wave_floor)
+
+    @property
+    def step(self) -> Period:
+        return step_of(self.period)
+
+
+@dataclass(frozen=True, eq=False)
 class History:
+    subject: Subject
     standing: Integers
-    curve: Floats  # (…, CURVE_WEEKS): cleaned weekly counts, the newest last
-    reported: Floats  # the last week's count as reported
-    estimated: Booleans  # whether the last week's cleaned count is partly an estimate
-    backlog: Booleans  # whether one was taken out of the last two weeks
-    unconfirmed: Booleans  # whether that was most of the last week's count, and too new to be sure of
+    curve: Floats  # (…, CURVE_STEPS): repaired, the newest last
+    reported_curve: Floats  # the same as reported
+    samples: Floats  # (…, CURVE_STEPS): what a share is out of, or NaN
+    estimated: Booleans  # whether some of the last step's reports are missing, and have been estimated
+    backlog: Booleans  # whether one was taken out of the last two steps
+    unconfirmed: Booleans  # whether that was most of the last step, and too new to be sure of
     roughness: Floats
     baseline: Floats  # (…, HORIZONS, QUANTILES)
     features: Floats  # (…, features)
-    names: list[str]  # of the features
-    grouping: dict[str, NDArray[Any]]  # the standard analysis of the window that ends at the origin
-    floor: Floats  # (origins,): per million a week
-    threshold: Floats  # the weekly count that a wave must reach
-    reported_threshold: Floats  # the same, even where overdue reports lower it
+    feature_names: NDArray[np.str_]  # (origins, features)
+    tier: Integers  # This and the rest are the `GROUPING` of the window that ends at the origin.
+    pull: Floats
+    pulled_up: Floats
+    transition_index: Floats
+    equation_2: Floats
 
     @cached_property
     def usable(self) -> Booleans:
         usable: Booleans = self.standing == Standing.OK
         return usable
 
+    @property
+    def newest(self) -> Floats:
+        return self.curve[..., -1]
+
     @cached_property
     def anchor(self) -> Floats:
-        """The models forecast the change in log(1 + count) from this."""
-        return np.log1p(self.curve[..., -1])
+        """The models forecast the change in log(1 + n) from this."""
+        return np.log1p(self.newest)
 
     @cached_property
     def following(self) -> Floats:
-        return ahead(self.reported)
+        return ahead(self.reported_curve[..., -1])
 
     @cached_property
     def changes(self) -> Floats:
-        """(…, HORIZONS + 1): to each following week, and last, to the week that decides a wave."""
-        weeks = np.dstack([self.following, waves.second_highest(self.following)])
-        changes: Floats = np.log1p(weeks) - self.anchor[..., None]
+        """(…, HORIZONS + 1): to each following step, and last, to the step that decides a wave."""
+        steps = np.dstack([self.following, waves.second_highest(self.following)])
+        changes: Floats = np.log1p(steps) - self.anchor[..., None]
         return changes
+
+    @cached_property
+    def floor(self) -> Floats:
+        """(origins,): the level that a wave must reach."""
+        subject = self.subject
+        if subject.wave_floor:
+            return np.full(len(self.curve), subject.wave_floor)
+        return waves.floors_from(self.newest, subject.units, subject.step, subject.is_total)
+
+    @cached_property
+    def reported_threshold(self) -> Floats:
+        """What a wave must reach, by the last two steps as reported."""
+        subject = self.subject
+        last_two = np.where(np.isnan(self.reported_curve), self.curve, self.reported_curve)[..., -2:].sum(axis=2)
+        is_low = self.floor < waves.highest_floor(subject.units.measure, subject.step)
+        needs_people = is_low & (not subject.wave_floor)
+        return np.maximum(last_two, waves.lowest_waves(self.floor, subject.units, needs_people))
+
+    @cached_property
+    def threshold(self) -> Floats:
+        """The same, except that where reports are overdue, their estimate sets it."""
+        repaired = self.curve[..., -2:].sum(axis=2)
+        overdue = self.estimated & (self.reported_threshold < waves.OVERDUE * repaired)
+        return np.where(overdue, repaired, self.reported_threshold)
 
     @cached_property
     def wave(self) -> Floats:
@@ -89,75 +142,72 @@ class History:
 
     @cached_property
     def change_for_wave(self) -> Floats:
-        """The change beyond which whole counts reach the threshold."""
-        return np.log1p(np.maximum(np.ceil(self.threshold), 1) - 0.5) - self.anchor
+        """The change that reaches the threshold. A count does so as soon as it is rounded up to it."""
+        needed = np.maximum(np.ceil(self.threshold), 1) - 0.5 if self.subject.units.is_whole else self.threshold
+        return np.asarray(np.log1p(needed) - self.anchor)
+
+    @cached_property
+    def inputs(self) -> Floats:
+        """The features, and how far it is to a wave."""
+        return np.dstack([self.features, (np.log1p(self.threshold) - self.anchor).astype(np.float32)])
 
     def feature(self, name: str) -> Floats:
-        return self.features[..., self.names.index(name)]
+        return self.features[..., self.feature_names[0].tolist().index(name)]
 
 
-def gather(known_on: KnownOn, origins: Days, metric: str, floor: float, tick: Callable[[], None]) -> History:
-    rows: list[dict[str, Any]] = []
+def gather(subject: Subject, known_on: KnownOn, origins: Days, tick: Callable[[], None]) -> History:
+    rows: list[Arrays] = []
 
-    def row_at(origin: dt.date) -> dict[str, Any]:
+    def row_at(origin: dt.date) -> Arrays:
         tick()  # On the task's own thread, so that a pause in reporting progress is a pause in the work.
-        return _at_origin(known_on, origin, metric)
+        return _row(subject, known_on(origin))
 
     run_all(map(delayed(row_at), origins.tolist()), rows.append)
-    names = [row.pop("names") for row in rows][-1]
-    arrays = {name: np.stack([row.pop(name) for row in rows]) for name in list(rows[0])}
-    millions, fortnight = people_of(known_on(origins[-1].item())) / MILLION, arrays.pop("fortnight")
-    floors, as_reported = waves.thresholds(fortnight, arrays["curve"][..., -1], millions, floor)
-    repaired = arrays["curve"][..., -2:].sum(axis=2)
-    threshold = np.where(arrays["estimated"] & (as_reported < waves.OVERDUE * repaired), repaired, as_reported)
-    reach = np.log1p(threshold) - np.log1p(arrays["curve"][..., -1])
-    arrays["features"] = np.dstack([arrays["features"], reach.astype(np.float32)])
-    grouping = {name: arrays.pop(name) for name in GROUPING}
-    arrays |= {"floor": floors, "threshold": threshold, "reported_threshold": as_reported}
-    return History(**arrays, names=[*names, "threshold"], grouping=grouping)
+    return History(subject, **{name: np.stack([row.pop(name) for row in rows]) for name in list(rows[0])})
 
 
-def _at_origin(known_on: KnownOn, origin: dt.date, metric: str) -> dict[str, Any]:
-    dataset = known_on(origin)
-    snapshot = take_snapshot(dataset, metric)
-    own, last = snapshot.own, snapshot.own.flags[:, -1, -1]
-    short = np.isnan(own.weeks[:, -1]) | (np.isfinite(own.weeks).sum(axis=1) < _OWN_WEEKS)
-    # No deaths at all may be true, but no recoveries or tests beside many cases means that they are not reported.
-    never = (metric not in ("cases", "deaths")) & (own.total == 0) & (snapshot.other.total > 100)
-    standing = np.select(
-        [last == Flag.ENDED, (last == Flag.NOT_REPORTING) | never, short],
-        [Standing.SERIES_ENDED, Standing.NOT_REPORTING, Standing.TOO_LITTLE_HISTORY],
-    )
+def _row(subject: Subject, dataset: Dataset) -> Arrays:
+    snapshot = take_snapshot(dataset, subject.metric, subject.units)
+    own, standing = snapshot.own, _standing(subject.metric, snapshot)
     rows = np.flatnonzero(standing == Standing.OK)
-    positions = dataset.places[["lat", "lon"]].to_numpy(dtype=float)
-    columns = describe(own.of(rows), snapshot.other.of(rows), people_of(dataset)[rows], positions[rows])
+    columns = describe(
+        own.of(rows),
+        snapshot.companion.of(rows),
+        subject.units.per_level[rows],
+        subject.positions[rows],
+        steps_in_year(subject.period),
+    )
     features = np.full((len(standing), len(columns)), np.nan, dtype=np.float32)
     features[rows] = np.column_stack(list(columns.values()))
-    reported = own.reported_weeks
-    return _grouping(dataset, metric, snapshot) | {
-        "standing": standing.astype(np.int8),
-        "curve": own.weeks[:, -CURVE_WEEKS:].copy(),
-        "reported": reported[:, -1].copy(),
-        "fortnight": np.where(np.isnan(reported), own.weeks, reported)[:, -2:].sum(axis=1),
-        "estimated": (own.flags[:, -1] == Flag.ESTIMATED).any(axis=1),
-        "backlog": (own.flags[:, -2:] == Flag.BACKLOG).any(axis=(1, 2)),
-        "unconfirmed": (own.flags[:, -1, -3:] == Flag.BACKLOG).any(axis=1) & (reported[:, -1] > 2 * own.weeks[:, -1]),
+    return last_groups(dataset, subject.metric, snapshot.repairs.values) | {
+        "standing": standing,
+        "curve": own.steps[:, -CURVE_STEPS:].copy(),
+        "reported_curve": own.reported_steps[:, -CURVE_STEPS:].copy(),
+        "samples": own.samples[:, -CURVE_STEPS:].astype(np.float32),
+        "estimated": own.flagged(Flag.ESTIMATED),
+        "backlog": own.flagged(Flag.BACKLOG, steps=2),
+        "unconfirmed": _unconfirmed(own),
         "roughness": roughness(own),
-        "baseline": no_change(own.weeks, reported),
+        "baseline": no_change(own.steps, own.reported_steps, subject.units),
         "features": features,
-        "names": list(columns),
+        "feature_names": np.array(list(columns)),
     }
 
 
-def _grouping(dataset: Dataset, metric: str, snapshot: Snapshot) -> dict[str, NDArray[Any]]:
-    """The last window of the standard analysis, on counts that were cleaned with no later data."""
-    usual, places = Settings(), len(dataset.places)
-    if len(dataset.dates) * dataset.period.days < usual.window:
-        return {name: np.full(places, np.nan if name != "tier" else 0) for name in GROUPING}
-    kept = slice(-((usual.window + usual.smoothing) // dataset.period.days), None)
-    values = snapshot.repairs.values[:, kept]
-    counts = Series.plain(dataset.measure(metric), values)
-    recent = replace(dataset, calendar=dataset.calendar.part(kept), series={metric: counts})
-    analysis = analyze_curves(build_curves(recent, replace(usual, clean=False, step=usual.window)))
-    found = {name: getattr(analysis, name)[-1] for name in GROUPING}
-    return found | {"tier": found["tier"] * (analysis.group_count[-1] > 1)}
+def _standing(metric: str, snapshot: Snapshot) -> Integers:
+    own = snapshot.own
+    last_flag = own.flags[:, -1, -1]
+    too_short = np.isnan(own.steps[:, -1]) | (np.isfinite(own.steps).sum(axis=1) < _FEWEST_KNOWN)
+    may_be_none = metric in ("cases", "deaths")
+    never_reported = (not may_be_none) & (own.total == 0) & (snapshot.companion.total > _MANY_CASES)
+    standing = np.select(
+        [last_flag == Flag.ENDED, (last_flag == Flag.NOT_REPORTING) | never_reported, too_short],
+        [Standing.SERIES_ENDED, Standing.NOT_REPORTING, Standing.TOO_LITTLE_HISTORY],
+    )
+    return standing.astype(np.int8)
+
+
+def _unconfirmed(own: Recent) -> Booleans:
+    just_now = (own.flags[:, -1, -_UNCONFIRMED_DAYS:] == Flag.BACKLOG).any(axis=1)
+    most_of_the_step = own.reported_steps[:, -1] > 2 * own.steps[:, -1]
+    return np.asarray(just_now & most_of_the_step)

@@ -93,7 +93,7 @@ def learn(history: History, practice: History, seed: int, tick: Callable[[], Non
     def examples(part: Callable[[History], Floats]) -> Singles:
         return np.concatenate([part(practice)[simulated], part(history)[real]], dtype=np.float32)
 
-    inputs = np.arcsinh(2 * examples(lambda each: each.features))
+    inputs = np.arcsinh(2 * examples(lambda each: each.inputs))
     changes, wave = examples(lambda each: each.changes), examples(lambda each: each.wave)
     steadiness = (examples(lambda each: each.roughness).astype(float) + 0.15) ** -0.3
     first = len(simulated[0])

@@ -2,27 +2,39 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Booleans, Floats, ratio
+from ..dataset.calendar import Date, as_day
 from ..dataset.dataset import Dataset
+from ..printing import Printed
 from ..progress import Progress, unwatched
-from .calibration import FEWEST_EVENTS
-from .chances import moves
+from .grouping import moves
 from .options import OutlookOptions
-from .replay import SATURDAY, forecast
+from .replay import forecast
 from .result import Outlook
-from .scoring import HORIZONS, MEDIAN, QUANTILES, interval_score
+from .scoring import FEWEST_EVENTS, HORIZONS, MEDIAN, QUANTILES, interval_score
+from .steps import SATURDAY
 
-_BINS = np.array([0, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1])
+_BAND_EDGES = np.array([0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8])  # closest where most stated chances lie
 VERDICTS = {"clear skill": 0.7, "some skill": 0.58, "no skill": 0.0}  # from this AUC
 
 
-def backtest(dataset: Dataset, options: OutlookOptions | None = None, *, progress: Progress = unwatched) -> "Record":
-    """Replay every Saturday or, for weekly data, every week, and score it."""
-    return Record(forecast(dataset, options, weekday=SATURDAY, progress=progress))
+def backtest(
+    dataset: Dataset, options: OutlookOptions | None = None, *, progress: Progress = unwatched, **keywords: Any
+) -> "Record":
+    """Replay every Saturday or, for weekly or monthly data, every period, and score it.
+
+    Args:
+        dataset: What `load` gives.
+        options: The settings. By default the standard ones.
+        progress: Called with the work done and its total.
+        **keywords: Any of the options, such as `metric="deaths"`.
+    """
+    return Record(forecast(dataset, options, weekday=SATURDAY, progress=progress, **keywords))
 
 
 def auc(scores: Floats, events: Floats) -> float:
@@ -40,7 +52,9 @@ def auc(scores: Floats, events: Floats) -> float:
 
 def brier_skill(chances: Floats, events: Floats) -> float:
     """1 − the Brier score over that of always giving the events' own frequency."""
-    return float(1 - np.mean((chances - events) ** 2) / events.var()) if len(set(events.tolist())) > 1 else np.nan
+    if len(np.unique(events)) < 2:
+        return np.nan
+    return float(1 - np.mean((chances - events) ** 2) / events.var())
 
 
 def verdict(area: float) -> str:
@@ -59,7 +73,7 @@ class Warnings:
     false: int  # of those, with no wave after
     waves: int
     caught: int  # waves with a warning before their first high week ended
-    lead_weeks: float  # the median time from the first such warning to the end of that week
+    lead_weeks: float  # the median time from the first such warning to the end of that week; months in monthly data
 
     @property
     def right(self) -> float:
@@ -70,16 +84,23 @@ class Warnings:
         return _share(self.caught, self.waves)
 
 
-@dataclass(frozen=True, eq=False)
-class Record:
-    """The scores of the origins from `first` on, on the outcomes that were known by the origin `last`."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Record(Printed):
+    """How an outlook's forecasts and warnings turned out.
+
+    Attributes:
+        outlook: What is scored.
+        first: The index of the first origin that counts.
+        last: Only the outcomes that were known by the origin with this index count. By default all do.
+    """
 
     outlook: Outlook
     first: int = 0
     last: int | None = None
 
-    def since(self, date: str) -> "Record":
-        return replace(self, first=int(np.searchsorted(self.outlook.origins, np.datetime64(date))))
+    def since(self, date: Date) -> "Record":
+        """The record of the origins on or after `date`."""
+        return replace(self, first=int(np.searchsorted(self.outlook.origins, as_day(date))))
 
     def _counted(self, delay: int) -> Booleans:
         """(origins, 1): the origins that count, for an outcome that takes `delay` weeks."""
@@ -94,9 +115,10 @@ class Record:
     @cached_property
     def _scores(self) -> Floats:
         """(2, origins, places, HORIZONS): the outlook's and the baseline's."""
-        return np.array(
-            [interval_score(each, self._observed) for each in (self.outlook.quantiles, self.outlook.baseline)]
-        )
+        outlook = self.outlook
+        to_model = outlook.units.to_model[:, None].astype(outlook.quantiles.dtype)
+        forecasts = outlook.quantiles, outlook.baseline
+        return np.array([interval_score(each * to_model[..., None], self._observed * to_model) for each in forecasts])
 
     @property
     def forecasts(self) -> int:
@@ -112,16 +134,18 @@ class Record:
     def coverage(self) -> dict[float, float]:
         """How often each central interval held the outcome."""
         quantiles, observed = self.outlook.quantiles, self._observed
-        return {
-            round(float(1 - 2 * QUANTILES[low]), 2): _share(
-                ((quantiles[..., low] <= observed) & (observed <= quantiles[..., -1 - low])).sum(), self.forecasts
-            )
-            for low in reversed(range(MEDIAN))
-        }
+        found = {}
+        for low in reversed(range(MEDIAN)):
+            held = (quantiles[..., low] <= observed) & (observed <= quantiles[..., -1 - low])
+            found[round(float(1 - 2 * QUANTILES[low]), 2)] = _share(held.sum(), self.forecasts)
+        return found
 
     @cached_property
     def _judged(self) -> Booleans:
-        return self._counted(HORIZONS) & np.isfinite(self.outlook.wave + self.outlook.wave_probability)
+        outlook = self.outlook
+        return (
+            self._counted(HORIZONS) & np.isfinite(outlook.wave + outlook.wave_probability) & ~outlook.dataset.is_total
+        )
 
     @property
     def waves(self) -> tuple[Floats, Floats]:
@@ -139,29 +163,37 @@ class Record:
     @staticmethod
     def reliability(chances: Floats, events: Floats) -> pd.DataFrame:
         """For each band of stated chances: their mean, how often the event followed, and their number."""
-        bands = pd.DataFrame({"stated": chances, "followed": events}).groupby(np.digitize(chances, _BINS[1:-1]))
+        bands = pd.DataFrame({"stated": chances, "followed": events}).groupby(np.digitize(chances, _BAND_EDGES))
         return bands.mean().assign(count=bands.size()).reset_index(drop=True)
 
     @cached_property
     def warnings(self) -> Warnings:
         outlook = self.outlook
         warned, wave = outlook.warned & self._judged, (outlook.wave == 1) & self._judged
-        start, place = np.nonzero(wave & ~np.pad(wave, ((1, 0), (0, 0)))[:-1])
-        onset = 1 + (outlook.following[start, place] >= outlook.reported_threshold[start, place, None]).argmax(axis=1)
-        weeks = np.arange(HORIZONS)
-        timely = (warned & wave)[start[:, None] + weeks, place[:, None]] & (weeks < onset[:, None])
+        already_coming = np.pad(wave, ((1, 0), (0, 0)))[:-1]
+        start, place = np.nonzero(wave & ~already_coming)
+        high = outlook.following[start, place] >= outlook.reported_threshold[start, place, None]
+        onset = 1 + high.argmax(axis=1)  # the steps from each wave's first origin to the end of its first high step
+        later = np.arange(HORIZONS)
+        timely = (warned & wave)[start[:, None] + later, place[:, None]] & (later < onset[:, None])
         leads = (onset - timely.argmax(axis=1))[timely.any(axis=1)]
         lead = float(np.median(leads)) if len(leads) else np.nan
-        return Warnings(int(warned.sum()), int((warned & ~wave).sum()), len(start), len(leads), lead)
+        return Warnings(
+            given=int(warned.sum()),
+            false=int((warned & ~wave).sum()),
+            waves=len(start),
+            caught=len(leads),
+            lead_weeks=lead,
+        )
 
     @cached_property
     def predictors(self) -> pd.DataFrame:
         """The AUC of each signal, for a wave and for a change of group in the next week."""
         outlook, moved = self.outlook, moves(self.outlook.tier)
-        growth = np.log1p(outlook.curve[..., -1]) - np.log1p(outlook.curve[..., -2])
+        growth = np.diff(np.log1p(outlook.curve[..., -2:] * outlook.units.to_model[:, None]))[..., 0]
         signals = {
             "outlook": (outlook.wave_probability, outlook.up + outlook.down),
-            "last week’s growth": (growth, np.abs(growth)),
+            f"last {outlook.step.noun}’s growth": (growth, np.abs(growth)),
             "pull": (np.where(outlook.pulled_up == 1, outlook.pull, -outlook.pull), outlook.pull),
             "equation 2": (outlook.equation_2, outlook.equation_2),
             "transition index": (outlook.transition_index, outlook.transition_index),
@@ -193,7 +225,7 @@ class Record:
             ("share of warnings false", "watchlist", 1 - warnings.right),
             ("waves", "watchlist", warnings.waves),
             ("share of waves caught", "watchlist", warnings.share_caught),
-            ("median lead in weeks", "watchlist", warnings.lead_weeks),
+            (f"median lead in {self.outlook.step.noun}s", "watchlist", warnings.lead_weeks),
             *(
                 ("wave reliability", f"{count:.0f} stated at {stated:.3f}", followed)
                 for stated, followed, count in self.reliability(*self.waves).to_numpy()
@@ -205,3 +237,15 @@ class Record:
         ]
         table = pd.DataFrame(rows, columns=["measure", "of", "value"])
         return table.assign(verdict=table["value"].map(verdict).where(table["measure"].str.endswith("AUC"), ""))
+
+    def _lines(self) -> list[str]:
+        lines = [f"{self.forecasts:,} forecasts of {self.outlook.measure.name}"]
+        if self.forecasts:
+            score, held = float(self.relative_score()), self.coverage[0.95]
+            lines.append(f"Error against no change: {score:.2f}. The 95% range held {held:.0%} of outcomes")
+        if (warnings := self.warnings).given and warnings.waves:
+            lines.append(
+                f"{warnings.share_caught:.0%} of {warnings.waves:,} waves were warned of in time, "
+                f"and {warnings.right:.0%} of {warnings.given:,} warnings came true"
+            )
+        return lines

@@ -1,7 +1,9 @@
-"""`forecast`: walk through the weeks, and say at each what could be said by then."""
+"""`forecast`: walk through the steps, and say at each what could be said by then."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import count
+from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -10,23 +12,22 @@ from threadpoolctl import threadpool_limits
 from ..arguments import options_for
 from ..arrays import Days, Floats, carry_forward
 from ..dataset.dataset import Dataset
-from ..errors import WaveAtlasError
 from ..progress import Progress, unwatched
-from . import chances
+from . import chances, waves
 from .analogues import Analogues, find_analogues
-from .baseline import as_counts, wave_by_growth
-from .calibration import FEWEST_EVENTS, ahead_so_far, known_sum, widened
-from .examples import History, KnownOn, Standing, gather
+from .baseline import wave_by_growth
+from .calibration import ahead_so_far, known_sum, widened
+from .examples import History, KnownOn, Standing, Subject, gather
+from .grouping import GROUPING, move_chances
 from .learner import learn
 from .options import OutlookOptions
-from .result import FEWEST_WEEKS, Outlook, trends
-from .scoring import HORIZONS, MEDIAN, interval_score
+from .result import Outlook, trends
+from .scoring import FEWEST_EVENTS, HORIZONS, MEDIAN, interval_score
 from .simulation import PRACTICE_WEEKS, simulated_like
-from .snapshot import units_of
+from .steps import origins_of, require_history
 
-SATURDAY = 5
 _ANALOGUE_SHARE = 0.15
-_ENOUGH_TO_CALIBRATE = 20  # a week. Below this, whole numbers make coverage meaningless.
+_ENOUGH_TO_CALIBRATE = 20  # a step. Below this, whole numbers make coverage meaningless.
 
 
 def forecast(
@@ -36,14 +37,24 @@ def forecast(
     weekday: int | None = None,
     known_on: KnownOn | None = None,
     progress: Progress = unwatched,
+    **keywords: Any,
 ) -> Outlook:
-    """The outlook on the data's last date, and on the same day of every earlier week.
+    """The outlook on the data's last date, and at the end of every earlier week or month.
 
-    Nothing dated after an origin shapes its outlook. For daily data, `weekday` (Monday is 0) chooses other origins.
-    For data that was revised, `known_on` gives the dataset as it stood on a date.
+    Nothing dated after an origin shapes its outlook.
+
+    Args:
+        dataset: What `load` gives.
+        options: The settings. By default the standard ones.
+        weekday: For daily data, the day on which weeks end, with Monday as 0. By default that of the last date.
+        known_on: For data that was revised, a function from a date to the dataset as it stood then.
+        progress: Called with the work done and its total.
+        **keywords: Any of the options, such as `metric="deaths"`.
     """
-    options = options_for(dataset, options, OutlookOptions)
-    metric, origins = dataset.metric(options.metric), _origins(dataset, weekday)
+    options = options_for(dataset, options, OutlookOptions, keywords)
+    metric = dataset.metric(options.metric)
+    require_history(dataset.calendar)
+    origins, subject = origins_of(dataset.calendar, weekday), Subject.of(dataset, metric, options.wave_floor)
     done, steps = count(1), 3 * len(origins) + PRACTICE_WEEKS
 
     def tick() -> None:
@@ -53,7 +64,7 @@ def forecast(
         return learn(history, _practice(dataset, metric, options.seed, tick), options.seed, tick)
 
     with threadpool_limits(1, "blas"):  # The matrices are small, and the cores are better used on separate tasks.
-        history = gather(known_on or dataset.as_of, origins, metric, options.wave_floor, tick)
+        history = gather(subject, known_on or replace(dataset, strata=(), related=()).as_of, origins, tick)
         tasks = delayed(train)(), delayed(find_analogues)(history, tick)
         (learned, odds), analogues = Parallel(2, require="sharedmem")(tasks)
         wave = chances.wave_chance(history, learned, odds, analogues.changes)
@@ -62,27 +73,14 @@ def forecast(
 
 def _practice(dataset: Dataset, metric: str, seed: int, tick: Callable[[], None]) -> History:
     made_up = simulated_like(dataset, metric, np.random.default_rng(seed))
-    return gather(made_up.as_of, _origins(made_up, None), metric, 0, tick)
-
-
-def _origins(dataset: Dataset, weekday: int | None) -> Days:
-    dates = dataset.dates
-    if dataset.period.days == 1:
-        last = dates[-1].item().weekday()
-        dates = dates[: len(dates) - (last - (last if weekday is None else weekday)) % 7][::-7][::-1]
-    if not len(dates) or len(dataset.dates) * dataset.period.days < 7 * FEWEST_WEEKS:
-        raise WaveAtlasError(
-            f"There is too little history for an outlook: it needs {FEWEST_WEEKS} weeks, "
-            f"and the data runs from {dataset.dates[0]} to {dataset.dates[-1]}."
-        )
-    return dates
+    return gather(Subject.of(made_up, metric), made_up.as_of, origins_of(made_up.calendar), tick)
 
 
 def _quantiles(history: History, learned: Floats, analogues: Analogues) -> Floats:
     blend = learned + _ANALOGUE_SHARE * np.nan_to_num(analogues.changes - learned)
     counted = history.curve[..., -1] >= _ENOUGH_TO_CALIBRATE
     changes = widened(blend[:, :, :HORIZONS], history.changes[..., :HORIZONS], counted)
-    return as_counts(changes + history.anchor[..., None, None])
+    return history.subject.units.from_logs(changes + history.anchor[..., None, None])
 
 
 def _assemble(
@@ -109,14 +107,18 @@ def _assemble(
     foreseen = modelled[:, None] & ~(history.threshold > history.reported_threshold)
     before = np.where(foreseen, weeks[..., 1], weeks[..., 2])
     after = np.where(foreseen, quantiles[:, :, 0, MEDIAN], given(weeks[..., 0]))
-    (up, down), unit = chances.move_chances(history), units_of(dataset, metric)
+    up, down = move_chances(history.tier, history.pull, history.pulled_up)
+    unit = 1 / history.subject.units.to_model
+    if not waves.has_waves(dataset.measure(metric)):
+        wave = by_growth = np.full_like(wave, np.nan)
     return Outlook(
         dataset,
         metric,
         origins=origins,
         standing=standing.astype(np.int8),
         curve=history.curve * unit[:, None],
-        reported=history.reported * unit,
+        reported_curve=history.reported_curve * unit[:, None],
+        samples=history.samples[..., -1],
         backlog=history.backlog,
         unconfirmed=history.unconfirmed,
         estimated=history.estimated,
@@ -124,6 +126,7 @@ def _assemble(
         baseline=given(history.baseline) * unit[:, None, None].astype(np.float32),
         modelled=modelled,
         trend=trends(before, after),
+        forecast_trend=trends(history.newest, quantiles[:, :, 1, MEDIAN]),
         wave_probability=given(np.where(waves_modelled[:, None], wave, by_growth)),
         waves_modelled=waves_modelled,
         floor=history.floor,
@@ -132,5 +135,5 @@ def _assemble(
         up=given(up),
         down=given(down),
         analogues=np.where((standing == Standing.OK)[..., None, None], analogues.nearest, -1),
-        **history.grouping,
+        **{name: getattr(history, name) for name in GROUPING},
     )

@@ -9,71 +9,80 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..arrays import Booleans, Days, Floats, Integers
+from ..dataset.calendar import Date, Period, as_day
 from ..dataset.dataset import Dataset
-from ..dataset.measure import MILLION
+from ..dataset.measure import Measure
+from ..phrases import counted
+from ..printing import Printed
 from . import waves
 from .examples import Standing
 from .scoring import HORIZONS, QUANTILES, ahead
-from .snapshot import units_of
+from .snapshot import ENOUGH_SAMPLES
+from .steps import FEWEST_STEPS, step_of
+from .units import Units, units_of
 
 EVERY = slice(None)
-FEWEST_WEEKS = 7
-_FEWEST_TO_MATCH = 40
-_FURTHEST = np.log(3)  # the mean gap between two log curves, from the week of the match, that still look alike
-_PER = {100: "cent", MILLION: "million"}
-_DECIMALS = 4  # for rates
+FEWEST_WEEKS = FEWEST_STEPS
 TRENDS = ("falling fast", "falling", "steady", "rising", "rising fast")
-_TREND_FACTORS = (1.2, 1.75)  # in two weeks
+_STEADY = TRENDS.index("steady")
+_TREND_FACTORS = (1.2, 1.75)  # in two steps: from these a change is called rising, and rising fast
+_FEWEST_TO_MATCH = 40  # people in a curve. With fewer, its shape is mostly chance.
+_FURTHEST = np.log(3)  # the mean gap between two log curves, from the step of the match, that still look alike
+_DECIMALS = 4  # of a chance, and of a repaired count
+_ESTIMATE_DIGITS = 6  # of other estimates, which are kept in single precision
+_REPORTED_DIGITS = 12  # more than any file gives, but without the noise of a change of unit
+
+Origin = int | slice | Date
 
 
 def trends(before: Floats, after: Floats) -> Integers:
-    """An index into `TRENDS` for a change over two weeks, or −1. A change that chance would explain is steady.
+    """An index into `TRENDS` for a change over two steps, or −1. A change that chance would explain is steady.
 
     >>> trends(np.array([100.0, 100, 100, 2]), np.array([50.0, 110, 130, 4]))
     array([0, 2, 3, 2], dtype=int8)
     """
     change = np.log1p(after) - np.log1p(before)
-    size = np.searchsorted(np.log(_TREND_FACTORS), np.abs(change)) * (
-        np.abs(after - before) > np.sqrt(before + after) + 1
-    )
-    return np.where(np.isnan(change), -1, 2 + np.sign(change) * size).astype(np.int8)
+    beyond_chance = np.abs(after - before) > np.sqrt(before + after) + 1
+    size = np.where(beyond_chance, np.searchsorted(np.log(_TREND_FACTORS), np.abs(change)), 0)
+    return np.where(np.isnan(change), -1, _STEADY + np.sign(change) * size).astype(np.int8)
 
 
 @dataclass(frozen=True, eq=False)
 class Analogue:
     place: int
     date: np.datetime64  # when it looked as the place does now
-    weeks: Floats  # its cleaned counts: the weeks that were matched, and then the HORIZONS that followed
-
-    @property
-    def factor(self) -> float:
-        """How many times as high it was four weeks later."""
-        return float((self.weeks[-1] + 1) / (self.weeks[-HORIZONS - 1] + 1))
+    weeks: Floats  # its repaired values: the steps that were matched, and then the HORIZONS that followed
+    factor: float  # how many times as high it was by the last of those
 
 
-@dataclass(frozen=True, eq=False)
-class Outlook:
-    """Arrays are (origins, places) unless noted. Counts are for a week. NaN is unknown."""
+@dataclass(frozen=True, eq=False, repr=False)
+class Outlook(Printed):
+    """What could be said at each origin about the next four steps: weeks or, in monthly data, months.
+
+    Arrays are (origins, places) unless noted. Values are for one step, in the file's own unit. NaN is unknown.
+    """
 
     dataset: Dataset
     metric: str
-    origins: Days  # (origins,), a week apart
+    origins: Days  # (origins,), a step apart
     standing: Integers  # of `Standing`
-    curve: Floats  # (…, weeks): the cleaned counts up to the origin, as they looked then
-    reported: Floats  # the week that ends at the origin, with negative days as zero
-    estimated: Booleans  # whether that week's cleaned count is partly an estimate
-    backlog: Booleans  # whether one was taken out of the last two weeks; it still raises the threshold
-    unconfirmed: Booleans  # whether that was most of the last week's count, and may yet prove to be real
+    curve: Floats  # (…, steps): the repaired values up to the origin, as they looked then
+    reported_curve: Floats  # the same as reported, with negative days as zero
+    samples: Floats  # what the last step's share is out of, or NaN
+    estimated: Booleans  # whether some of the last step's reports are missing, and have been estimated
+    backlog: Booleans  # whether one was taken out of the last two steps; it still raises the threshold
+    unconfirmed: Booleans  # whether that was most of the last step, and may yet prove to be real
     quantiles: Floats  # (…, HORIZONS, QUANTILES)
     baseline: Floats  # the same, for no change
     modelled: Booleans  # (origins,): if not, `quantiles` are the baseline's
     trend: Integers  # into `TRENDS`, or −1
-    wave_probability: Floats
+    forecast_trend: Integers  # the same, for what is expected
+    wave_probability: Floats  # NaN throughout unless it `has_waves`
     waves_modelled: Booleans  # (origins,): if not, `wave_probability` is from recent growth alone
-    floor: Floats  # (origins,): per million
-    threshold: Floats  # the count that two of the next four weeks must reach
+    floor: Floats  # (origins,): per million people or, for a share or a level, as `Measure.to_level` gives it
+    threshold: Floats  # what two of the next four steps must reach
     reported_threshold: Floats  # the same, even where overdue reports lower it. The record is scored on this.
-    up: Floats  # the chance of a higher group a week later
+    up: Floats  # the chance of a higher group a step later
     down: Floats
     analogues: Integers  # (…, 3, 2): see `analogues_of`
     tier: Integers  # This and the rest are as in `Analysis`, with the standard settings and no later data.
@@ -84,7 +93,29 @@ class Outlook:
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         """Everything that was computed: `Outlook(dataset, metric, **arrays)` restores it."""
-        return {item.name: getattr(self, item.name) for item in fields(self)[2:]}
+        return {item.name: getattr(self, item.name) for item in fields(self) if item.name not in ("dataset", "metric")}
+
+    @property
+    def step(self) -> Period:
+        """The week or the month."""
+        return step_of(self.dataset.period)
+
+    @property
+    def measure(self) -> Measure:
+        return self.dataset.measure(self.metric)
+
+    def measure_of(self, place: int) -> Measure:
+        """That of the metric, unless this place reports in a unit of its own."""
+        return self.dataset.series[self.metric].measure_of(place)
+
+    @property
+    def has_waves(self) -> bool:
+        """False for recoveries, tests and the like, which get no chance of a wave."""
+        return waves.has_waves(self.measure)
+
+    @cached_property
+    def units(self) -> Units:
+        return units_of(self.dataset, self.metric)
 
     @cached_property
     def given(self) -> Booleans:
@@ -92,42 +123,53 @@ class Outlook:
         given: Booleans = self.standing == Standing.OK
         return given
 
-    @cached_property
+    @property
+    def reported(self) -> Floats:
+        """The last step as reported."""
+        return self.reported_curve[..., -1]
+
+    @property
     def level(self) -> Floats:
-        """The last week's cleaned count."""
+        """The last step as repaired, which is where the forecast starts from. See `is_estimate`."""
         return self.curve[..., -1]
 
     @cached_property
+    def is_estimate(self) -> Booleans:
+        """Whether `level` is not the reported number, and so must be called an estimate."""
+        return np.isfinite(self.level) & ~np.isclose(self.level, self.reported, rtol=1e-9, atol=0)
+
+    @cached_property
+    def flag(self) -> NDArray[np.str_]:
+        """The main reason to doubt the last step, or blank."""
+        reasons = {
+            "unconfirmed": self.unconfirmed,
+            "overdue": self.overdue,
+            "backlog": self.backlog,
+            "estimated": self.estimated,
+            "few samples": self.samples < ENOUGH_SAMPLES,
+        }
+        return np.select([self.given & applies for applies in reasons.values()], list(reasons), "")
+
+    @cached_property
     def to_rate(self) -> Floats:
-        """(places,): multiplies a count into a rate per million a day."""
-        people = self.dataset.places["population"].fillna(self.dataset.series[self.metric].measure.per or np.nan)
-        return np.asarray(MILLION / people / 7, dtype=float)
+        """(places,): multiplies a value into a rate per million a day. NaN for a share or a level."""
+        to_rate = self.measure.to_daily_rate(self.dataset.population, self.step)
+        return np.where(self.units.in_same_unit, to_rate, np.nan)
 
     @cached_property
     def is_rate(self) -> Booleans:
-        """(places,): whether its "counts" are rates, which cannot be turned into counts without a population."""
-        return np.asarray(units_of(self.dataset, self.metric) != 1)
+        """(places,): whether its values are anything but counts."""
+        return np.full(len(self.dataset.places), not self.units.is_whole)
 
     @cached_property
     def nouns(self) -> NDArray[np.str_]:
-        """(places,): what its numbers are of, such as "cases" or "cases per 100,000"."""
-        per = self.dataset.series[self.metric].measure.per
-        return np.where(self.is_rate, f"{self.metric} per {_PER.get(per, f'{per:,}')}", self.metric)
+        """(places,): the unit of its values, such as "cases" or "cases per 100,000"."""
+        return np.array([self.measure_of(place).unit for place in range(len(self.dataset.places))])
 
     @cached_property
     def overdue(self) -> Booleans:
         """Whether so many reports are missing that the threshold comes from the estimate of them."""
         return self.given & (self.threshold > self.reported_threshold)
-
-    def has_shape(self, origin: Any, place: Any) -> Any:
-        """Whether there are enough people in the recent curve for a match with another to mean something."""
-        return np.nansum(self.curve[origin, place], axis=-1) >= np.where(self.is_rate[place], 1e-9, _FEWEST_TO_MATCH)
-
-    def resembles(self, origin: Any, place: Any, then: Any, other: Any) -> Any:
-        """Whether an earlier moment is alike enough to be shown. Even the nearest may not be."""
-        gaps = np.log1p(self.curve[origin, place]) - np.log1p(self.curve[then, other])
-        gaps = np.nan_to_num(gaps - gaps[..., -1:])
-        return (then >= 0) & self.has_shape(origin, place) & (np.abs(gaps).mean(axis=-1) <= _FURTHEST)
 
     @cached_property
     def following(self) -> Floats:
@@ -141,58 +183,98 @@ class Outlook:
 
     @cached_property
     def warned(self) -> Booleans:
-        """Whether a place is on the watchlist. No warning rests on an estimate of overdue reports."""
+        """Whether a wave is likely enough for a warning. None rests on an estimate of overdue reports."""
         return (self.wave_probability >= waves.WARNING) & ~self.overdue
 
-    def origin_at(self, date: np.datetime64 | str) -> int:
+    @cached_property
+    def on_watchlist(self) -> Booleans:
+        """The same without the totals, which would count their places twice."""
+        return self.warned & ~self.dataset.is_total
+
+    @cached_property
+    def is_small(self) -> Booleans:
+        """Whether a wave would be of only a handful of people."""
+        people = self.threshold * self.measure.to_people(self.dataset.population)
+        return (people < waves.SMALL_WAVE) & self.units.in_same_unit
+
+    def watchlist(self, origin: int = -1, among: Booleans | None = None) -> list[int]:
+        """The rows of the places with a warning: those most at risk first, except that small waves come last.
+
+        Args:
+            origin: An index, such as `origin_at` gives for a date.
+            among: For each place, whether it may be listed. By default all may.
+        """
+        listed = np.flatnonzero(self.on_watchlist[origin] & (True if among is None else among))
+        order = np.lexsort((-self.wave_probability[origin, listed], self.is_small[origin, listed]))
+        return [int(place) for place in listed[order]]
+
+    def origin_at(self, date: Date) -> int:
         """The last origin on or before a date. The first has no outlook, so it also stands for earlier dates."""
-        return max(int(np.searchsorted(self.origins, np.datetime64(date), side="right")) - 1, 0)
+        return max(int(np.searchsorted(self.origins, as_day(date), side="right")) - 1, 0)
+
+    def dates_from(self, origin: Any, steps: Any) -> Days:
+        """The last day of the step that is so many after an origin: 1 to 4 for the horizons, or less for `curve`."""
+        return self.step.after(self.origins[origin], steps)
+
+    def has_shape(self, origin: Any, place: Any) -> Any:
+        """Whether there is enough in the recent curve for a match with another to mean something."""
+        return np.nansum(self._in_model(origin, place), axis=-1) >= _FEWEST_TO_MATCH
+
+    def resembles(self, origin: Any, place: Any, then: Any, other: Any) -> Any:
+        """Whether an earlier moment is alike enough to be shown. Even the nearest may not be."""
+        gaps = np.log1p(self._in_model(origin, place)) - np.log1p(self._in_model(then, other))
+        mean_gap = np.abs(np.nan_to_num(gaps - gaps[..., -1:])).mean(axis=-1)
+        return (then >= 0) & self.has_shape(origin, place) & (mean_gap <= _FURTHEST)
 
     def analogues_of(self, origin: int, place: int) -> list[Analogue]:
         """The earlier moments most like this one, nearest first. A curve of very few, or unlike any, has none."""
-        return [
-            Analogue(
-                int(other),
-                self.origins[then],
-                np.concatenate([self.curve[then, other], self.curve[then + HORIZONS, other, -HORIZONS:]]),
-            )
-            for then, other in self.analogues[origin, place]
-            if self.resembles(origin, place, then, other)
-        ]
+        found = []
+        for then, other in self.analogues[origin, place].tolist():
+            if self.resembles(origin, place, then, other):
+                values = np.concatenate([self.curve[then, other], self.curve[then + HORIZONS, other, -HORIZONS:]])
+                before, after = (self._in_model(at, other)[-1] + 1 for at in (then, then + HORIZONS))
+                found.append(Analogue(other, self.origins[then], values, float(after / before)))
+        return found
 
-    def to_frame(self, *, origin: int | slice = -1) -> pd.DataFrame:
+    def to_frame(self, *, origin: Origin = -1, among: Booleans | None = None) -> pd.DataFrame:
         """A row for each place, horizon and quantile. A place with no forecast has no rows.
 
-        This and the other tables are for the last origin, or for `origin`: an index, such as `origin_at` gives for
-        a date, or a slice, such as `EVERY`.
+        Args:
+            origin: A date, an index into `origins`, or a slice of them such as `EVERY`. By default the last.
+            among: For each place, whether to include it. By default all.
         """
-        week, place, step, quantile = at = np.nonzero(
-            np.isfinite(self.quantiles) & self._chosen(origin)[..., None, None]
-        )
+        at = np.nonzero(np.isfinite(self.quantiles) & self._chosen(origin, among)[..., None, None])
+        when, place, horizon, quantile = at
+        values = self.quantiles[at]
         return pd.DataFrame(
-            self._keys(week, place)
+            self._keys(when, place)
             | {
-                "horizon": step + 1,
-                "target_end_date": self.origins[week] + 7 * (step + 1),
+                "horizon": horizon + 1,
+                "target_end_date": self.dates_from(when, horizon + 1),
                 "quantile": QUANTILES[quantile],
-                "value": self.quantiles[at].astype(float).round(_DECIMALS)
-                if self.is_rate.any()
-                else self.quantiles[at].astype(np.int64),
-                "method": pd.array(["baseline", "model"], dtype="str").take(self.modelled[week].astype(int)),
+                "value": values.astype(np.int64) if self.units.is_whole else significant(values, _ESTIMATE_DIGITS),
+                "method": pd.array(["baseline", "model"], dtype="str").take(self.modelled[when].astype(int)),
                 "unit": pd.array(self.nouns, dtype="str").take(place),
             }
         )
 
-    def to_hubverse(self, *, origin: int | slice = -1) -> pd.DataFrame:
-        """The same as a hubverse model-output table."""
-        table, places = self.to_frame(origin=origin), self.dataset.places.set_index("name")
+    def to_hubverse(self, *, origin: Origin = -1, among: Booleans | None = None) -> pd.DataFrame:
+        """The same in the hubverse's columns.
+
+        Args:
+            origin: As for `to_frame`.
+            among: As for `to_frame`.
+        """
+        table, places = self.to_frame(origin=origin, among=among), self.dataset.places.set_index("name")
         # A hub knows a region by the identifier in its own target file.
         keys = places["key"].str.removesuffix(".0")
-        locations = places["code"].replace("", None).fillna(keys.mask((keys == "") | keys.duplicated(keep=False)))
+        unique_keys = keys.mask((keys == "") | keys.duplicated(keep=False))
+        locations = places["code"].replace("", None).fillna(unique_keys)
+        prefix = "wk inc " if self.step is Period.WEEK else "month inc "
         return pd.DataFrame(
             {
                 "origin_date": table["origin"],
-                "target": "wk inc " + table["unit"],
+                "target": prefix + table["unit"],
                 "horizon": table["horizon"],
                 "location": table["place"].map(locations).fillna(table["place"]),
                 "target_end_date": table["target_end_date"],
@@ -202,45 +284,79 @@ class Outlook:
             }
         )
 
-    def summary(self, *, origin: int | slice = -1) -> pd.DataFrame:
-        """A row for each place, with `status` saying why it has no forecast if it has none."""
-        week, place = at = np.nonzero(self._chosen(origin))
-        given, names = self.given[at], self.dataset.places["name"].to_numpy()
-        then, other = self.analogues[week, place, 0].T
-        alike = self.resembles(week, place, then, other)
+    def summary(self, *, origin: Origin = -1, among: Booleans | None = None) -> pd.DataFrame:
+        """A row for each place, with `status` saying why it has no forecast if it has none.
+
+        `reported` is the last step as the file gives it, and `last_week` the estimate that the forecast starts from.
+        `watchlist_rank` counts from 1, in the order of `watchlist`.
+
+        Args:
+            origin: As for `to_frame`.
+            among: As for `to_frame`.
+        """
+        at = np.nonzero(self._chosen(origin, among))
+        when, place = at
+        given = self.given[at]
+        then, other = self.analogues[when, place, 0].T
+        alike = self.resembles(when, place, then, other)
+        ranks = np.full(self.standing.shape, np.nan)
+        for each in np.unique(when).tolist():
+            listed = self.watchlist(each, among)
+            ranks[each, listed] = np.arange(1, len(listed) + 1)
 
         def method(modelled: Booleans) -> NDArray[np.str_]:
-            return np.where(given, np.where(modelled[week], "model", "baseline"), "")
+            return np.where(given, np.where(modelled[when], "model", "baseline"), "")
 
         return pd.DataFrame(
-            self._keys(week, place)
+            self._keys(when, place)
             | {
-                "wave_probability": self.wave_probability[at].round(4),
+                "wave_probability": self.wave_probability[at].round(_DECIMALS),
                 "trend": np.array([*TRENDS, ""])[self.trend[at]],
+                "forecast_trend": np.array([*TRENDS, ""])[self.forecast_trend[at]],
                 "status": np.array([standing.label for standing in Standing])[self.standing[at]],
-                "last_week": self.level[at].round(_DECIMALS),
-                "reported": self.reported[at].round(_DECIMALS),
+                "last_week": self._rounded(self.level[at]),
+                "reported": self._rounded(self.reported[at]),
                 "unit": self.nouns[place],
-                "flag": np.select(
-                    [given & each[at] for each in (self.unconfirmed, self.overdue, self.backlog, self.estimated)],
-                    ["unconfirmed", "overdue", "backlog", "estimated"],
-                    "",
-                ),
+                "flag": self.flag[at],
                 "rate": self.level[at] * self.to_rate[place],
-                "wave_threshold": np.where(given, self.threshold[at], np.nan).round(_DECIMALS),
-                "watchlist": self.warned[at],
-                "up_probability": self.up[at].round(4),
-                "down_probability": self.down[at].round(4),
-                "analogue": np.where(alike, names[other], ""),
+                "wave_threshold": self._rounded(np.where(given & self.has_waves, self.threshold[at], np.nan)),
+                "watchlist": self.on_watchlist[at],
+                "watchlist_rank": pd.array(ranks[at], dtype="Int64"),
+                "up_probability": self.up[at].round(_DECIMALS),
+                "down_probability": self.down[at].round(_DECIMALS),
+                "analogue": np.where(alike, self.dataset.places["name"].to_numpy()[other], ""),
                 "analogue_date": np.where(alike, self.origins[then], np.datetime64("NaT", "D")),
                 "method": method(self.modelled),
-                "wave_method": method(self.waves_modelled),
+                "wave_method": np.where(self.has_waves, method(self.waves_modelled), ""),
             }
         )
 
-    def _chosen(self, origin: int | slice) -> Booleans:
+    def _lines(self) -> list[str]:
+        places = self.dataset.places["name"]
+        forecast = counted(int((self.given[-1] & ~self.dataset.is_total).sum()), self.dataset.place_noun)
+        lines = [
+            f"{self.measure.name} in {forecast}, for the {counted(HORIZONS, self.step.noun)} after {self.origins[-1]}",
+            f"Replayed at {counted(len(self.origins), 'origin')} from {self.origins[0]}",
+        ]
+        if self.has_waves:
+            listed = self.watchlist()
+            first = f", led by {places.iloc[listed[0]]}" if listed else ""
+            lines.append(f"On the watchlist: {len(listed)}{first}")
+        return lines
+
+    def _preview(self) -> pd.DataFrame:
+        return self.summary()
+
+    def _in_model(self, origin: Any, place: Any) -> Floats:
+        return np.asarray(self.curve[origin, place] * self.units.to_model[place, None])
+
+    def _rounded(self, values: Floats) -> Floats:
+        return values.round(_DECIMALS) if self.units.is_whole else significant(values, _REPORTED_DIGITS)
+
+    def _chosen(self, origin: Origin, among: Booleans | None) -> Booleans:
         chosen = np.zeros(self.standing.shape, dtype=bool)
-        chosen[origin] = True
+        index = origin if isinstance(origin, int | np.integer | slice) else self.origin_at(origin)
+        chosen[index] = True if among is None else among
         return chosen
 
     def _keys(self, origin: Integers, place: Integers) -> dict[str, Any]:
@@ -250,3 +366,13 @@ class Outlook:
             "place": places["name"].array.take(place),
             "origin": self.origins[origin],
         }
+
+
+def significant(values: Floats, digits: int) -> Floats:
+    """
+    >>> significant(np.array([0.0123456, 76.1000001, 0]), 4).tolist()
+    [0.01235, 76.1, 0.0]
+    """
+    sizes = np.floor(np.log10(np.where(values > 0, values, 1).astype(float)))
+    shift = 10 ** (digits - 1 - sizes).clip(min=0)
+    return np.asarray(np.round(values * shift) / shift)

@@ -7,7 +7,8 @@ from ..arrays import Floats
 
 QUANTILES = np.array([0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975])
 MEDIAN = 3  # its place in QUANTILES
-HORIZONS = 4  # weeks
+HORIZONS = 4  # steps
+FEWEST_EVENTS = 10  # With fewer, a rate of success or a regression is mostly chance.
 SUREST = 0.98  # No chance is stated as higher than this.
 
 
@@ -34,7 +35,7 @@ def chance_above(quantiles: Floats, value: Floats) -> Floats:
     return chance
 
 
-def ahead(weekly: Floats) -> Floats:
-    """From (origins, places) to (origins, places, HORIZONS): the following weeks, and NaN past the end."""
-    padded = np.pad(weekly, ((0, HORIZONS), (0, 0)), constant_values=np.nan)
-    return np.stack([padded[step : step + len(weekly)] for step in range(1, HORIZONS + 1)], axis=-1)
+def ahead(steps: Floats) -> Floats:
+    """From (origins, places) to (origins, places, HORIZONS): the following steps, and NaN past the end."""
+    padded = np.pad(steps, ((0, HORIZONS), (0, 0)), constant_values=np.nan)
+    return np.stack([padded[step : step + len(steps)] for step in range(1, HORIZONS + 1)], axis=-1)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats, Integers
-from ..dataset.calendar import Calendar
+from ..dataset.calendar import Calendar, Period
 from ..dataset.dataset import Dataset
 from ..dataset.measure import Measure
 from ..dataset.series import Series
@@ -21,7 +21,8 @@ _DELAY = 14  # days from cases to deaths
 
 def simulated_like(dataset: Dataset, metric: str, rng: np.random.Generator) -> Dataset:
     """It has the cadence and the kinds of count of `dataset`, and none of its numbers."""
-    days = 7 * PRACTICE_WEEKS
+    period = Period.DAY if dataset.period is Period.DAY else Period.WEEK  # Weeks stand in for months.
+    days, days_in_period = Period.WEEK.days * PRACTICE_WEEKS, period.days
     region = np.arange(_PLACES) // _REGION * _REGION  # Each takes its region's traits from its first place.
     people = np.exp(rng.uniform(11, 18.5, _PLACES))
     curves = _swings(region, days + _RUN_UP, rng) + _outbreaks(region, days + _RUN_UP, rng)
@@ -40,15 +41,15 @@ def simulated_like(dataset: Dataset, metric: str, rng: np.random.Generator) -> D
     def counts(mean: Floats) -> Series:
         daily = rng.poisson(mean * weekdays * rng.gamma(steadiness, 1 / steadiness, mean.shape)).astype(float)
         daily = np.diff(np.maximum.accumulate(daily.cumsum(axis=1) * reports, axis=1), prepend=0)
-        values = daily.reshape(_PLACES, -1, dataset.period.days).sum(axis=2)
+        values = daily.reshape(_PLACES, -1, days_in_period).sum(axis=2)
         return Series.plain(Measure(metric), values)
 
     follows = metric != "cases" and "cases" in dataset.series
     kinds = {name: name for name in means if name in dataset.series} | {metric: "deaths" if follows else "cases"}
     lat, lon = (rng.uniform(-most, most, _PLACES)[region] + rng.normal(size=_PLACES) for most in (60, 180))
     places = pd.DataFrame({"population": people, "lat": lat, "lon": lon})
-    dates = np.datetime64("2000-01-01") + np.arange(0, days, dataset.period.days)
-    return Dataset(places, Calendar(dataset.period, dates), {name: counts(means[kind]) for name, kind in kinds.items()})
+    calendar = Calendar.starting(period, "2000-01-01", days // days_in_period)
+    return Dataset(places, calendar, {name: counts(means[kind]) for name, kind in kinds.items()})
 
 
 def _swings(region: Integers, days: int, rng: np.random.Generator) -> Floats:

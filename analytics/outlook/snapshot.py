@@ -1,99 +1,132 @@
-"""What was known on one date: every place's weeks, counted back from it and cleaned with no later data."""
+"""What was known on one date: every place's steps, counted back from it and repaired with no later data."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Integers
+from ..arrays import Booleans, Floats, Integers, ratio
 from ..dataset.dataset import Dataset
-from ..dataset.measure import MILLION
 from ..dataset.series import SMALLEST_ENDING, Series
 from ..repairs.cleaning import Cleaned, Flag, clean
+from .steps import periods_in_step
+from .units import Units, units_of
 
-WEEKS = 56  # how far a snapshot looks back
+STEPS_KEPT = 56  # a year of weeks, and the four before it
+ENOUGH_SAMPLES = 30  # A share out of fewer is uncertain by up to 20 points, so earlier steps help to estimate it.
+_STEPS_POOLED = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Weeks:
-    """One metric, in numbers of people. Arrays are (places, WEEKS, periods in a week), and NaN before the data."""
+class Recent:
+    """One metric, in the models' numbers. A step's value is the sum of its periods'.
+
+    Arrays are (places, STEPS_KEPT, periods in a step) unless noted, and NaN before the data.
+    """
 
     reported: Floats
     cleaned: Floats
     flags: Integers
     total: Floats  # (places,): the sum of everything so far
+    samples: Floats  # (places, STEPS_KEPT): what a share is out of; NaN if unknown, or not a share
 
     @cached_property
-    def weeks(self) -> Floats:
-        weeks: Floats = self.cleaned.sum(axis=2)
-        return weeks
+    def steps(self) -> Floats:
+        """(places, STEPS_KEPT), repaired."""
+        steps: Floats = self.cleaned.sum(axis=2)
+        return steps
 
-    @property
-    def reported_weeks(self) -> Floats:
-        """With negative days as zero; NaN where a week has no figure at all."""
+    @cached_property
+    def reported_steps(self) -> Floats:
+        """With negative days as zero; NaN where a step has no figure at all."""
         return np.where(np.isnan(self.reported).all(axis=2), np.nan, np.fmax(self.reported, 0).sum(axis=2))
 
-    def of(self, rows: Integers) -> "Weeks":
-        return Weeks(self.reported[rows], self.cleaned[rows], self.flags[rows], self.total[rows])
+    def flagged(self, flag: Flag, *, steps: int = 1) -> Booleans:
+        """(places,): whether any period of the last `steps` has this flag."""
+        return np.asarray((self.flags[:, -steps:] == flag).any(axis=(1, 2)))
+
+    def of(self, rows: Integers) -> "Recent":
+        return Recent(self.reported[rows], self.cleaned[rows], self.flags[rows], self.total[rows], self.samples[rows])
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    repairs: Cleaned  # of the metric that is forecast
-    own: Weeks
-    other: Weeks  # deaths for cases, and cases for any other metric; all NaN if the data has none
+    repairs: Cleaned  # of the metric that is forecast, in the file's unit
+    own: Recent
+    companion: Recent  # see `companion_of`; all NaN if the data has none
 
 
-def people_of(dataset: Dataset) -> Floats:
-    """Populations. A place with none counts as a million, so that its rate is its count, or if it has only a rate,
-    as so many that none of that rate is lost to rounding."""
-    rates_only = any(counts.measure.per for counts in dataset.series.values())
-    return dataset.places["population"].fillna(100 * MILLION if rates_only else MILLION).to_numpy(dtype=float)
+def companion_of(metric: str) -> str:
+    """The metric that says most about this one: deaths follow cases, as most others do."""
+    return "deaths" if metric == "cases" else "cases"
 
 
-def units_of(dataset: Dataset, metric: str) -> Floats:
-    """(places,): turns the models' numbers into counts or, for a rate with no population, back into that rate."""
-    per = dataset.series[metric].measure.per
-    return np.where(dataset.places["population"].isna() & bool(per), per / people_of(dataset), 1)
-
-
-def take_snapshot(dataset: Dataset, metric: str) -> Snapshot:
+def take_snapshot(dataset: Dataset, metric: str, units: Units) -> Snapshot:
     """The snapshot on the dataset's last date."""
-    other = "deaths" if metric == "cases" else "cases"
-    names = sorted({metric, other} & dataset.series.keys(), key=lambda name: name != "cases")
+    companion = companion_of(metric)
+    names = [name for name in (metric, companion) if name in dataset.series]
     dataset = replace(dataset, series={name: _as_it_looked(dataset.series[name]) for name in names})
     repairs: dict[str, Cleaned] = {}
-    for name in names:
+    for name in sorted(names, key=lambda name: name != "cases"):  # The others' repairs depend on those of cases.
         repairs[name] = clean(dataset, name, cases=repairs.get("cases"), wary=True)
-    series = {name: _series(dataset, name, repairs[name]) for name in names}
-    own = series[metric]
-    return Snapshot(repairs[metric], own, series.get(other) or replace(own, cleaned=own.cleaned * np.nan))
+    own = _recent(dataset, metric, repairs[metric], units)
+    if companion not in repairs:
+        return Snapshot(repairs[metric], own, replace(own, cleaned=np.full_like(own.cleaned, np.nan)))
+    return Snapshot(repairs[metric], own, _recent(dataset, companion, repairs[companion], units_of(dataset, companion)))
 
 
-def _as_it_looked(counts: Series) -> Series:
-    """Only later data shows whether a total that has dropped to 0 stays there, so for now it has ended."""
-    values, ended = counts.values, counts.ended.copy()
-    rows = np.flatnonzero((values < 0).any(axis=1))
-    totals = np.nancumsum(np.column_stack([counts.opening[rows], values[rows]]), axis=1)
-    for row in rows[np.isclose(totals[:, -1], 0) & (totals.max(axis=1) >= SMALLEST_ENDING)]:
-        ended[row] = min(ended[row], np.flatnonzero(np.nan_to_num(values[row]))[-1])
-    return replace(counts, values=np.where(np.arange(values.shape[1]) < ended[:, None], values, np.nan), ended=ended)
+def _as_it_looked(series: Series) -> Series:
+    """Only later data shows whether a running total that has dropped to 0 stays there, so for now it has ended."""
+    values, ended = series.values, series.ended.copy()
+    corrected = np.flatnonzero((values < 0).any(axis=1))
+    totals = np.nancumsum(np.column_stack([series.opening[corrected], values[corrected]]), axis=1)
+    dropped_to_zero = np.isclose(totals[:, -1], 0) & (totals.max(axis=1) >= SMALLEST_ENDING)
+    for row in corrected[dropped_to_zero]:
+        last_change = np.flatnonzero(np.nan_to_num(values[row]))[-1]
+        ended[row] = min(ended[row], last_change)
+    running = np.arange(values.shape[1]) < ended[:, None]
+    return replace(series, values=np.where(running, values, np.nan), ended=ended)
 
 
-def _series(dataset: Dataset, metric: str, repairs: Cleaned) -> Weeks:
-    counts, per_week = dataset.series[metric], 7 // dataset.period.days
-    scale = people_of(dataset) / counts.measure.per if counts.measure.per else np.ones(len(counts.values))
+def _recent(dataset: Dataset, metric: str, repairs: Cleaned, units: Units) -> Recent:
+    series, per_step = dataset.series[metric], periods_in_step(dataset.period)
 
-    def by_week(values: NDArray[Any], before: float) -> NDArray[Any]:
-        recent = values[:, -WEEKS * per_week :]
-        padded = np.pad(recent, ((0, 0), (WEEKS * per_week - recent.shape[1], 0)), constant_values=before)
-        return padded.reshape(len(values), WEEKS, per_week)
+    def by_step(values: NDArray[Any], before: float = np.nan) -> NDArray[Any]:
+        kept = values[:, -STEPS_KEPT * per_step :]
+        padded = np.pad(kept, ((0, 0), (STEPS_KEPT * per_step - kept.shape[1], 0)), constant_values=before)
+        return padded.reshape(len(values), STEPS_KEPT, per_step)
 
-    return Weeks(
-        by_week(counts.values, np.nan) * scale[:, None, None],
-        by_week(repairs.values, np.nan) * scale[:, None, None],
-        by_week(repairs.flags, Flag.MISSING),
-        np.nansum(repairs.values, axis=1) * scale,
-    )
+    reported, cleaned = by_step(series.values), by_step(repairs.values)
+    samples = np.full(reported.shape[:2], np.nan)
+    if not series.measure.is_incidence:
+        denominators = np.full_like(reported, np.nan) if series.denominators is None else by_step(series.denominators)
+        samples = np.where(np.isnan(denominators).all(axis=2), np.nan, np.nansum(denominators, axis=2))
+        reported = _parts_of_the_mean(reported, denominators)
+        cleaned = _steadied(_parts_of_the_mean(cleaned, denominators), samples)
+    to_model = units.to_model[:, None, None]
+    total = np.nansum(repairs.values, axis=1) * units.to_model
+    return Recent(reported * to_model, cleaned * to_model, by_step(repairs.flags, Flag.MISSING), total, samples)
+
+
+def _parts_of_the_mean(values: Floats, denominators: Floats) -> Floats:
+    """Weigh a step's periods so that they add up to their mean, as shares and levels do not add up themselves."""
+    weights = np.isfinite(values) * np.fmax(denominators, 1)
+    return np.nan_to_num(values) * ratio(weights, weights.sum(axis=2, keepdims=True))
+
+
+def _steadied(parts: Floats, samples: Floats) -> Floats:
+    """Make up the samples that a share lacks with the share of the last few steps together."""
+    shares = parts.sum(axis=2)
+    weights = np.nan_to_num(samples) * np.isfinite(shares)
+
+    def pooled(values: Floats) -> Floats:
+        padded = np.pad(values, ((0, 0), (_STEPS_POOLED - 1, 0)))
+        return np.asarray(sliding_window_view(padded, _STEPS_POOLED, axis=1).sum(axis=2))
+
+    lately = ratio(pooled(weights * np.nan_to_num(shares)), pooled(weights))
+    lacking = 1 - np.fmin(samples / ENOUGH_SAMPLES, 1)[..., None]
+    spread_evenly = np.where(np.isnan(lately), shares, lately)[..., None] / parts.shape[2]
+    return np.asarray((1 - lacking) * parts + lacking * spread_evenly)

@@ -23,12 +23,13 @@ _EVERY = slice(None)
 
 
 def outlook_job(dataset: "Dataset", options: OutlookOptions, *, saturdays: bool = False) -> Job["Outlook"]:
-    from waveatlas.analytics.outlook.replay import SATURDAY
+    from waveatlas.analytics.outlook.steps import SATURDAY, origins_of
 
     options, weekday = options.changed(metric=dataset.metric(options.metric)), SATURDAY if saturdays else None
+    origins = origins_of(dataset.calendar, weekday)  # Often the same either way, and then so is the job.
     return Job(
         "Working out the outlook",
-        (dataset.fingerprint, options, weekday),
+        (dataset.fingerprint, options, origins[:1].tolist()),
         lambda progress: analytics.forecast(dataset, options, weekday=weekday, progress=progress).arrays(),
         lambda arrays: analytics.Outlook(dataset, options.metric, **arrays),
         slow=True,
@@ -55,18 +56,18 @@ OUTLOOK: Method["Outlook"] = Method(
     tables=(
         Table(
             "Forecasts",
-            lambda outlook, query: outlook.to_frame(origin=outlook.origin_at(query.date)),
+            lambda outlook, query: outlook.to_frame(origin=query.date, among=query.among),
             download="forecasts",
         ),
         Table(
             "Trends and chances of a wave",
-            lambda outlook, query: outlook.summary(origin=outlook.origin_at(query.date)),
+            lambda outlook, query: outlook.summary(origin=query.date, among=query.among),
             download="outlook",
             chosen_by=_SUMMARY,
         ),
         Table(
             "Forecasts, in the hubverse’s columns",
-            lambda outlook, query: outlook.to_hubverse(origin=outlook.origin_at(query.date)),
+            lambda outlook, query: outlook.to_hubverse(origin=query.date, among=query.among),
             download="hubverse",
             chosen_by=_HUBVERSE,
         ),
@@ -76,7 +77,8 @@ OUTLOOK: Method["Outlook"] = Method(
 )
 
 
-def _record(outlook: "Outlook", query: Query) -> "Record":
+def record_of(outlook: "Outlook", query: Query) -> "Record":
+    """The track record on the query's date. `outlook` is the result of `BACKTEST`, wherever a record is shown."""
     return analytics.Record(outlook, last=outlook.origin_at(query.date))
 
 
@@ -87,7 +89,7 @@ def _every_forecast(outlook: "Outlook", query: Query) -> "pd.DataFrame":
 def _record_summary(outlook: "Outlook", query: Query) -> Summary:
     from ..text.outlook.summary import record_summary
 
-    return record_summary(_record(outlook, query))
+    return record_summary(record_of(outlook, query))
 
 
 BACKTEST: Method["Outlook"] = Method(
@@ -96,7 +98,7 @@ BACKTEST: Method["Outlook"] = Method(
     (OutlookOptions,),
     lambda query: outlook_job(query.dataset, query.options(OutlookOptions), saturdays=True),
     tables=(
-        Table("The track record", lambda outlook, query: _record(outlook, query).to_frame(), download="track-record"),
+        Table("The track record", lambda outlook, query: record_of(outlook, query).to_frame(), download="track-record"),
         Table("Every forecast", _every_forecast, written_by=_FORECASTS),
         Table("Every chance of a wave", lambda outlook, _: outlook.summary(origin=_EVERY), written_by=_WAVES),
     ),
