@@ -238,6 +238,16 @@ class Record(Printed):
         table = pd.DataFrame(rows, columns=["measure", "of", "value"])
         return table.assign(verdict=table["value"].map(verdict).where(table["measure"].str.endswith("AUC"), ""))
 
+    def error_over_time(self) -> pd.DataFrame:
+        """A row for each origin that has been scored, with its `relative_score`."""
+        table = pd.DataFrame({"origin": self.outlook.origins, "relative_score": self.relative_score("origin")})
+        return table.dropna().reset_index(drop=True)
+
+    def error_by_place(self) -> pd.DataFrame:
+        """The same for each place."""
+        places = self.outlook.dataset.places[["code", "name"]].rename(columns={"name": "place"})
+        return places.assign(relative_score=self.relative_score("place")).dropna().reset_index(drop=True)
+
     def _lines(self) -> list[str]:
         lines = [f"{self.forecasts:,} forecasts of {self.outlook.measure.name}"]
         if self.forecasts:

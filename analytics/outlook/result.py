@@ -182,9 +182,14 @@ class Outlook(Printed):
         return waves.started(self.following, self.reported_threshold)
 
     @cached_property
+    def likely(self) -> Booleans:
+        """Whether the chance of a wave is enough for a warning."""
+        return self.wave_probability >= waves.WARNING
+
+    @cached_property
     def warned(self) -> Booleans:
-        """Whether a wave is likely enough for a warning. None rests on an estimate of overdue reports."""
-        return (self.wave_probability >= waves.WARNING) & ~self.overdue
+        """Whether there is a warning. None rests on an estimate of overdue reports."""
+        return self.likely & ~self.overdue
 
     @cached_property
     def on_watchlist(self) -> Booleans:
@@ -197,20 +202,25 @@ class Outlook(Printed):
         people = self.threshold * self.measure.to_people(self.dataset.population)
         return (people < waves.SMALL_WAVE) & self.units.in_same_unit
 
-    def watchlist(self, origin: int = -1, among: Booleans | None = None) -> list[int]:
+    def watchlist(self, origin: int | Integers = -1, among: Booleans | None = None) -> list[int]:
         """The rows of the places with a warning: those most at risk first, except that small waves come last.
 
         Args:
-            origin: An index, such as `origin_at` gives for a date.
+            origin: An index, such as `origin_at` gives for a date, or one for each place.
             among: For each place, whether it may be listed. By default all may.
         """
-        listed = np.flatnonzero(self.on_watchlist[origin] & (True if among is None else among))
-        order = np.lexsort((-self.wave_probability[origin, listed], self.is_small[origin, listed]))
+        at = origin, np.arange(len(self.dataset.places))
+        listed = np.flatnonzero(self.on_watchlist[at] & (True if among is None else among))
+        order = np.lexsort((-self.wave_probability[at][listed], self.is_small[at][listed]))
         return [int(place) for place in listed[order]]
 
     def origin_at(self, date: Date) -> int:
         """The last origin on or before a date. The first has no outlook, so it also stands for earlier dates."""
-        return max(int(np.searchsorted(self.origins, as_day(date), side="right")) - 1, 0)
+        return int(self.origins_at(np.array([as_day(date)]))[0])
+
+    def origins_at(self, dates: Days) -> Integers:
+        """The same for an array of dates."""
+        return np.maximum(np.searchsorted(self.origins, dates, side="right") - 1, 0)
 
     def dates_from(self, origin: Any, steps: Any) -> Days:
         """The last day of the step that is so many after an origin: 1 to 4 for the horizons, or less for `curve`."""
@@ -330,6 +340,24 @@ class Outlook(Printed):
                 "wave_method": np.where(self.has_waves, method(self.waves_modelled), ""),
             }
         )
+
+    def analogue_table(self, *, origin: Origin = -1, among: Booleans | None = None) -> pd.DataFrame:
+        """A row for each step of each place's analogues: up to 0 they were matched, and from 1 they followed.
+
+        Args:
+            origin: As for `to_frame`.
+            among: As for `to_frame`.
+        """
+        codes, names = (self.dataset.places[column].tolist() for column in ("code", "name"))
+        steps = np.arange(1 - self.curve.shape[-1], HORIZONS + 1)
+        rows = []
+        for when, place in np.argwhere(self._chosen(origin, among)).tolist():
+            for rank, each in enumerate(self.analogues_of(when, place), start=1):
+                keys = codes[place], names[place], self.origins[when], rank, names[each.place], self.nouns[each.place]
+                points = zip(steps, self.step.after(each.date, steps), self._rounded(each.weeks), strict=True)
+                rows += [(*keys, *point) for point in points]
+        columns = ["code", "place", "origin", "rank", "analogue", "unit", "step", "date", "repaired_value"]
+        return pd.DataFrame(rows, columns=columns)
 
     def _lines(self) -> list[str]:
         places = self.dataset.places["name"]

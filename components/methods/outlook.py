@@ -1,6 +1,6 @@
 """The outlook, and its track record."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from waveatlas import analytics
@@ -71,6 +71,12 @@ OUTLOOK: Method["Outlook"] = Method(
             download="hubverse",
             chosen_by=_HUBVERSE,
         ),
+        Table(
+            "Earlier curves that look alike",
+            lambda outlook, query: outlook.analogue_table(origin=query.date, among=query.among),
+            download="analogues",
+            name="analogues",
+        ),
     ),
     summary=_summary,
     notices=_notices,
@@ -80,6 +86,13 @@ OUTLOOK: Method["Outlook"] = Method(
 def record_of(outlook: "Outlook", query: Query) -> "Record":
     """The track record on the query's date. `outlook` is the result of `BACKTEST`, wherever a record is shown."""
     return analytics.Record(outlook, last=outlook.origin_at(query.date))
+
+
+def _record_table(title: str, name: str, make: Callable[["Record"], "pd.DataFrame"]) -> Table["Outlook"]:
+    return Table(title, lambda outlook, query: make(record_of(outlook, query)), download=name, name=name)
+
+
+_RECORD_DOWNLOADS = ("track-record", "error-over-time", "error-by-place", "reliability")
 
 
 def _every_forecast(outlook: "Outlook", query: Query) -> "pd.DataFrame":
@@ -99,10 +112,15 @@ BACKTEST: Method["Outlook"] = Method(
     lambda query: outlook_job(query.dataset, query.options(OutlookOptions), saturdays=True),
     tables=(
         Table("The track record", lambda outlook, query: record_of(outlook, query).to_frame(), download="track-record"),
+        _record_table("Forecast error over time", "error-over-time", lambda record: record.error_over_time()),
+        _record_table("Forecast error by place", "error-by-place", lambda record: record.error_by_place()),
+        _record_table(
+            "Stated chances and what followed", "reliability", lambda record: record.reliability(*record.waves)
+        ),
         Table("Every forecast", _every_forecast, written_by=_FORECASTS),
         Table("Every chance of a wave", lambda outlook, _: outlook.summary(origin=_EVERY), written_by=_WAVES),
     ),
     summary=_record_summary,
     flags=(_HUBVERSE,),
-    tabs=(Tab("record", "Track record", Section.ABOUT, "outlook.record_page", ("track-record",), OutlookOptions),),
+    tabs=(Tab("record", "Track record", Section.ABOUT, "outlook.record_page", _RECORD_DOWNLOADS, OutlookOptions),),
 )
