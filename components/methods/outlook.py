@@ -80,6 +80,7 @@ OUTLOOK: Method["Outlook"] = Method(
     ),
     summary=_summary,
     notices=_notices,
+    ahead=True,
 )
 
 
