@@ -4,8 +4,9 @@ import gzip
 import json
 import re
 import unicodedata
-from collections import defaultdict
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from functools import cache, lru_cache
 
 import pandas as pd
 import pycountry
@@ -16,8 +17,20 @@ from . import EMBEDDED
 _OTHER_CODES = {"UK": "GBR", "EL": "GRC", "XKS": "XKX", "KOS": "XKX", "OWID_KOS": "XKX", "RKS": "XKX"}
 _FILLER = {"the", "of", "and"}
 _SHORT_FORMS = {"st": "saint", "rep": "republic", "dem": "democratic", "fed": "federated", "sts": "states"}
+# Countries' names in Spanish, French or Portuguese that are also towns, so they count only in a list of countries.
+_ALSO_TOWNS = {"franca": "FRA", "granada": "GRD", "guadalupe": "GLP", "salvador": "SLV", "oma": "OMN", "ira": "IRN"}
+_UK_NATIONS = {
+    "England": ("Inglaterra", "Angleterre"),
+    "Scotland": ("Escocia", "Écosse", "Schottland"),
+    "Wales": ("Gales", "Pays de Galles", "País de Gales"),
+    "Northern Ireland": ("Irlanda del Norte", "Irlande du Nord", "Irlanda do Norte", "Nordirland"),
+    "England and Wales": (),
+}
+_COVERING_SHARE = 0.75  # of a country's provinces. Publishers merge or omit a few small ones.
+_REMEMBERED_NAMES = 100_000  # enough for the largest dataset and its population table
 
 
+@lru_cache(_REMEMBERED_NAMES)
 def name_key(name: str) -> str:
     """A name without case, accents, footnote marks, punctuation or word order.
 
@@ -42,6 +55,30 @@ def country_code(text: str) -> str:
     ['MMR', 'NAM', 'COD', '']
     """
     return _codes().get(text.strip().rstrip("*").upper()) or _names().get(name_key(text), "")
+
+
+def country_in_list(text: str) -> str:
+    """The same, for a name that is known to stand among countries.
+
+    >>> country_code("Granada"), country_in_list("Granada")
+    ('', 'GRD')
+    """
+    return country_code(text) or _ALSO_TOWNS.get(name_key(text), "")
+
+
+def uk_nation(text: str) -> str:
+    """The part of the UK that publishers list as if it were a country, or "".
+
+    >>> uk_nation("United Kingdom, Northern Ireland"), uk_nation("SCOTLAND"), uk_nation("Ireland")
+    ('Northern Ireland', 'Scotland', '')
+    """
+    return _uk_nations().get(name_key(text), "")
+
+
+def home_country(names: Collection[str]) -> str:
+    """The country that most of `names` are subdivisions of, or ""."""
+    votes = Counter(country for name in names for country in subdivisions_named(name))
+    return next((country for country, count in votes.most_common(1) if count * 2 > len(names)), "")
 
 
 @cache
@@ -83,9 +120,18 @@ def territory_code(name: str, country: str) -> str:
 def is_covered(country: str, provinces: int) -> bool:
     """Whether this many provinces are enough to stand for the whole country."""
     iso2 = country_table()["iso2"].get(country)
-    return provinces >= 0.75 * sum(
-        part.country_code == iso2 and not part.parent_code for part in pycountry.subdivisions
-    )
+    in_all = sum(part.country_code == iso2 and not part.parent_code for part in pycountry.subdivisions)
+    return provinces >= _COVERING_SHARE * in_all
+
+
+@cache
+def _uk_nations() -> dict[str, str]:
+    return {
+        name_key(f"{prefix} {spelling}"): nation
+        for nation, others in _UK_NATIONS.items()
+        for spelling in (nation, *others)
+        for prefix in ("", "UK", "United Kingdom")
+    }
 
 
 @cache

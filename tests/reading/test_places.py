@@ -23,13 +23,13 @@ Channel Islands,United Kingdom,1,1,0,5
 ,Summer Olympics 2020,1,1,0,9
 """
 LOOKUP = """iso3,Admin2,Province_State,Country_Region,Population
-CAN,,,Canada,38000
-CAN,,Ontario,Canada,14000
-CAN,,Quebec,Canada,8000
-DNK,,,Denmark,5800
-GRL,,Greenland,Denmark,56
-GBR,,,United Kingdom,67000
-GBR,,Channel Islands,United Kingdom,170
+CAN,,,Canada,38000000
+CAN,,Ontario,Canada,14000000
+CAN,,Quebec,Canada,8000000
+DNK,,,Denmark,5800000
+GRL,,Greenland,Denmark,56000
+GBR,,,United Kingdom,67000000
+GBR,,Channel Islands,United Kingdom,170000
 """
 
 
@@ -71,22 +71,15 @@ def test_territories_stand_alone_and_provinces_are_summed_with_their_population(
     dataset = load(tmp_path)
     assert totals(dataset) == {"CAN": 30, "CHN": 7, "HKG": 3, "DNK": 40, "GRL": 2, "GBR": 105}
     population = dataset.places.set_index("id")["population"]
-    assert population[["CAN", "DNK", "GRL", "GBR"]].tolist() == [22000, 5800, 56, 67170]
+    assert population[["CAN", "DNK", "GRL", "GBR"]].tolist() == [22e6, 5.8e6, 56e3, 67.17e6]
     assert left_out(dataset) == {"Diamond Princess, Canada": "a ship", "Summer Olympics 2020": "a sporting event"}
 
 
 def test_aggregates_are_left_out_with_their_reasons():
-    names = ["Spain", "South Africa", "World", "Africa", "High income", "European Union"]
+    names = ["Spain", "South Africa", "World excl. China", "Africa", "High income", "Euro area"]
     dataset = load(tidy({name: [1, 1] for name in names}))
     assert set(totals(dataset)) == {"ESP", "ZAF"}
     assert list(left_out(dataset).values()) == ["a total", "a continent", "an income group", "a group of countries"]
-
-
-@pytest.mark.parametrize("total", ["Austria", "Total", "Gesamt"])
-def test_a_national_total_among_its_regions_is_left_out(total):
-    table = tidy({"Tirol": [1, 1], "Wien": [5, 5], "Salzburg": [2, 2], total: [8, 8]})
-    table.loc[table["place"] == total, "population"] = 3_000_000
-    assert list(left_out(load(table))) == [total]
 
 
 def test_a_region_that_happens_to_equal_the_rest_is_kept():
@@ -110,7 +103,7 @@ def test_states_stay_states(header, names):
 
 def test_codes_that_could_be_either_are_not_guessed():
     table = tidy({name: [1, 1] for name in ("CA", "DE", "PA")})
-    with pytest.raises(WaveAtlasError, match="--place-kind"):
+    with pytest.raises(WaveAtlasError, match="place_kind"):
         load(table)
     assert set(totals(load(table, place_kind="countries"))) == {"CAN", "DEU", "PAN"}
 

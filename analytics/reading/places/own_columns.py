@@ -18,10 +18,11 @@ from ..files.tables import Cells, Table
 from ..options import ReadOptions
 from ..values.grid import LABELS, Grid, read_labels, read_numbers, without_padding
 from ..values.numbers import share_of_numbers
-from .matching import Match
+from .match import Match
 from .populations import indexed_by_labels
 
-_SAMPLE = 5000
+_SAMPLE = 5000  # rows that rule out most columns before all are read
+_MOSTLY = 0.5  # of a column's cells, for it to be one of numbers
 # Numbers that label or locate a place, or repeat what is already read, and so do not describe it.
 _NOT_FACTS = "|".join(
     [
@@ -47,7 +48,7 @@ def read_own_columns(table: Table, layout: Layout, options: ReadOptions) -> OwnC
         for header in layout.unused
         if not re.fullmatch(_NOT_FACTS, words(header))
         and not is_plain_measure(header)
-        and not share_of_numbers(table.columns[header][:_SAMPLE]) <= 0.5
+        and not share_of_numbers(table.columns[header][:_SAMPLE]) <= _MOSTLY
     ]
     if not headers or layout.shape == "places across":
         return None
@@ -77,7 +78,8 @@ def read_facts_table(table: Table, grids: Sequence[Grid], options: ReadOptions) 
     """A table with no dates and no populations. If no header marks its places, the names in `grids` do."""
     names = {name for grid in grids for name in grid.labels[LABELS].to_numpy().ravel().tolist()} - {""}
     shared = {header: len(names.intersection(table.text(header)[:_SAMPLE].to_pylist())) for header in table.columns}
-    for place_column in ("", *(header for header in sorted(shared, key=shared.__getitem__)[-1:] if shared[header])):
+    likeliest = [header for header in sorted(shared, key=shared.__getitem__)[-1:] if shared[header]]
+    for place_column in ("", *likeliest):
         with suppress(WaveAtlasError):
             layout = find_layout(table, ReadOptions(place_column=place_column), beside_counts=True)
             return read_own_columns(table, layout, options)
@@ -100,8 +102,8 @@ def own_facts(own: OwnColumns, grids: Sequence[tuple[Grid, list[Match]]]) -> tup
     index = indexed_by_labels(own.name, own.labels, np.arange(1.0, len(own.labels) + 1))
     rows: dict[str, int] = {}
     for grid, matches in grids:
-        for labels, match in zip(map(tuple, grid.labels[LABELS].to_numpy()), matches, strict=True):
-            number = index.by_country.get(match.code or match.id, np.nan) if match.part else index.lookup(labels, match)
+        for own_number, match in zip(index.sizes_for(grid.labels, matches), matches, strict=True):
+            number = index.by_country.get(match.code or match.id, np.nan) if match.part else own_number
             if number > 0 and not match.left_out:
                 rows.setdefault(match.id, int(number) - 1)
     facts = pd.DataFrame(

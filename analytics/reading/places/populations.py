@@ -1,22 +1,29 @@
 """Populations and other facts about places, from tables that hold no counts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ...arrays import Floats
-from ...dataset.countries import country_code, country_table, name_key
+from ...dataset.countries import country_code, uk_nation
 from ...errors import WaveAtlasError, quoted
 from ..columns.layout import Layout
 from ..files.tables import Table
 from ..options import ReadOptions
 from ..values.grid import LABELS, read_labels, read_numbers, without_padding
-from .matching import Match
+from .identity import contradicts, filled_in, pair_by_code, pair_by_name
+from .match import Match
 
 WORLD_BANK_POPULATION = "Population, total"
-# The UN's figure for Serbia, which Johns Hopkins' lookup table repeats, counts Kosovo as well.
-SERBIA_WITH_KOSOVO = 8_737_370
+
+
+class Entry(NamedTuple):
+    name: str  # such as "Cook, Illinois"
+    code: str
+    size: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,21 +33,48 @@ class PopulationTable:
     name: str
     by_country: dict[str, float] = field(default_factory=dict)
     by_labels: dict[tuple[str, ...], float] = field(default_factory=dict)
-    by_text: dict[str, float] = field(default_factory=dict)
-    names: dict[str, float] = field(default_factory=dict)  # as the table spells them
+    entries: list[Entry] = field(default_factory=list)
 
-    def lookup(self, row: tuple[str, ...], match: Match) -> float:
-        """`row` holds the `LABELS` of one row of counts."""
-        if (key := _key(row)) in self.by_labels or match.part:
-            return self.by_labels.get(key, np.nan)
-        if match.code:
-            return self.by_country.get(match.code, np.nan)
-        texts = (name_key(text) or text for text in (match.name, row[-1]) if text)
-        return next((self.by_text[text] for text in texts if text in self.by_text), np.nan)
+    @property
+    def names(self) -> dict[str, float]:
+        """The populations, by the table's own spelling of each place."""
+        return {entry.name or entry.code: entry.size for entry in self.entries}
+
+    def sizes_for(self, labels: pd.DataFrame, matches: Sequence[Match]) -> Floats:
+        """A population, or NaN, for each row of `labels`."""
+        rows = [tuple(row) for row in labels[LABELS].to_numpy()]
+        codes = {match.id: row[-1] for row, match in zip(rows, matches, strict=True) if _goes_by_name(match)}
+        by_name = self._by_name_or_code(list(codes), list(codes.values())) if self.entries else {}
+        sizes = np.full(len(rows), np.nan)
+        for at, (row, match) in enumerate(zip(rows, matches, strict=True)):
+            if _key(row) in self.by_labels:
+                sizes[at] = self.by_labels[_key(row)]
+            elif match.code and not match.part:
+                sizes[at] = self.by_country.get(match.code, np.nan)
+            elif _goes_by_name(match):
+                sizes[at] = by_name.get(match.id, np.nan)
+        return sizes
+
+    def _by_name_or_code(self, names: list[str], codes: list[str]) -> dict[str, float]:
+        entries = list(dict.fromkeys(self.entries))
+        own_names, own_codes = [entry.name for entry in entries], [entry.code for entry in entries]
+        pairing = pair_by_name(names, own_names)
+        # Either table may give its codes as if they were names.
+        for ours, theirs in ((codes, own_codes), (codes, own_names), (names, own_codes), (names, own_names)):
+            by_code = pair_by_code(ours, theirs)
+            if not contradicts(pairing, by_code):
+                pairing = filled_in(pairing, by_code)
+        return {name: entries[at].size for name, at in zip(names, pairing, strict=True) if at is not None}
+
+
+def _goes_by_name(match: Match) -> bool:
+    return not (match.code or match.part or match.left_out)
 
 
 def _key(row: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(text.casefold() for text in (row[:-1] if any(row[:-1]) else row))
+    """A row's names or, if it has none, its code."""
+    names = row[:-1]
+    return tuple(text.casefold() for text in (names if any(names) else row))
 
 
 def read_populations(table: Table, layout: Layout, options: ReadOptions) -> PopulationTable:
@@ -64,10 +98,11 @@ def indexed_by_labels(name: str, labels: pd.DataFrame, sizes: Floats) -> Populat
         country, place, region, district, code = row
         found.by_labels[_key(row)] = population
         if not district and not region:
-            found.by_country[country_code(place or country) or country_code(code)] = population
-        finest = ", ".join(filter(None, (district, region))) or place or country
-        found.names[finest or code] = population
-        found.by_text.update({name_key(text) or text: population for text in (code, finest) if text})
+            named = place or country
+            if not uk_nation(named):  # England's figure is not the UK's, whatever its code.
+                found.by_country[country_code(named) or country_code(code)] = population
+        spelling = ", ".join(filter(None, (district or place, region))) or country
+        found.entries.append(Entry(spelling, code, population))
     return found
 
 
@@ -91,8 +126,3 @@ def populations_in(facts: pd.DataFrame, year: int) -> PopulationTable:
     rows = facts[facts["indicator"] == WORLD_BANK_POPULATION]
     nearest = rows.assign(gap=(rows["year"] - year).abs()).sort_values("gap").drop_duplicates("id")
     return PopulationTable("the World Bank indicator", dict(zip(nearest["id"], nearest["value"], strict=True)))
-
-
-def built_in() -> PopulationTable:
-    known = country_table()["population"].dropna()
-    return PopulationTable("the built-in table (UN, 2020)", dict(zip(known.index, known, strict=True)))

@@ -1,0 +1,85 @@
+"""Match the rows of a table of regions, and find the one that is their total."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...arrays import Floats
+from ...dataset.countries import country_code, country_table, home_country, subdivisions_named, uk_nation
+from .aggregates import NOT_PLACES, NOT_REGIONS, names_a_total, reason_to_leave_out
+from .match import Match, is_near, left_out, tidy_name
+
+# Among fewer rows, one can equal the sum of the rest by chance. A country's name is evidence too, so it needs fewer.
+_ROWS_FOR_A_NAMED_TOTAL = 3
+_ROWS_FOR_AN_UNNAMED_TOTAL = 4
+_POPULATION_TOLERANCE = 0.005  # for rounding, and figures from different months
+_DATE_BY_DATE_TOLERANCE = 0.002  # A total that only its numbers give away must all but equal the sum on every date.
+
+
+def match_regions(names: Sequence[str], populations: Floats, counts: Floats, country: str = "") -> list[Match]:
+    """A match for each row. `country` is the code of the one country that the table names, if it does."""
+    reasons = [_reason(name) for name in names]
+    kept = np.array([not why for why in reasons])
+    home = country or home_country(names)
+    everyone = counts.sum(axis=0, where=kept[:, None])
+    all_counted, all_people = everyone.sum(), np.nansum(populations[kept])
+    has_counts, rows_kept = bool(all_counted > 0), int(kept.sum())
+    lone_nation = _lone_uk_nation(names)
+
+    spellings: dict[str, str] = {}
+    matches = []
+    for label, why, own, population in zip(names, reasons, counts, populations, strict=True):
+        name = spellings.setdefault(tidy_name(label).casefold(), tidy_name(label))
+        if why:
+            matches.append(_named_total(name, home, is_near(own.sum(), all_counted)) or left_out(name, why))
+            continue
+        adds_up = rows_kept >= _ROWS_FOR_A_NAMED_TOTAL and is_near(own.sum(), all_counted - own.sum())
+        might_add_up = adds_up or not has_counts
+        code = _as_country(name, home) if adds_up or home else ""
+        if code and (adds_up or code == home):
+            matches.append(_country_as_total(code, adds_up))
+            continue
+        if not might_add_up or rows_kept < _ROWS_FOR_AN_UNNAMED_TOTAL:
+            is_total = False
+        elif name == lone_nation:
+            is_total = True
+        elif population > 0:
+            is_total = is_near(population, all_people - population, _POPULATION_TOLERANCE)
+        else:
+            is_total = _is_the_sum_on_every_date(own, everyone - own)
+        matches.append(Match(name, name, total=is_total, adds_up=is_total and adds_up))
+    return matches
+
+
+def _reason(name: str) -> str:
+    finest = name.split(",")[0]
+    return reason_to_leave_out(name, NOT_PLACES) or reason_to_leave_out(finest, NOT_REGIONS)
+
+
+def _as_country(name: str, home: str) -> str:
+    """The country of this name, unless it is one of the home country's regions, as Georgia is in the US."""
+    return "" if home in subdivisions_named(name) or uk_nation(name) else country_code(name)
+
+
+def _named_total(name: str, home: str, adds_up: bool) -> Match | None:
+    """For rows such as "National" and "US total"."""
+    if names_a_total(name):
+        return Match(name, name, total=True, adds_up=adds_up)
+    if home and _as_country(name.rpartition(" ")[0], home) == home:
+        return _country_as_total(home, adds_up)
+    return None
+
+
+def _country_as_total(code: str, adds_up: bool) -> Match:
+    return Match(code, country_table()["name"][code], code, total=True, adds_up=adds_up)
+
+
+def _lone_uk_nation(names: Sequence[str]) -> str:
+    """Such as England, among its regions and no other nation."""
+    nations = [name for name in names if uk_nation(name)]
+    return tidy_name(nations[0]) if len(nations) == 1 else ""
+
+
+def _is_the_sum_on_every_date(own: Floats, others: Floats) -> bool:
+    varies = np.ptp(own) > 0
+    return bool(varies and np.abs(own - others).sum() <= _DATE_BY_DATE_TOLERANCE * own.sum())
