@@ -85,9 +85,8 @@ def grids(curves: Curves, starts: Starts, options: SeasonOptions) -> Iterator[tu
         yield np.flatnonzero(starts.month == month), grid
 
 
-def cohorts_at(curves: Curves, period: int, options: SeasonOptions) -> list[Cohort]:
+def cohorts_at(curves: Curves, starts: Starts, period: int, options: SeasonOptions) -> list[Cohort]:
     """Every place's season at a period."""
-    starts = starts_of(curves.first(curves.reviews[period]), options)
     return [
         cut(curves, rows, starts, grid, int(grid.years[period]), options)
         for rows, grid in grids(curves, starts, options)
@@ -104,21 +103,25 @@ def cut(curves: Curves, rows: Integers, starts: Starts, grid: SeasonGrid, year: 
     return Cohort(rows, starts.seasonal[rows], grid, years, periods, values, use)
 
 
-def is_complete(seasons: Floats, grid: SeasonGrid, options: SeasonOptions) -> Booleans:
+def is_complete(seasons: Floats, grid: SeasonGrid) -> Booleans:
     """From (..., length) to (...)."""
     cover = np.isfinite(seasons[..., grid.core]).mean(axis=-1)
-    complete: Booleans = cover >= (1 if options.published else _LEAST_COVER)
+    complete: Booleans = cover >= (1 if grid.published else _LEAST_COVER)
     return complete
 
 
 def _judge(earlier: Floats, skipped: Booleans, grid: SeasonGrid, options: SeasonOptions) -> Integers:
-    use = np.where(is_complete(earlier, grid, options), Use.USED, Use.INCOMPLETE)
+    use = np.where(is_complete(earlier, grid), Use.USED, Use.INCOMPLETE)
     use[(use == Use.USED) & skipped] = Use.LEFT_OUT_BY_REQUEST
     if not options.published:
         use = np.where(use == Use.USED, abnormal(np.where((use == Use.USED)[..., None], earlier, np.nan), grid), use)
-    newer_used = np.cumsum((use == Use.USED)[:, ::-1], axis=1)[:, ::-1] - (use == Use.USED)
-    use[newer_used >= MOST_SEASONS] = Use.TOO_OLD
-    return use
+    return without_oldest(use)
+
+
+def without_oldest(use: Integers) -> Integers:
+    used = use == Use.USED
+    newer_used = np.cumsum(used[:, ::-1], axis=1)[:, ::-1] - used
+    return np.where(newer_used >= MOST_SEASONS, Use.TOO_OLD, use)
 
 
 def abnormal(seasons: Floats, grid: SeasonGrid) -> Integers:

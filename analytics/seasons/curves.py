@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Days, Floats, Integers
+from ..dataset.calendar import Period
 
-WEEKS_IN_A_MONTH = 365.25 / 12 / 7
 _EPOCH_YEAR = 1970
+_LONGEST_YEAR = 371  # days: 53 weeks
 _REVIEW_MONTH = 7  # Between northern seasons, which is where most surveillance data comes from.
 
 
@@ -19,13 +20,13 @@ class Curves:
 
     values: Floats  # (places, periods); NaN where there is no usable report
     dates: Days  # each period's last day
-    monthly: bool = False
+    period: Period = Period.WEEK
     ceiling: float = np.inf  # the most that a share can be
     counts: bool = False
 
     @property
     def weeks_per_period(self) -> float:
-        return WEEKS_IN_A_MONTH if self.monthly else 1.0
+        return self.period.mean_days / Period.WEEK.mean_days
 
     def periods(self, weeks: float) -> int:
         """How many periods last about as long as `weeks`, and at least one."""
@@ -58,6 +59,12 @@ class Curves:
         years = (self.months - (_REVIEW_MONTH - 1)) // 12
         return np.searchsorted(years, years)
 
+    @property
+    def review_years(self) -> list[tuple[int, int]]:
+        """The first period after each review, and the first after the next."""
+        firsts = [int(review) for review in np.unique(self.reviews) if review > 0]
+        return list(zip(firsts, [*firsts[1:], len(self.dates)], strict=False))
+
     def at(self, rows: Integers, periods: Integers) -> Floats:
         """(rows, *periods.shape): the values, and NaN for a period of −1 or one that has not come yet."""
         exists = (periods >= 0) & (periods < len(self.dates))
@@ -76,10 +83,23 @@ class SeasonGrid:
     positions: Integers  # (periods,) from 0; −1 for a period that is in no season
     length: int
     core: slice  # the eight months around the usual peak, which a season must cover to count
+    published: bool = False
 
     def label(self, year: int) -> str:
         """A season that starts after March is named for both its years."""
         return f"{year}/{(year + 1) % 100:02}" if self.start_month > 3 else str(year)
+
+    def dates_of(self, year: int, curves: Curves) -> Days:
+        """(length,): the last day of each period of a season, whether or not the data reaches it."""
+        a_year = curves.period.nearest_to(_LONGEST_YEAR)
+        dates = curves.period.after(curves.dates[0], np.arange(-a_year, len(curves.dates) + 2 * a_year))
+        longer = self.on(replace(curves, dates=dates))
+        periods = longer.periods_of(np.array([year]))[0]
+        return dates[np.where(periods >= 0, periods, periods.max() + 1)]  # Most years have no 53rd week.
+
+    def on(self, curves: Curves) -> "SeasonGrid":
+        """The same seasons over other dates."""
+        return weeks_40_to_20(curves) if self.published else whole_years(curves, self.start_month)
 
     def periods_of(self, years: Integers) -> Integers:
         """(seasons, length): the period at each position of consecutive seasons, and −1 where there is none."""
@@ -92,7 +112,7 @@ class SeasonGrid:
 def whole_years(curves: Curves, start_month: int) -> SeasonGrid:
     """Seasons of twelve months. For an August start, the core is weeks 40 to 20."""
     years, months_in = np.divmod(curves.months - (start_month - 1), 12)
-    if curves.monthly:
+    if curves.period is Period.MONTH:
         return SeasonGrid(start_month, years, months_in, length=12, core=slice(2, 10))
     first_days = (12 * (years - _EPOCH_YEAR) + start_month - 1).astype("datetime64[M]").astype("datetime64[D]")
     weeks_in = (curves.middles - first_days).astype(int) // 7
@@ -104,4 +124,4 @@ def weeks_40_to_20(curves: Curves) -> SeasonGrid:
     weeks = curves.weeks
     years = curves.months // 12 - (weeks <= 20)
     positions = np.select([weeks <= 20, (weeks >= 40) & (weeks <= 52)], [weeks + 12, weeks - 40], default=-1)
-    return SeasonGrid(10, years, positions, length=33, core=slice(0, 33))
+    return SeasonGrid(10, years, positions, length=33, core=slice(0, 33), published=True)

@@ -5,38 +5,27 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
-from ..errors import WaveAtlasError, quoted
+from ..errors import WaveAtlasError, quoted, setting
 from ..options import Options, option
 
-MONTHS = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
+_MONTHS_IN_ENGLISH = "january february march april may june july august september october november december"
+MONTHS = _MONTHS_IN_ENGLISH.split()
 
 
 @dataclass(frozen=True)
 class SeasonOptions(Options):
+    metric: str = option("", "Metric", "Which of the data’s metrics. By default the first.")
     thresholds: str = option(
         "calibrated",
         "Thresholds",
         "How the thresholds are set. The published method takes weeks 40 to 20 and keeps every complete season.",
-        choices={"calibrated": "From each season's peak", "mem": "Moving Epidemic Method, as published"},
+        choices={"calibrated": "From each season’s peak", "mem": "Moving Epidemic Method, as published"},
     )
     season_start: str = option(
         "auto",
         "Seasons start in",
-        "The month in which every place's season starts. Naming one also skips the test for a yearly pattern.",
-        choices={"auto": "Each place's quietest month"} | {month: month.title() for month in MONTHS},
+        "The month in which every place’s season starts. Naming one also skips the test for a yearly pattern.",
+        choices={"auto": "Each place’s quietest month"} | {month: month.title() for month in MONTHS},
     )
     skip_seasons: tuple[str, ...] = option(
         (), "Seasons to leave out", "Seasons not to learn from, by the year in which they start: 2020 or 2020/21."
@@ -62,4 +51,4 @@ class SeasonOptions(Options):
                 raise WaveAtlasError(f"Name a season to leave out as 2020 or 2020/21, not {quoted(season)}.")
         object.__setattr__(self, "skip_seasons", tuple(map(str, self.skip_seasons)))
         if self.published and self.season_start != "auto":
-            raise WaveAtlasError("The published method's seasons start in week 40. Drop season_start, or the preset.")
+            raise WaveAtlasError(f"The published method’s seasons start in week 40. Leave out {setting('season_start')}.")

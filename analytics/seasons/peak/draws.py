@@ -11,9 +11,8 @@ from ..curves import Curves
 from ..rows import stacked
 from .features import describe, futures, offsets, top_so_far
 from .model import Model
+from .quantiles import QUANTILES
 
-QUANTILES = np.array([0.025, 0.1, 0.25, 0.5, 0.75, 0.9, 0.975])
-MEDIAN = 3  # its place in QUANTILES
 _OWN_DRAWS = 50  # beside the forests' 280
 _OWN_SHIFT_WEEKS = np.array([0, -1, 1, -2, 2])  # An earlier season might as well have come this much sooner or later.
 _OWN_CARRY = 0.5  # How much of today's lead over an earlier season, in logs, lasts until the peak.

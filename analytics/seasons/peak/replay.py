@@ -6,14 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Booleans, Floats, Integers, ratio
+from ...progress import Progress, unwatched
 from ..cohorts import Cohort, cut, grids, is_complete, starts_of
 from ..curves import Curves, SeasonGrid
 from ..options import SeasonOptions
 from ..rows import stacked, taken
 from ..starts import Starts
-from .draws import QUANTILES, Answers, from_model, from_own_history
+from .draws import Answers, from_model, from_own_history
 from .features import offsets, top_so_far
 from .model import Model, learn
+from .quantiles import QUANTILES
 
 FEWEST_SEASONS = 2  # Each earlier season is described against the others, so one is not enough.
 TRIAL_YEARS = 4  # The model is used unless it did worse than the places' own history over this many years.
@@ -64,19 +66,17 @@ def replay(
     options: SeasonOptions,
     *,
     edition: Edition | None = None,
-    years: int | None = None,
-    progress: Callable[[float], None] = lambda _: None,
+    progress: Progress = unwatched,
 ) -> list[Batch]:
-    """Forecasts from every period. With `years`, only that many last years are replayed."""
+    """Forecasts from every period."""
     as_it_stood = edition or curves.first
-    reviews = [int(review) for review in np.unique(curves.reviews) if review > 0]
-    spans = list(zip(reviews, [*reviews[1:], len(curves.dates)], strict=False))[-(years or 0) :]
+    spans = curves.review_years
     by_year: list[list[Batch]] = []
     for review, end in spans:
         known = as_it_stood(review)
         starts = starts_of(known, options)
         model = learn(list(_finished(known, starts, options)), known)
-        trusted = _has_skill([batch for year in by_year[-TRIAL_YEARS:] for batch in year], known, options)
+        trusted = _has_skill([batch for year in by_year[-TRIAL_YEARS:] for batch in year], known)
         # Without editions, a whole year can be done at once, as no feature looks ahead.
         steps = [(origin, origin + 1) for origin in range(review, end)] if edition else [(review, end)]
         batches = []
@@ -87,18 +87,18 @@ def replay(
                     cohort = _with_history(cut(seen, rows, starts, grid, int(year), options))
                     batches += _forecast(cohort, seen, first, model, trusted=trusted)
         by_year.append(batches)
-        progress(len(by_year) / len(spans))
+        progress(len(by_year), len(spans))
     return [batch for year in by_year for batch in year]
 
 
-def score(batch: Batch, answers: Answers, curves: Curves, options: SeasonOptions) -> Scores:
+def score(batch: Batch, answers: Answers, curves: Curves) -> Scores:
     """Score a batch's `answers` against `curves`, where those reach the end of the season's core."""
     grid = batch.grid
     periods = grid.periods_of(np.array([batch.year]))[0]
     season = curves.at(np.arange(len(curves.values)), periods)
     top, when = (so_far[batch.row, -1] for so_far in top_so_far(season))
     position = grid.positions[batch.origin]
-    scored = is_complete(season, grid, options)[batch.row] & (0 <= periods[grid.core.stop - 1] < len(curves.dates))
+    scored = is_complete(season, grid)[batch.row] & (0 <= periods[grid.core.stop - 1] < len(curves.dates))
     scored &= position >= grid.core.start + curves.periods(_SCORED_AFTER_WEEKS)
     scored &= position < grid.core.stop - curves.periods(_SCORED_UNTIL_WEEKS_LEFT)
 
@@ -149,9 +149,9 @@ def _forecast(cohort: Cohort, seen: Curves, first: int, model: Model | None, *, 
     ]
 
 
-def _has_skill(batches: list[Batch], known: Curves, options: SeasonOptions) -> bool:
+def _has_skill(batches: list[Batch], known: Curves) -> bool:
     """Whether the model, used or not, has done at least as well as own history. Untried, it is trusted."""
-    tried = [score(batch, batch.model, known, options) for batch in batches if batch.model]
+    tried = [score(batch, batch.model, known) for batch in batches if batch.model]
     relative = stacked(tried).relative if tried else np.array([])
     relative = relative[np.isfinite(relative)]
     return not len(relative) or bool(relative.mean() <= 1)

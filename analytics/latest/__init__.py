@@ -1,0 +1,1 @@
+"""The newest week or month of every place, against the one before."""

@@ -1,0 +1,27 @@
+"""Growth and trend from reports that may be incomplete, withheld or unusual."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..seasons.reports import Mark
+from ..trend import HISTORY, UNCLEAR, UNKNOWN, Observed, observe
+
+_UNKNOWN_VALUE = (Mark.NOT_REPORTED, Mark.SUPPRESSED, Mark.INCOMPLETE)
+_DOUBTFUL = (Mark.UNUSUAL, Mark.CORRECTION)
+
+
+def change(values: Floats, events: Floats, marks: Integers) -> Observed:
+    """At the last period of (places, periods) arrays.
+
+    A value that is not all there has no growth. If more of it is still to come, the trend is that of the last
+    complete period. Beside a backlog or a correction the growth is as reported, but the trend is unclear.
+    """
+    known = np.where(np.isin(marks, _UNKNOWN_VALUE), np.nan, values)
+    seen = observe(known[:, -HISTORY:], events[:, -HISTORY:])
+    trend = np.where(np.isin(marks[:, -2:], _DOUBTFUL).any(axis=1) & (seen.trend != UNKNOWN), UNCLEAR, seen.trend)
+    unfinished = marks[:, -1] == Mark.INCOMPLETE
+    if unfinished.any() and values.shape[1] > 1:
+        trend[unfinished] = change(values[unfinished, :-1], events[unfinished, :-1], marks[unfinished, :-1]).trend
+    return replace(seen, trend=trend)
