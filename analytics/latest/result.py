@@ -15,6 +15,7 @@ from ..dataset.measure import Kind, Measure
 from ..phrases import counted
 from ..printing import Printed
 from ..seasons.columns import labels, place_columns, units
+from ..seasons.peak.result import Peaks, probably
 from ..seasons.reports import Mark, Reports, reports_of
 from ..seasons.result import Seasons
 from ..seasons.thresholds import Intensity
@@ -135,6 +136,21 @@ class Latest(Printed):
     def back_to_baseline(self) -> Booleans:
         back: Booleans = (self.intensity == Intensity.BASELINE) & (self.previous_intensity > Intensity.BASELINE)
         return back
+
+    def newly_peaked(self, peaks: Peaks) -> Booleans:
+        """Whether an epidemic's peak has probably passed, when a period ago that could not be said."""
+        before = self.period.after(self.date, -1)[()]
+        newly = probably(peaks.chance_passed(self.date)) & ~probably(peaks.chance_passed(before))
+        peaked: Booleans = newly & ~np.isnat(self.seasons.onset)
+        return peaked
+
+    @cached_property
+    def level(self) -> Floats:
+        """The value as places are compared on it: for a count, per million people if any population is known."""
+        factor = self.reports.measure.to_level(self.dataset.population)
+        factor[list(self.dataset.series[self.seasons.options.metric].other_measures)] = np.nan
+        level: Floats = self.value * factor if np.isfinite(factor).any() else self.value
+        return level
 
     @cached_property
     def last_reported(self) -> Days:

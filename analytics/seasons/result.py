@@ -159,6 +159,19 @@ class Seasons(Printed):
     def _complete_seasons(self) -> Integers:
         return self._by_place([(cohort.use != Use.INCOMPLETE).sum(axis=1) for cohort in self.cohorts])
 
+    @cached_property
+    def highest_first(self) -> list[int]:
+        """The places that have a level: totals, and then by intensity and by how near they are to a usual peak."""
+        nearness = np.nan_to_num(ratio(self.value, self.usual_peak))
+        order = np.lexsort((-nearness, -self.intensity, ~self.dataset.is_total))
+        rows: list[int] = order[self.status[order] == Status.OK].tolist()
+        return rows
+
+    @property
+    def featured(self) -> int:
+        """The place to show when none is chosen."""
+        return next(iter(self.highest_first), 0)
+
     def of(self, row: int) -> PlaceSeason:
         """A place's seasons, without those that are too old or hold no report."""
         cohort, place = self.cohort_of(row)

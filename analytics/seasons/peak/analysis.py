@@ -60,6 +60,8 @@ def _given(batch: Batch) -> Forecasts:
         height=given.height,
         wait=given.wait.astype(np.int8),
         passed=given.passed,
+        top=given.top,
+        since_top=given.since_top.astype(np.int8),
         modelled=np.full(len(batch.row), given is batch.model),
     )
 

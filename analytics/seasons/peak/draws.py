@@ -26,6 +26,8 @@ class Answers:
     height: Floats  # (rows, QUANTILES) in the data's unit
     wait: Floats  # (rows, QUANTILES) periods from the origin to the highest one; negative if that is past
     passed: Floats  # (rows,)
+    top: Floats  # (rows,) the highest value so far
+    since_top: Integers  # (rows,) periods
 
 
 def from_own_history(cohort: Cohort, place: Integers, position: Integers) -> Answers:
@@ -75,4 +77,6 @@ def _summarise(cohort: Cohort, place: Integers, position: Integers, later_top: F
         height=gaps.quantiles(np.where(counts, heights, np.nan), QUANTILES),
         wait=gaps.quantiles(np.where(counts, waits, np.nan), QUANTILES).round(),
         passed=gaps.mean(np.where(counts, passed, np.nan)),
+        top=top[:, 0],
+        since_top=position - when[:, 0],
     )

@@ -35,12 +35,15 @@ class Forecasts:
     height: Floats  # (rows, QUANTILES) in the data's unit
     wait: Integers  # (rows, QUANTILES) periods from the origin to the highest one; 0 or less if that is not to come
     passed: Floats
+    top: Floats  # the highest value so far
+    since_top: Integers  # periods
     modelled: Booleans  # If not, it is from the place's own history.
 
     @staticmethod
     def none() -> "Forecasts":
         no_rows, by_quantile = np.zeros(0, dtype=int), np.zeros((0, len(QUANTILES)))
-        return Forecasts(no_rows, no_rows, by_quantile, by_quantile.astype(int), np.zeros(0), np.zeros(0, dtype=bool))
+        no_values, waits = no_rows.astype(float), by_quantile.astype(int)
+        return Forecasts(no_rows, no_rows, by_quantile, waits, no_values, no_values, no_rows, no_rows.astype(bool))
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,15 +81,22 @@ class Peak:
     wait: Integers
     dates: Days  # the last day of the highest period
     passed: float
+    top: float  # the highest value so far
+    top_date: np.datetime64
     modelled: bool
 
     @property
     def probably_passed(self) -> bool:
-        return round(self.passed, 2) >= PROBABLY
+        return bool(probably(self.passed))
 
     @property
     def probably_to_come(self) -> bool:
-        return round(1 - self.passed, 2) >= PROBABLY
+        return bool(probably(1 - self.passed))
+
+
+def probably(chance: Floats | float) -> Booleans:
+    """As the chance is written, in whole per cent."""
+    return np.asarray(np.round(chance, 2) >= PROBABLY)
 
 
 def on_whole_weeks(dataset: Dataset) -> Dataset:
@@ -143,8 +153,16 @@ class Peaks(Printed):
         current = self.current(date)
         for at in np.flatnonzero(current.row == row):
             origin, wait = self.reports.dates[current.origin[at]], current.wait[at].astype(int)
-            dates = self.reports.period.after(origin, wait)
-            return Peak(origin, current.height[at], wait, dates, float(current.passed[at]), bool(current.modelled[at]))
+            return Peak(
+                origin=origin,
+                height=current.height[at],
+                wait=wait,
+                dates=self.reports.period.after(origin, wait),
+                passed=float(current.passed[at]),
+                top=float(current.top[at]),
+                top_date=self.reports.dates[current.origin[at] - int(current.since_top[at])],
+                modelled=bool(current.modelled[at]),
+            )
         return None
 
     def to_frame(self, date: Date | None = None) -> pd.DataFrame:

@@ -1,0 +1,1 @@
+"""Sentences about the newest week or month."""

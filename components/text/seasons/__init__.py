@@ -1,0 +1,1 @@
+"""Sentences about seasons and their peaks."""

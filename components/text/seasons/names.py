@@ -1,0 +1,39 @@
+"""Places as they stand in the sentences about seasons and the newest period."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from waveatlas.analytics.arrays import Booleans, Integers
+from waveatlas.analytics.dataset.dataset import Dataset
+from waveatlas.analytics.phrases import counted, joined, with_article
+
+
+def the(dataset: Dataset, row: int) -> str:
+    return with_article(dataset.places["name"].array[row], dataset.place_noun)
+
+
+def named(dataset: Dataset, rows: Sequence[int] | Integers, *, most: int = 4) -> str:
+    """The first few, and how many more. One more is named rather than counted."""
+    shown = rows if len(rows) <= most + 1 else rows[:most]
+    rest = [f"{len(rows) - len(shown):,} more"] if len(shown) < len(rows) else []
+    return joined([*(the(dataset, row) for row in shown), *rest])
+
+
+def largest_first(dataset: Dataset, chosen: Booleans) -> Integers:
+    """The rows of the `chosen` places, by population where that is known."""
+    rows = np.flatnonzero(chosen)
+    return rows[np.argsort(-np.nan_to_num(dataset.population[rows]), kind="stable")]
+
+
+def out_of(dataset: Dataset, some: int, whole: int) -> str:
+    """Such as "3 of 16 states", "all 16 states" or "none of 16 states"."""
+    places = counted(whole, dataset.place_noun)
+    if some == whole:
+        return f"all {places}" if whole > 1 else f"the one {dataset.place_noun}"
+    return f"{some:,} of {places}" if some else f"none of {places}"
+
+
+def compared(dataset: Dataset, among: Booleans | None) -> Booleans:
+    """The places that a count is out of: those chosen, and no totals."""
+    return ~dataset.is_total if among is None else among & ~dataset.is_total
