@@ -12,6 +12,8 @@ from ..arrays import Booleans, Days, Floats, Integers
 from ..dataset.calendar import Period
 from ..dataset.dataset import Dataset
 from ..dataset.measure import Kind, Measure
+from ..groups.result import Analysis
+from ..outlook.result import Outlook
 from ..phrases import counted
 from ..printing import Printed
 from ..seasons.columns import labels, place_columns, units
@@ -21,6 +23,7 @@ from ..seasons.result import Seasons
 from ..seasons.thresholds import Intensity
 from ..trend import FALLING, FALLING_FAST, HISTORY, RISING, RISING_FAST, TRENDS, Observed, observe
 from .change import change
+from .context import MOVES, grouping_on, wave_chances
 
 _LATELY_DAYS = 8 * 7  # A place that has been silent for longer is no longer news.
 _REVISED = 0.05  # A smaller change to the period before is routine.
@@ -212,8 +215,16 @@ class Latest(Printed):
         }
         return [name for name, applies in found.items() if applies]
 
-    def to_frame(self) -> pd.DataFrame:
-        """A row for each place, with any totals first. The index is the place's row in the dataset."""
+    def to_frame(
+        self, *, groups: Analysis | None = None, outlook: Outlook | None = None, peaks: Peaks | None = None
+    ) -> pd.DataFrame:
+        """A row for each place, with any totals first. The index is the place's row in the dataset.
+
+        Args:
+            groups: From `analyze`: adds `group` and `move`.
+            outlook: From `forecast`: adds `wave_probability`.
+            peaks: From `forecast_peaks`: adds `peak_passed`.
+        """
         rows = np.arange(len(self.value))
         table = pd.DataFrame(
             place_columns(self.dataset, rows)
@@ -234,6 +245,14 @@ class Latest(Printed):
                 "last_reported": self.last_reported,
             }
         )
+        if groups is not None:
+            grouping = grouping_on(groups, self.date, self.period)
+            table["group"] = pd.Series(grouping.group, dtype="Int64").where(grouping.group > 0)
+            table["move"] = np.array(MOVES)[grouping.move + 1]
+        if outlook is not None:
+            table["wave_probability"] = wave_chances(outlook, self.date).round(4)
+        if peaks is not None:
+            table["peak_passed"] = peaks.chance_passed(self.date).round(4)
         return table.iloc[self.order]
 
     def _lines(self) -> list[str]:

@@ -1,0 +1,62 @@
+"""The newest week or month of every place."""
+
+from typing import TYPE_CHECKING
+
+from waveatlas.analytics.seasons.options import SeasonOptions
+
+from ..text.summary import Summary
+from ..work.jobs import Job
+from .groups import GROUPS
+from .method import PLACE, Flag, Method, Query, Table
+from .outlook import OUTLOOK
+from .seasons import chosen_rows, peaks_job, seasons_job
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from waveatlas.analytics.latest.result import Latest
+
+_FORECASTS = Flag("outlook", "Add the chance of a wave, and that the peak has passed. The first run takes a while.")
+
+
+def latest_job(query: Query) -> Job["Latest"]:
+    """On the query's date, from nothing later."""
+    from waveatlas.analytics.latest.result import Latest
+
+    seasons = seasons_job(query)
+    return Job(
+        "Comparing with the period before",
+        seasons.inputs,
+        seasons.compute,
+        lambda arrays: Latest(seasons.restore(arrays)),
+        instant=True,
+    )
+
+
+def _seen(latest: "Latest", query: Query) -> "pd.DataFrame":
+    return chosen_rows(latest.to_frame(groups=query.result(GROUPS)), query)
+
+
+def _with_forecasts(latest: "Latest", query: Query) -> "pd.DataFrame":
+    outlook, peaks = query.result(OUTLOOK), query.run(peaks_job(query))
+    return chosen_rows(latest.to_frame(groups=query.result(GROUPS), outlook=outlook, peaks=peaks), query)
+
+
+def _summary(latest: "Latest", query: Query) -> Summary:
+    from ..text.latest.summary import summary
+
+    return summary(latest, query.run(peaks_job(query)) if query.flags.get(_FORECASTS.name) else None, query.place)
+
+
+LATEST: Method["Latest"] = Method(
+    "latest",
+    "A row for each place: the newest week or month against the one before.",
+    (SeasonOptions,),
+    latest_job,
+    tables=(
+        Table("The newest period", _seen, download="latest"),
+        Table("The same, with forecasts", _with_forecasts, download="latest-with-forecasts", chosen_by=_FORECASTS),
+    ),
+    summary=_summary,
+    flags=(PLACE,),
+)
