@@ -18,7 +18,8 @@ MOST_SEASONS = 10  # As in the published method: older seasons say little about 
 _YEARS_BACK = 20  # How far to look for those ten.
 _LEAST_COVER = 0.75  # of the core. With less, the peak may well have been missed.
 _MISSED_ALONE = 0.1  # of the usual lift. A mild season has about 0.4, and influenza in 2020/21 had under 0.05.
-_MISSED_TOGETHER = 0.25  # The same, when it is true of half the places at once.
+_MISSED_TOGETHER = 0.25  # When half the places are under this at once, the season is known to be odd,
+_MISSED_AMONG_OTHERS = 0.5  # and it is left out for every place that is under this.
 _NO_EPIDEMIC = 0.5  # of the usual height. A missed season that reached more had its epidemic at another time.
 _FEWEST_TOGETHER = 5  # places
 
@@ -136,7 +137,7 @@ def abnormal(seasons: Floats, grid: SeasonGrid) -> Integers:
     lift = _against_usual(gaps.mean(middle) - floor)  # how much happened in the usual four months
 
     missed_together = (gaps.median(lift.T) < _MISSED_TOGETHER) & (np.isfinite(lift).sum(axis=0) >= _FEWEST_TOGETHER)
-    missed = missed_together | (lift < _MISSED_ALONE)
+    missed = lift < np.where(missed_together, _MISSED_AMONG_OTHERS, _MISSED_ALONE)
     reason = np.where(height < _NO_EPIDEMIC, Use.ALMOST_ABSENT, Use.OUT_OF_SEASON)
     return np.where(missed, reason, Use.USED)
 

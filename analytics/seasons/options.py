@@ -51,4 +51,6 @@ class SeasonOptions(Options):
                 raise WaveAtlasError(f"Name a season to leave out as 2020 or 2020/21, not {quoted(season)}.")
         object.__setattr__(self, "skip_seasons", tuple(map(str, self.skip_seasons)))
         if self.published and self.season_start != "auto":
-            raise WaveAtlasError(f"The published method’s seasons start in week 40. Leave out {setting('season_start')}.")
+            raise WaveAtlasError(
+                f"The published method’s seasons start in week 40. Leave out {setting('season_start')}."
+            )

@@ -141,7 +141,8 @@ class Seasons(Printed):
         """The last day of the period in which this season's epidemic began, or NaT."""
         found = []
         for cohort in self.cohorts:
-            position = onsets(intensity(cohort.current, self.thresholds[cohort.rows]), self.curves, self.options)
+            levels = intensity(cohort.current, self.thresholds[cohort.rows])
+            position = onsets(levels, cohort.grid.core, self.curves, self.options)
             found.append(np.where(position >= 0, cohort.periods[-1, position], -1))
         return self._dates(self._by_place(found))
 

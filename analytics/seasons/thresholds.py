@@ -49,21 +49,25 @@ def intensity(values: Floats, table: Floats) -> Integers:
     return np.where(np.isnan(values + table[:, :1]), Intensity.NONE, levels)
 
 
-def onsets(levels: Integers, curves: Curves, options: SeasonOptions) -> Integers:
+def onsets(levels: Integers, core: slice, curves: Curves, options: SeasonOptions) -> Integers:
     """(places,): where in this season's `levels` the epidemic began, and −1 if it has not.
 
     It is the first of two reports in a row at or above the epidemic threshold, or the newest report if that is.
-    Months, and the published method, need only one.
+    Months, and the published method, need only one. A flare that dies down before the core is no onset.
     """
     above = levels > Intensity.BASELINE
-    if not options.published and curves.periods(_ONSET_WEEKS) > 1:
-        next_is_above = np.ones(len(levels), dtype=bool)
-        for position in reversed(range(levels.shape[1])):
-            reported = levels[:, position] != Intensity.NONE
-            is_above = above[:, position].copy()
-            above[:, position] &= next_is_above
-            next_is_above = np.where(reported, is_above, next_is_above)
-    return np.where(above.any(axis=1), above.argmax(axis=1), -1)
+    needs_two = not options.published and curves.periods(_ONSET_WEEKS) > 1
+    onset = np.full(len(levels), -1)
+    next_is_above = np.ones(len(levels), dtype=bool)
+    reaches_core = np.ones(len(levels), dtype=bool)
+    for position in reversed(range(levels.shape[1])):
+        reported = levels[:, position] != Intensity.NONE
+        if position <= core.start:
+            reaches_core &= above[:, position] | ~reported
+        counts = above[:, position] & reaches_core & (next_is_above | (not needs_two))
+        onset[counts] = position
+        next_is_above = np.where(reported, above[:, position], next_is_above)
+    return onset
 
 
 def _epidemic(cohort: Cohort, curves: Curves) -> Floats:

@@ -62,11 +62,7 @@ class Scores:
 
 
 def replay(
-    curves: Curves,
-    options: SeasonOptions,
-    *,
-    edition: Edition | None = None,
-    progress: Progress = unwatched,
+    curves: Curves, options: SeasonOptions, *, edition: Edition | None = None, progress: Progress = unwatched
 ) -> list[Batch]:
     """Forecasts from every period."""
     as_it_stood = edition or curves.first

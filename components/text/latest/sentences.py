@@ -14,7 +14,7 @@ from waveatlas.analytics.trend import FALLING, FALLING_FAST, RISING, RISING_FAST
 
 from ..amounts import amount, figure, noun, was
 from ..formats import period_name, sentence
-from ..seasons.names import compared, largest_first, named, out_of, the
+from ..seasons.names import compared, largest_first, named, out_of, the, value_of
 from ..seasons.sentences import level_words
 
 _MANY_TIMES = 9  # A growth beyond this reads better as a multiple.
@@ -92,6 +92,7 @@ def of_place(latest: Latest, row: int) -> str:
     trend = latest.seen.trend[row]
     if trend == UNKNOWN:
         return f"{sentence(place)} reported {value} in {when}, with no full report for the {period.noun} before."
+    value = value_of(latest.value[row], measure)
     subject = f"{sentence(noun(measure))} in {place}"
     if trend == UNCLEAR:
         return f"{subject} showed no clear trend in {when}: {value}, against {before}."

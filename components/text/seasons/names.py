@@ -1,4 +1,4 @@
-"""Places as they stand in the sentences about seasons and the newest period."""
+"""Places and values as they stand in the sentences about seasons and the newest period."""
 
 from collections.abc import Sequence
 
@@ -6,11 +6,19 @@ import numpy as np
 
 from waveatlas.analytics.arrays import Booleans, Integers
 from waveatlas.analytics.dataset.dataset import Dataset
+from waveatlas.analytics.dataset.measure import Kind, Measure
 from waveatlas.analytics.phrases import counted, joined, with_article
+
+from ..amounts import amount, figure
 
 
 def the(dataset: Dataset, row: int) -> str:
     return with_article(dataset.places["name"].array[row], dataset.place_noun)
+
+
+def value_of(value: float, measure: Measure, *, rough: bool = False) -> str:
+    """An amount in a sentence that has already said what is counted."""
+    return (figure if measure.kind is Kind.COUNT else amount)(value, measure, rough=rough)
 
 
 def named(dataset: Dataset, rows: Sequence[int] | Integers, *, most: int = 4) -> str:

@@ -13,7 +13,7 @@ from waveatlas.analytics.seasons.thresholds import FEWEST_SEASONS, Intensity
 
 from ..amounts import amount, figure, noun, was
 from ..formats import period_name, sentence
-from .names import compared, named, out_of, the
+from .names import compared, named, out_of, the, value_of
 
 WHY_NO_LEVEL = {
     Status.TOO_FEW_SEASONS: "Too few seasons",
@@ -58,7 +58,7 @@ def level(seasons: Seasons, row: int) -> str:
     when = period_name(seasons.curves.dates[seasons.newest[row]], seasons.curves.period)
     return (
         f"{sentence(noun(measure))} in {the(seasons.dataset, row)} {was(measure)} {level_words(seasons.intensity[row])}"
-        f" in {when}: {amount(seasons.value[row], measure)}."
+        f" in {when}: {value_of(seasons.value[row], measure)}."
     )
 
 
@@ -158,7 +158,9 @@ def none_has_a_level(seasons: Seasons, rows: Booleans) -> str:
         return f"The data shows no clear yearly pattern for {name}, so there is no usual season to compare with."
     if commonest == Status.NO_RECENT_REPORT:
         return f"There is no recent report of {name} to compare with earlier seasons."
-    return f"There are too few earlier seasons to say whether this is unusual: it takes {_SMALL_NUMBERS[FEWEST_SEASONS]}."
+    return (
+        f"There are too few earlier seasons to say whether this is unusual: it takes {_SMALL_NUMBERS[FEWEST_SEASONS]}."
+    )
 
 
 def without_level(seasons: Seasons, among: Booleans | None = None) -> list[str]:
