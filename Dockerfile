@@ -1,11 +1,18 @@
-FROM python:3.11-slim
+# dtaidistance has no wheel for ARM, so a first stage with a compiler builds what is missing.
+FROM python:3.11-slim AS build
+RUN apt-get update && apt-get install --yes --no-install-recommends build-essential
+COPY . /source
+RUN python -m venv /opt/waveatlas \
+    && /opt/waveatlas/bin/pip install --no-cache-dir --constraint /source/constraints.txt /source \
+    && /opt/waveatlas/bin/python -c "import dtaidistance.dtw_cc"
 
-ENV WAVEATLAS_HOME=/data NUMBA_CACHE_DIR=/data/compiled PYTHONUNBUFFERED=1
-WORKDIR /app
-COPY . .
-RUN pip install --no-cache-dir --constraint constraints.txt . \
+FROM python:3.11-slim
+RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 \
+    && rm -rf /var/lib/apt/lists/* \
     && useradd --create-home --uid 1000 atlas \
     && install --directory --owner atlas /data
+COPY --from=build /opt/waveatlas /opt/waveatlas
+ENV PATH=/opt/waveatlas/bin:$PATH WAVEATLAS_HOME=/data NUMBA_CACHE_DIR=/data/compiled PYTHONUNBUFFERED=1
 
 USER atlas
 VOLUME /data

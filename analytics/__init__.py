@@ -1,7 +1,7 @@
 """Read surveillance data and compare epidemics between places.
 
->>> from waveatlas.analytics import Settings, analyze, load
->>> table = analyze(load(), Settings(metric="deaths")).to_frame()
+>>> from waveatlas.analytics import analyze, load
+>>> table = analyze(load(), metric="deaths").to_frame()
 >>> sorted(table["group"].dropna().unique().tolist())
 [1, 2, 3]
 """
@@ -16,64 +16,52 @@ from .outlook.options import OutlookOptions
 from .peers.options import PeerOptions
 from .reading.options import ReadOptions
 
+# The other names load on first use, so that `waveatlas --help` does not wait for pandas and numba.
 if TYPE_CHECKING:
-    from .dataset.dataset import Dataset
-    from .groups.analysis import analyze
-    from .groups.dtw import dtw_matrix
-    from .groups.result import Analysis
-    from .network.analysis import build_network
-    from .network.result import Network
-    from .outlook.record import Record, backtest
-    from .outlook.replay import forecast
-    from .outlook.result import Outlook
-    from .peers.analysis import find_peers
-    from .peers.comparison import compare_layers
-    from .peers.result import Peers
-    from .reading.loading import load
+    from .dataset.calendar import Period as Period
+    from .dataset.dataset import Dataset as Dataset
+    from .dataset.measure import Measure as Measure
+    from .groups.analysis import analyze as analyze
+    from .groups.dtw import dtw_matrix as dtw_matrix
+    from .groups.result import Analysis as Analysis
+    from .network.analysis import build_network as build_network
+    from .network.result import Network as Network
+    from .outlook.record import Record as Record
+    from .outlook.record import backtest as backtest
+    from .outlook.replay import forecast as forecast
+    from .outlook.result import Outlook as Outlook
+    from .peers.analysis import find_peers as find_peers
+    from .peers.comparison import compare_layers as compare_layers
+    from .peers.result import Peers as Peers
+    from .reading.loading import load as load
 
-__all__ = [
-    "Analysis",
-    "Dataset",
-    "Network",
-    "NetworkOptions",
-    "Outlook",
-    "OutlookOptions",
-    "PeerOptions",
-    "Peers",
-    "ReadOptions",
-    "Record",
-    "Settings",
-    "WaveAtlasError",
-    "analyze",
-    "backtest",
-    "build_network",
-    "compare_layers",
-    "dtw_matrix",
-    "find_peers",
-    "forecast",
-    "load",
-]
-
-# These load on first use, so that `waveatlas --help` does not wait for pandas and numba.
 _MODULES = {
-    "Analysis": ".groups.result",
-    "Dataset": ".dataset.dataset",
-    "analyze": ".groups.analysis",
-    "dtw_matrix": ".groups.dtw",
     "load": ".reading.loading",
-    "Network": ".network.result",
-    "build_network": ".network.analysis",
-    "Peers": ".peers.result",
-    "compare_layers": ".peers.comparison",
-    "find_peers": ".peers.analysis",
-    "Outlook": ".outlook.result",
-    "Record": ".outlook.record",
-    "backtest": ".outlook.record",
+    "Dataset": ".dataset.dataset",
+    "Measure": ".dataset.measure",
+    "Period": ".dataset.calendar",
+    "analyze": ".groups.analysis",
+    "Analysis": ".groups.result",
+    "dtw_matrix": ".groups.dtw",
     "forecast": ".outlook.replay",
+    "Outlook": ".outlook.result",
+    "backtest": ".outlook.record",
+    "Record": ".outlook.record",
+    "find_peers": ".peers.analysis",
+    "compare_layers": ".peers.comparison",
+    "Peers": ".peers.result",
+    "build_network": ".network.analysis",
+    "Network": ".network.result",
 }
+__all__ = ["NetworkOptions", "OutlookOptions", "PeerOptions", "ReadOptions", "Settings", "WaveAtlasError"]
+__all__ += _MODULES
 
 
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_MODULES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

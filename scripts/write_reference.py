@@ -4,26 +4,22 @@ import inspect
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from types import ModuleType
 
 import click
 
 from waveatlas import analytics
-from waveatlas.analytics import NetworkOptions, OutlookOptions, PeerOptions, ReadOptions, Settings
+from waveatlas.analytics import ReadOptions
 from waveatlas.analytics.options import Option, Options
+from waveatlas.components import charts
 from waveatlas.components.cli.flags import data_flags, output_flag
 from waveatlas.components.cli.main import main
+from waveatlas.components.methods import DOWNLOADS, METHODS, OPTIONS
 from waveatlas.components.pages.navigation import TABS
 from waveatlas.components.pages.view import Display
 
 REFERENCE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
-DECLARED: dict[str, type[Options]] = {
-    "settings": Settings,
-    "outlook": OutlookOptions,
-    "peers": PeerOptions,
-    "network": NetworkOptions,
-    "reading": ReadOptions,
-    "links": Display,
-}
+DECLARED: tuple[type[Options], ...] = (*OPTIONS, ReadOptions)
 
 
 def table(header: list[str], rows: Iterable[list[str]]) -> str:
@@ -52,10 +48,19 @@ def settings_table(kind: type[Options]) -> str:
     )
 
 
+def method_settings() -> str:
+    """A section for each kind of settings, under the commands that take it."""
+    sections = []
+    for kind in OPTIONS:
+        commands = ", ".join(f"`{method.command}`" for method in METHODS if kind in method.options)
+        sections.append(f"### `{kind.__name__}`\n\nFor {commands}.\n\n{settings_table(kind)}")
+    return "\n".join(sections)
+
+
 def command_rows(commands: Mapping[str, click.Command], prefix: str = "") -> Iterator[list[str]]:
     """Each with the flags that are its own."""
     shared = {flag.name for flag in click.command()(output_flag(data_flags(lambda: None))).params} | {"preset"}
-    shared |= {name for kind in DECLARED.values() if kind is not Display for name in kind.declared()}
+    shared |= {name for kind in DECLARED for name in kind.declared()}
     for name, command in commands.items():
         if isinstance(command, click.Group):
             yield from command_rows(command.commands, f"{name} ")
@@ -64,18 +69,24 @@ def command_rows(commands: Mapping[str, click.Command], prefix: str = "") -> Ite
         yield [f"`{prefix}{name}`", command.help or "", "<br>".join(f"`{flag.opts[0]}`: {flag.help}" for flag in own)]
 
 
-def library_rows() -> Iterator[list[str]]:
-    for name in analytics.__all__:
-        if inspect.isfunction(item := getattr(analytics, name)):
+def function_rows(package: ModuleType) -> Iterator[list[str]]:
+    for name in package.__all__:
+        if inspect.isfunction(item := getattr(package, name)):
             yield [f"`{name}({', '.join(inspect.signature(item).parameters)})`", (item.__doc__ or "").splitlines()[0]]
 
 
 def current_text() -> str:
     pages = ([f"`/{path}`", tab.title, ", ".join(f"`{name}`" for name in tab.downloads)] for path, tab in TABS.items())
-    tables = {name: settings_table(kind) for name, kind in DECLARED.items()} | {
+    downloads = ([f"`{name}`", item.title, f"`{method.command}`"] for name, (method, item) in DOWNLOADS.items())
+    tables = {
+        "settings": method_settings(),
+        "reading": settings_table(ReadOptions),
+        "links": settings_table(Display),
+        "downloads": table(["Name", "Holds", "Method"], downloads),
+        "charts": table(["`charts.…`", "Draws"], function_rows(charts)),
         "commands": table(["`waveatlas …`", "Does", "Its own options"], command_rows(main.commands)),
         "pages": table(["Path", "Page", "Downloads"], pages),
-        "library": table(["Function", "Gives"], library_rows()),
+        "library": table(["Function", "Gives"], function_rows(analytics)),
     }
     generated = re.compile(r"(<!-- generated: (\w+) -->\n\n).*?(<!-- end -->)", re.DOTALL)
     return generated.sub(

@@ -1,9 +1,12 @@
 """Small datasets for tests."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from waveatlas.analytics import analyze, load
+from waveatlas.analytics.dataset.dataset import Stratum
 from waveatlas.analytics.repairs.tables import counts_table
 
 
@@ -71,3 +74,13 @@ def epidemics(places, days, *, seed=0):
     phase = np.arange(days) / rng.uniform(15, 30, (places, 1)) + rng.uniform(0, 7, (places, 1))
     counts = rng.poisson(np.exp(rng.uniform(3, 6, (places, 1)) + 1.5 * np.sin(phase))).astype(float)
     return {f"P{number:02}": row for number, row in enumerate(counts)}
+
+
+def stratified():
+    """Weekly cases for all ages, and for a tenth of the people under five."""
+    total, young = (load(tidy(epidemics(8, 30, seed=seed), period=7)) for seed in (0, 1))
+    strata = (
+        Stratum({"age": "total"}, total.series, total.population),
+        Stratum({"age": "0-4"}, young.series, total.population / 10),
+    )
+    return replace(total, strata=strata, showing=strata[0].choice)

@@ -22,10 +22,11 @@ def test_the_reference_is_up_to_date():
 
 
 def test_every_column_is_documented():
+    manual = "".join(page.read_text(encoding="utf-8") for page in PAGES)
     dataset = analytics.load().as_of("2020-04-01")
     outlook = analytics.forecast(dataset)
     tables = analytics.analyze(dataset).to_frame(), outlook.to_frame(), outlook.summary()
-    assert [name for table in tables for name in table if f"`{name}`" not in REFERENCE] == []
+    assert [name for table in tables for name in table if f"`{name}`" not in manual] == []
 
 
 @pytest.mark.parametrize(
