@@ -74,3 +74,10 @@ def listed(items: Iterable[object], *, most: int = 8) -> str:
 def printable(text: object) -> str:
     """Text for a terminal or a log, with no character that could control it."""
     return "".join(char if char.isprintable() or char == "\n" else " " for char in str(text))
+
+
+def out_of_memory() -> WaveAtlasError:
+    return WaveAtlasError(
+        f"There is not enough memory for this data. Pick fewer places with {setting('where')}, "
+        f"or start later with {setting('since')}."
+    )

@@ -14,11 +14,13 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     ("analytics",),
     ("analytics.dataset",),
+    ("analytics.arguments",),
     ("analytics.reading",),
     ("analytics.repairs",),
     ("analytics.groups",),
     ("analytics.outlook", "analytics.peers", "analytics.network", "analytics.seasons"),
     ("analytics.latest",),
+    ("analytics.compare",),
     ("components.text",),
     ("components.charts",),
     ("components.work",),
@@ -59,7 +61,7 @@ OWN_IMPORTS = {
 
 
 def folder_of(module):
-    return max((folder for folder in RANKS if module.startswith(f"{folder}.")), key=len)
+    return max((folder for folder in RANKS if f"{module}.".startswith(f"{folder}.")), key=len)
 
 
 def test_there_is_no_import_cycle():

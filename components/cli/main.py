@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from waveatlas.analytics import WaveAtlasError
-from waveatlas.analytics.errors import as_flag, printable
+from waveatlas.analytics.errors import as_flag, out_of_memory, printable
 
 from ..methods import METHODS
 from .data import data
@@ -20,6 +20,8 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except WaveAtlasError as error:
             raise click.ClickException(printable(error.worded(as_flag))) from error
+        except MemoryError as error:
+            raise click.ClickException(out_of_memory().worded(as_flag)) from error
         except OSError as error:
             if not error.filename:
                 raise

@@ -19,6 +19,7 @@ from flask import Flask, has_request_context, request
 
 from waveatlas.analytics import WaveAtlasError
 from waveatlas.analytics.dataset import store
+from waveatlas.analytics.errors import out_of_memory
 from waveatlas.analytics.home import home
 from waveatlas.analytics.progress import Progress, unwatched
 
@@ -165,6 +166,8 @@ class Results:
                 time.sleep(_TICK)  # Another process has it, and is about to say so.
         except CancelledError:
             pass
+        except MemoryError:
+            fail(out_of_memory())
         except Exception as error:
             fail(error)
 
