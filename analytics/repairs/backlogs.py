@@ -1,4 +1,4 @@
-"""Lone spikes: old cases that were all reported at once.
+"""Lone spikes: old cases that were all reported at once or, in weeks and months, perhaps a short outbreak.
 
 A report's *level* is its count for each of the periods that it covers, and its *span* is how many those are.
 """
@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Booleans, Floats, Integers
 from ..dataset.calendar import Period
 from .flags import Flag
+from .ledger import Ledger
 from .positive_counts import PositiveCounts
 from .thresholds import LONGEST_BATCH_DAYS, PATIENCE_DAYS, SIZEABLE, WEEK_DAYS
 
@@ -20,6 +21,8 @@ _RISE_REPORTS = 3  # that the last but one is compared with, to see whether the 
 _PAIR_FACTOR = 10  # times all but one neighbour: a backlog may come in two parts, which would hide each other
 _PAIR_FOLLOWED_BY = 3  # reports, at least: with fewer, the two may be the start of a surge
 
+_LARGEST_SHORT_OUTBREAK = 1_000  # cases in a week: more would not come and go without lifting the weeks beside them
+
 _UNCONFIRMED_FACTOR = 2.5  # times what was expected: a lower bar, since the verdict lasts only until the next reports
 _UNCONFIRMED_DAYS = 3  # A backlog can take this long to come in, so reports this new cannot bear each other out.
 _COMPARED_BEFORE = 7  # reports: one of each weekday
@@ -29,7 +32,7 @@ _RECURRING_SIZES = 2  # Backlogs within this factor of each other are alike.
 _RECURRING_DAYS = LONGEST_BATCH_DAYS + WEEK_DAYS  # A monthly batch may be a week late.
 
 
-def find_backlogs(reports: PositiveCounts, levels: Floats, spans: Integers) -> Booleans:
+def find_spikes(reports: PositiveCounts, levels: Floats, spans: Integers) -> Booleans:
     """Reports far above those on both sides. A surge that lasts has high neighbours, and is left alone."""
     which = _candidates(reports, levels, spans)
     steps = [step for step in range(-_NEIGHBOURS, _NEIGHBOURS + 1) if step]
@@ -68,8 +71,26 @@ def _rise_before(reports: PositiveCounts, levels: Floats, which: Integers) -> Fl
     return rise
 
 
+def among(spikes: Booleans, reports: PositiveCounts, levels: Floats) -> Booleans:
+    """The spikes that are backlogs. An outbreak can come and go within a month, and within a week if it is small.
+
+    Where cases are already many, though, no outbreak multiplies them for just one week.
+    """
+    if reports.period is Period.MONTH:
+        return np.zeros_like(spikes)
+    backlog = spikes.copy()
+    if reports.period is Period.WEEK:
+        which = np.flatnonzero(spikes)
+        background = reports.near(levels, which, [-1, 1], outside=np.inf).min(axis=1)
+        backlog[which] = (background >= SIZEABLE) | (levels[which] > _LARGEST_SHORT_OUTBREAK)
+    return backlog
+
+
 def find_unconfirmed(reports: PositiveCounts, levels: Floats, spans: Integers) -> Booleans:
     """The newest reports that jump far above the others nearby. Only later ones can bear them out."""
+    found = np.zeros(len(reports), dtype=bool)
+    if reports.period is Period.MONTH:
+        return found
     position = np.arange(len(reports))
     days_ago = reports.in_days(reports.ended[reports.row] - 1 - reports.at)
     is_latest = (position == reports.last) & (days_ago <= PATIENCE_DAYS)
@@ -80,7 +101,6 @@ def find_unconfirmed(reports: PositiveCounts, levels: Floats, spans: Integers) -
     weekly = reports.in_days(spans[which]) >= WEEK_DAYS
     by_week = _expected_of_a_week(reports, levels, spans, which)
     by_day = _expected_of_a_day(reports, levels, days_ago, which)
-    found = np.zeros(len(reports), dtype=bool)
     found[which] = levels[which] > _UNCONFIRMED_FACTOR * np.where(weekly, by_week, by_day)
     return found
 
@@ -107,25 +127,48 @@ def _expected_of_a_day(reports: PositiveCounts, levels: Floats, days_ago: Intege
     return expected
 
 
-def level_out(reports: PositiveCounts, levels: Floats, backlog: Booleans) -> None:
-    """Give each backlog the level on the line between the ordinary reports on either side."""
+def levelled(reports: PositiveCounts, levels: Floats, backlog: Booleans) -> Floats:
+    """The levels, with each backlog's on the line between the ordinary reports on either side."""
+    usual = levels.copy()
     for _, own in reports.by_place(np.flatnonzero(backlog)):
         times = reports.at[own]
         found = backlog[own]
-        levels[own][found] = np.interp(times[found], times[~found], levels[own][~found])
+        usual[own][found] = np.interp(times[found], times[~found], levels[own][~found])
+    return usual
 
 
-def spread_recurring(
-    counts: Floats, flags: Integers, reports: PositiveCounts, backlog: Booleans, excess: Floats
-) -> None:
-    """Like-sized backlogs within a few weeks are batches among a daily trickle, so their `excess` is kept."""
+def set_aside(ledger: Ledger, reports: PositiveCounts, backlog: Booleans, usual: Floats, spans: Integers) -> None:
+    """Bring each backlog down to the `usual` level. Nothing says when its cases arose, so they are dropped."""
+    which = np.flatnonzero(backlog)
+    covered = reports.covered_by(which, spans)
+    in_a_silence = np.isnan(ledger.values[covered.cells])
+    ledger.change(covered.cells, np.where(in_a_silence, np.nan, covered.each_cell(usual[which])), Flag.BACKLOG)
+
+
+def mark(ledger: Ledger, reports: PositiveCounts, backlog: Booleans, spikes: Booleans) -> None:
+    """Flag the backlogs, and as unusual the weeks and months that stand out but are kept."""
+    ledger.flags[reports.row[backlog], reports.at[backlog]] = Flag.BACKLOG
+    if reports.period is Period.DAY:
+        return
+    counts = ledger.values
+    unusual = np.zeros(counts.shape, dtype=bool)
+    higher_neighbour = np.maximum(counts[:, :-2], counts[:, 2:])
+    unusual[:, 1:-1] = counts[:, 1:-1] > BACKLOG_FACTOR * _WEEKLY_ALLOWANCE * higher_neighbour
+    unusual[reports.row[spikes], reports.at[spikes]] = True
+    ledger.flags[unusual & (counts >= SIZEABLE) & (ledger.flags == Flag.NONE)] = Flag.UNUSUAL
+
+
+def spread_recurring(ledger: Ledger, reports: PositiveCounts, backlog: Booleans, excess: Floats) -> None:
+    """Like-sized backlogs within a few weeks are batches among a daily trickle, so their `excess` is given back."""
     for row, own in reports.by_place(np.flatnonzero(backlog)):
         found = own.start + np.flatnonzero(backlog[own])
         for each, span in _recurring_spans(reports.at[found], excess[found], reports.period).items():
             stop = reports.at[found[each]] + 1
-            covered = (row, slice(max(stop - span, 0), stop))
-            counts[covered] += excess[found[each]] / span
-            flags[covered] = np.where(np.isnan(counts[covered]), flags[covered], Flag.BATCHED)
+            periods = np.arange(max(stop - span, 0), stop)
+            periods = periods[np.isfinite(ledger.values[row, periods])]
+            covered = (np.full_like(periods, row), periods)
+            ledger.change(covered, ledger.values[covered] + excess[found[each]] / span, Flag.BACKLOG)
+            ledger.flags[covered] = Flag.BATCHED
 
 
 def _recurring_spans(times: Integers, excess: Floats, period: Period) -> dict[int, int]:

@@ -4,8 +4,10 @@ from statistics import median
 
 import numpy as np
 
-from ..arrays import Booleans, Floats
+from ..arrays import Floats
 from ..dataset.calendar import Period
+from .flags import Flag
+from .ledger import Cells, Ledger
 from .thresholds import PATIENCE_DAYS
 
 _FEWEST_NEIGHBOURS = 3  # reports on each side: fewer give no usual level to tell a spike from
@@ -17,14 +19,16 @@ _THINLY = 0.02
 _LARGEST_CORRECTION = 0.5
 
 
-def settle_corrections(counts: Floats, negative: Booleans, opening: Floats, period: Period) -> None:
+def settle_corrections(ledger: Ledger, negative: Cells, opening: Floats, period: Period) -> None:
     """Set each negative count to 0, and take it from the spike that it reverses, or else from earlier counts."""
-    deficits = -counts[negative]
-    counts[negative] = 0
+    deficits = -ledger.values[negative]
+    ledger.change(negative, 0, Flag.NEGATIVE)
     reach = max(period.within(PATIENCE_DAYS), _FEWEST_NEIGHBOURS)
-    for (row, at), deficit in zip(np.argwhere(negative).tolist(), deficits.tolist(), strict=True):
-        remainder = deficit - _take_from_spike(counts[row], at, deficit, reach)
-        _take_from_earlier(counts[row], at, remainder, opening[row], reach)
+    for row, at, deficit in zip(negative[0].tolist(), negative[1].tolist(), deficits.tolist(), strict=True):
+        counts = ledger.values[row]
+        taken = _take_from_spike(counts, at, deficit, reach)
+        taken += _take_from_earlier(counts, at, deficit - taken, opening[row], reach)
+        ledger.changes[Flag.NEGATIVE, row] -= taken
 
 
 def _take_from_spike(counts: Floats, at: int, deficit: float, reach: int) -> float:
@@ -48,11 +52,18 @@ def _take_from_spike(counts: Floats, at: int, deficit: float, reach: int) -> flo
     return taken
 
 
-def _take_from_earlier(counts: Floats, at: int, deficit: float, opening: float, reach: int) -> None:
-    """In proportion, and from no further back than need be, so that a refresh can reuse the older windows."""
+def _take_from_earlier(counts: Floats, at: int, deficit: float, opening: float, reach: int) -> float:
+    """In proportion, and from no further back than need be, so that a refresh can reuse the older windows.
+
+    Returns how much they gave, which is less than the `deficit` if part of it falls before the data.
+    """
     totals_going_back = np.fmax(counts[:at], 0)[::-1].cumsum()
+    if not len(totals_going_back):
+        return 0
     back = max(int(totals_going_back.searchsorted(deficit / _THINLY)), reach)
-    all_earlier = opening + (totals_going_back[-1] if at else 0)
-    available = totals_going_back[back] if back < at else all_earlier
-    if 0 < deficit <= available * _LARGEST_CORRECTION:
-        counts[max(at - 1 - back, 0) : at] *= 1 - deficit / available
+    in_the_data = float(totals_going_back[min(back, at - 1)])
+    available = in_the_data if back < at else in_the_data + opening
+    if not 0 < deficit <= available * _LARGEST_CORRECTION:
+        return 0
+    counts[max(at - 1 - back, 0) : at] *= 1 - deficit / available
+    return in_the_data * deficit / available

@@ -4,7 +4,7 @@ from ..phrases import Labelled
 
 
 class Flag(Labelled):
-    """Why a cleaned value differs from the reported one."""
+    """Why a cleaned value differs from the reported one, or should be read with care."""
 
     NONE = 0
     NEGATIVE = 1
@@ -14,3 +14,7 @@ class Flag(Labelled):
     NOT_REPORTING = 5
     ENDED = 6
     MISSING = 7
+    SUPPRESSED = 8
+    INCOMPLETE = 9
+    UNUSUAL = 10
+    IMPOSSIBLE = 11

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Integers
 from ..dataset.calendar import Period
+from .ledger import cells_of
+from .runs import Runs
 from .thresholds import LONGEST_BATCH_DAYS, WEEK_DAYS
 
 _FEWEST_FOR_A_LEVEL = 2  # periods: one report alone may be the odd one
@@ -27,7 +29,7 @@ class PositiveCounts:
     @staticmethod
     def of(counts: Floats, ended: Integers, period: Period) -> "PositiveCounts":
         positive = counts > 0
-        rows, periods = np.nonzero(positive)
+        rows, periods = cells_of(positive)
         return PositiveCounts(rows, periods, counts[positive], ended, period)
 
     def __len__(self) -> int:
@@ -52,13 +54,22 @@ class PositiveCounts:
     def next_at(self) -> Integers:
         """For each report, the period of its place's next, or else the end of the series."""
         following = np.roll(self.at, -1)
-        following[self.last] = self.ended[self.row]
+        is_last = self.last == np.arange(len(self))
+        following[is_last] = self.ended[self.row[is_last]]
         return following
 
     @cached_property
     def before_gaps(self) -> Integers:
         """The reports that are followed by a period with none."""
         return np.flatnonzero(self.next_at - self.at > 1)
+
+    def covered_by(self, which: Integers, spans: Integers) -> Runs:
+        """The periods that these reports cover, if each report covers its own and those just before: `spans` in all."""
+        stop = self.at[which] + 1
+        return Runs(self.row[which], stop - spans[which], stop)
+
+    def gaps_after(self, which: Integers) -> Runs:
+        return Runs(self.row[which], self.at[which] + 1, self.next_at[which])
 
     def by_place(self, which: Integers) -> list[tuple[int, slice]]:
         """The row of each place that has one of these reports, and the positions of all of its reports."""
@@ -89,5 +100,6 @@ class PositiveCounts:
         older_report = np.where(recent, long_ago, times).max(axis=1)
         before_the_first = self.at[self.first[which]] - 1
         since = np.where(older_report >= 0, older_report, before_the_first)
-        level: Floats = total / np.minimum(at - since, self.period.within(LONGEST_BATCH_DAYS))
+        longest = max(self.period.within(LONGEST_BATCH_DAYS), week)
+        level: Floats = total / np.minimum(at - since, longest)
         return level

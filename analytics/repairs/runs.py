@@ -41,7 +41,8 @@ class Runs:
     def steps(self) -> Integers:
         """For each cell, how far into its run it is, from 0."""
         cells_before = np.cumsum(self.length) - self.length
-        return np.arange(self.length.sum()) - self.each_cell(cells_before)
+        steps: Integers = np.arange(self.length.sum()) - self.each_cell(cells_before)
+        return steps
 
     @cached_property
     def cells(self) -> tuple[Integers, Integers]:

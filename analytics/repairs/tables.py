@@ -4,7 +4,11 @@ import numpy as np
 import pandas as pd
 
 from ..dataset.dataset import Dataset
-from .cleaning import Flag, clean
+from ..dataset.measure import Kind, Measure
+from .cleaning import clean
+from .flags import Flag
+
+_DECIMALS = 4  # of a change: enough for a rate, and without the dust of adding up fractions
 
 REPAIRS = {
     Flag.NEGATIVE: "Negative count, taken from earlier counts",
@@ -13,26 +17,53 @@ REPAIRS = {
     Flag.ESTIMATED: "Short gap, filled from the counts beside it",
     Flag.NOT_REPORTING: "Not reporting, so given no group",
     Flag.ENDED: "Series ended, so given no group",
+    Flag.SUPPRESSED: "Withheld because it is small, so taken as the middle of its bounds",
+    Flag.INCOMPLETE: "Still being reported, so estimated from the time before",
+    Flag.UNUSUAL: "Unusually high: a backlog or a short outbreak, kept as reported",
+    Flag.IMPOSSIBLE: "Over 100%, so treated as a gap",
+}
+_UNLESS_A_COUNT = {
+    Flag.NEGATIVE: "Negative, so treated as a gap",
+    Flag.ESTIMATED: "Short gap, filled from the values beside it",
 }
 
 
+def described(flag: Flag, measure: Measure) -> str:
+    """What was wrong with a value of this measure, and what was done about it."""
+    if flag is Flag.INCOMPLETE and not measure.is_incidence:
+        return "Still being reported, so it may change"
+    if measure.kind is not Kind.COUNT and flag in _UNLESS_A_COUNT:
+        return _UNLESS_A_COUNT[flag]
+    return REPAIRS[flag]
+
+
 def counts_table(dataset: Dataset, metric: str = "") -> pd.DataFrame:
-    """A row per place and period: the count as reported, its flag, and the count after cleaning."""
+    """A row per place and period: the value as reported, its flag, the value after cleaning, and their unit.
+
+    Where the data has them, also a share's `denominator`, and a suppressed value's bounds: `at_least` and `at_most`.
+    """
     if not dataset.series:
         return _facts_table(dataset)
     metric = dataset.metric(metric)
+    series = dataset.series[metric]
     cleaned = clean(dataset, metric)
-    rows = np.repeat(np.arange(len(dataset.places)), len(dataset.dates))
-    return pd.DataFrame(
-        {
-            "code": dataset.places["code"].array.take(rows),
-            "place": dataset.places["name"].array.take(rows),
-            "date": np.tile(dataset.dates, len(dataset.places)),
-            "value": dataset.series[metric].values.ravel(),
-            "flag": pd.Series([flag.label for flag in Flag]).array.take(cleaned.flags.ravel()),
-            "cleaned": cleaned.values.ravel(),
-        }
-    )
+    places = range(len(dataset.places))
+    rows = np.repeat(places, len(dataset.dates))
+    columns = {
+        "code": dataset.places["code"].array.take(rows),
+        "place": dataset.places["name"].array.take(rows),
+        "date": np.tile(dataset.dates, len(places)),
+        "value": series.values.ravel(),
+        "flag": pd.Series([flag.label for flag in Flag]).array.take(cleaned.flags.ravel()),
+        "cleaned": cleaned.values.ravel(),
+        "unit": pd.Series([series.measure_of(row).unit for row in places]).array.take(rows),
+    }
+    if series.denominators is not None:
+        columns["denominator"] = series.denominators.ravel()
+    if series.withheld is not None:
+        columns["at_least"] = series.withheld[0].ravel()
+        columns["at_most"] = series.withheld[1].ravel()
+    return pd.DataFrame(columns)
 
 
 def _facts_table(dataset: Dataset) -> pd.DataFrame:
@@ -46,23 +77,28 @@ def _facts_table(dataset: Dataset) -> pd.DataFrame:
 
 
 def repairs_table(dataset: Dataset, metric: str = "") -> pd.DataFrame:
-    """A row per place and kind of repair, with how many periods it touched, and the first and last."""
-    flags = clean(dataset, dataset.metric(metric)).flags
+    """A row per place and kind of repair: how many periods it flagged, the first and last, and its `change`.
+
+    That is what it added to the place's sum, or removed if negative. It is blank for what does not add up, as a share.
+    """
+    measure = dataset.measure(metric)
+    cleaned = clean(dataset, dataset.metric(metric))
+    changes = cleaned.changes.round(_DECIMALS) + 0  # Adding 0 turns -0 into 0.
+    no_date = np.datetime64("NaT", "D")
     parts = []
-    for flag, text in REPAIRS.items():
-        marked = flags == flag
-        rows = np.flatnonzero(marked.any(axis=1))
-        parts.append(
-            pd.DataFrame(
-                {
-                    "subject": dataset.places["name"].array.take(rows),
-                    "detail": text,
-                    "periods": marked[rows].sum(axis=1),
-                    "first": dataset.dates[marked[rows].argmax(axis=1)],
-                    "last": dataset.dates[-1 - marked[rows, ::-1].argmax(axis=1)],
-                }
-            )
-        )
+    for flag in REPAIRS:
+        marked = cleaned.flags == flag
+        rows = np.flatnonzero(marked.any(axis=1) | (changes[flag] != 0))
+        periods = marked[rows].sum(axis=1)
+        columns = {
+            "subject": dataset.places["name"].array.take(rows),
+            "detail": described(flag, measure),
+            "periods": periods,
+            "first": np.where(periods, dataset.dates[marked[rows].argmax(axis=1)], no_date),
+            "last": np.where(periods, dataset.dates[-1 - marked[rows, ::-1].argmax(axis=1)], no_date),
+            "change": changes[flag, rows] if measure.is_incidence else np.nan,
+        }
+        parts.append(pd.DataFrame(columns))
     return pd.concat(parts, ignore_index=True)
 
 
@@ -74,6 +110,5 @@ def check_table(dataset: Dataset, metric: str = "") -> pd.DataFrame:
     for name in [dataset.metric(metric)] if metric else dataset.series:
         parts.append(repairs_table(dataset, name).assign(kind="repaired", metric=name))
     table = pd.concat(parts, ignore_index=True)
-    return table.reindex(columns=["kind", "subject", "detail", "metric", "periods", "first", "last"]).astype(
-        {"periods": "Int64"}
-    )
+    columns = ["kind", "subject", "detail", "metric", "periods", "first", "last", "change"]
+    return table.reindex(columns=columns).astype({"periods": "Int64"})

@@ -20,7 +20,7 @@ def data() -> None:
 @metric_flag
 @output_flag
 def show(output: Path | None, **flags: Any) -> None:
-    """The counts as they were read."""
+    """The values as they were read, with their flags and repairs."""
     from waveatlas.analytics.repairs.tables import counts_table
 
     from ..text.data import counts_summary

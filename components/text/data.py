@@ -5,23 +5,41 @@ from collections.abc import Iterator
 import pandas as pd
 
 from waveatlas.analytics import Dataset
-from waveatlas.analytics.errors import listed
+from waveatlas.analytics.dataset.calendar import Period
+from waveatlas.analytics.dataset.measure import Kind, Measure
+from waveatlas.analytics.dataset.series import Series
+from waveatlas.analytics.errors import listed, quoted, setting
+from waveatlas.analytics.phrases import counted, joined
+from waveatlas.analytics.repairs.cleaning import clean
+from waveatlas.analytics.repairs.totals import RepairTotals
 
+from .amounts import amount, noun
+from .formats import significant
 from .summary import MORE, Block, Summary
+
+_PLACES_SHOWN = 15
+_CHOICES_SHOWN = 6
 
 
 def counts_summary(dataset: Dataset, table: pd.DataFrame) -> Summary:
+    """Counts are ranked by their sum, and whatever has none by its latest value."""
     known = table.dropna(subset="value").groupby("place", sort=False)
-    rows = known.agg(total=("value", "sum"), date=("date", "last"), value=("value", "last"))
-    yield Block(
-        dataset.summary(),
-        ["Place", "Latest date", "Latest value", "Sum"],
-        (
-            (place, str(date)[:10], f"{value:,.12g}", f"{total:,.12g}" if dataset.series else "")
-            for place, total, date, value in rows.nlargest(15, "total").itertuples()
-        ),
-    )
-    yield (f"These are the largest. {MORE}")
+    places = known.agg(date=("date", "last"), value=("value", "last"), total=("value", "sum"))
+    columns = {
+        "Place": places.index.to_series(),
+        "Latest date": places["date"].astype(str).str[:10],
+        "Latest value": places["value"].map("{:,.12g}".format),
+    }
+    adds_up = False
+    if "unit" in table:
+        columns["Unit"] = known["unit"].last()
+        count_units = {each.measure.unit for each in dataset.series.values() if each.measure.kind is Kind.COUNT}
+        adds_up = set(columns["Unit"]) <= count_units
+    if adds_up:
+        columns["Sum"] = places["total"].map("{:,.12g}".format)
+    largest = places.nlargest(_PLACES_SHOWN, "total" if adds_up else "value").index
+    yield Block(dataset.summary(), list(columns), pd.DataFrame(columns).loc[largest].to_numpy())
+    yield f"These are the largest. {MORE}" if len(places) > _PLACES_SHOWN else MORE
 
 
 def check_summary(table: pd.DataFrame) -> Summary:
@@ -35,18 +53,87 @@ def check_summary(table: pd.DataFrame) -> Summary:
     if len(repairs):
         yield Block(
             "Repaired",
-            ["Metric", "Repair", "Most affected"],
-            ((*key, listed(rows["subject"], most=3)) for key, rows in repairs.groupby(["metric", "detail"])),
+            ["Metric", "Repair", "Added or removed", "Most affected"],
+            (
+                (*key, net_change(rows["change"]), listed(rows["subject"], most=3))
+                for key, rows in repairs.groupby(["metric", "detail"])
+            ),
         )
-    yield (MORE)
+    yield MORE
 
 
-def reading_notices(dataset: Dataset) -> Iterator[str]:
-    """What a command says of the data that it has read."""
+def net_change(changes: "pd.Series[float]") -> str:
+    """
+    >>> [net_change(pd.Series(changes)) for changes in ([1500.2, -3], [-40.0], [0.0], [float("nan")])]
+    ['+1,497', '−40', '0', '–']
+    """
+    total = changes.sum(min_count=1)
+    return f"+{significant(round(total))}" if total > 1 / 2 else significant(round(total, 0))
+
+
+def repairs_notice(dataset: Dataset, metric: str = "") -> str:
+    """The one line of a command that used repairs. It is blank if they changed nothing."""
+    said = repairs_sentence(dataset, metric)
+    return said and f"{said} For each: waveatlas data check"
+
+
+def repairs_sentence(dataset: Dataset, metric: str = "") -> str:
+    """How much the repairs changed of one metric, or blank if nothing."""
+    metric = dataset.metric(metric)
+    series = dataset.series[metric]
+    totals = RepairTotals.of(series, clean(dataset, metric), dataset.is_total)
+    clauses = []
+    if totals.values:
+        values = counted(totals.values, f"{dataset.period.adjective} value")
+        changed = f"Repairs changed {values} of {noun(series.measure)} in {counted(totals.places, dataset.place_noun)}"
+        clauses.append(f"{changed}{_cases_changed(totals, series.measure)}.")
+    if totals.incomplete:
+        clauses.append(_incomplete_sentence(totals.incomplete, series, dataset.period))
+    return " ".join(clauses)
+
+
+def _cases_changed(totals: RepairTotals, measure: Measure) -> str:
+    if measure.kind is not Kind.COUNT:
+        return ""
+    amounts = {"adding": round(totals.added), "removing": round(totals.removed)}
+    done = [f"{verb} {number:,}" for verb, number in amounts.items() if number]
+    if not done:
+        return ", adding and removing none"
+    return f", {joined(done)} (of {amount(totals.reported, measure)} reported)"
+
+
+def _incomplete_sentence(periods: int, series: Series, period: Period) -> str:
+    last = f"The last {period.noun}" if periods == 1 else f"The last {counted(periods, period.noun)}"
+    verb = "is" if periods == 1 else "are"
+    if series.incomplete is None:
+        looks = "looks" if periods == 1 else "look"
+        return f"{last} {looks} incomplete, and {verb} estimated; if that is wrong, say {setting('incomplete', 0)}."
+    return f"{last} {verb} still being reported" + (", and estimated." if series.measure.is_incidence else ".")
+
+
+def reading_notices(dataset: Dataset, metric: str | None = None) -> Iterator[str]:
+    """What a command says of the data that it has read. `metric` is blank if it takes the first unasked."""
     if dataset.embedded:
         yield f"Using the built-in data, {dataset.dates[0]} to {dataset.dates[-1]}. For more: waveatlas data fetch jhu"
+    if stratum := _stratum_notice(dataset):
+        yield stratum
+    if metric == "" and len(dataset.series) > 1 and not dataset.embedded:
+        first, *rest = dataset.series
+        yield f"Showing {quoted(first)}. For {listed(rest, most=_CHOICES_SHOWN)}, use {setting('metric')}."
     if left_out := [note.subject for note in dataset.notes if note.kind == "left out"]:
         yield f"Left out: {listed(left_out)}. For the reasons: waveatlas data check"
     for note in dataset.notes:
         if note.kind == "attention":
             yield f"{note.subject}: {note.text}"
+
+
+def _stratum_notice(dataset: Dataset) -> str:
+    """Which of the file's series is showing, and how to choose another. It is blank if there is no other."""
+    parts = []
+    examples = []
+    for switch, values in dataset.switches.items():
+        showing = dataset.showing[switch]
+        if others := [value for value in values if value != showing]:
+            parts.append(f"{switch} {quoted(showing)} (or {listed(others, most=_CHOICES_SHOWN)})")
+            examples.append(setting("where", f"{switch}={others[0]}"))
+    return f"Showing {'; '.join(parts)}. Choose another as in {examples[0]}." if parts else ""
