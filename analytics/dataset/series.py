@@ -61,8 +61,10 @@ class Series:
             digest.update(f"{self.measure}{sorted(self.other_measures.items())}{self.incomplete}".encode())
 
     def up_to(self, stop: int) -> "Series":
-        """Its first `stop` periods."""
+        """Its first `stop` periods. Those have since been completed, unless they are an earlier edition's."""
         cut: dict[str, Any] = {name: array[..., :stop] for name, array in self.extras.items()}
+        if self.incomplete and self.editions is None:
+            cut["incomplete"] = max(self.incomplete - (self.values.shape[1] - stop), 0)
         return replace(self, values=self.values[:, :stop], ended=np.minimum(self.ended, stop), **cut)
 
     def from_period(self, start: int) -> "Series":

@@ -60,6 +60,7 @@ def _chosen_table(method: Method[Any], given: dict[str, Any]) -> Table[Any]:
 def _run(method: Method[Any], given: dict[str, Any]) -> None:
     from waveatlas.analytics.parallel import on_cluster
 
+    from ..text.data import repairs_notice
     from . import terminal
 
     table, request = _chosen_table(method, given), data_request(given)
@@ -84,6 +85,8 @@ def _run(method: Method[Any], given: dict[str, Any]) -> None:
     with on_cluster(flags.get(DASK.name, "")):
         result = query.result(method)
 
+    if method.uses_repairs(query) and (repairs := repairs_notice(dataset, metric)):
+        terminal.say(repairs)
     for notice in method.notices(result, query):
         terminal.say(notice)
     for each, path in further:

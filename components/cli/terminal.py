@@ -83,7 +83,7 @@ def check_outputs(*, tables: Iterable[Path | None], others: Iterable[Path] = (),
 
 def load(request: DataRequest) -> Dataset:
     dataset = request.load()
-    for notice in reading_notices(dataset):
+    for notice in reading_notices(dataset, request.metric):
         say(notice)
     return dataset
 

@@ -132,6 +132,10 @@ def _nothing(result: object, query: Query) -> Iterable[str]:
     return ()
 
 
+def _unless_switched_off(query: Query) -> bool:
+    return all(getattr(options, "clean", True) for options in query.chosen.values())
+
+
 @dataclass(frozen=True)
 class Method(Generic[Result]):
     command: str
@@ -145,6 +149,7 @@ class Method(Generic[Result]):
     flags: tuple[Flag, ...] = ()  # beside those that its tables name
     files: tuple[File[Result], ...] = ()
     export: Export[Result] | None = None
+    uses_repairs: Callable[[Query], bool] = _unless_switched_off  # If so, its command says what they changed.
     ahead: bool = False  # whether a server computes it for its own data before anybody asks
 
     @property

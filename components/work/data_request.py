@@ -39,15 +39,18 @@ class DataRequest:
         return [file for file in files if file.is_file()]
 
     def load(self) -> "Dataset":
+        named = (*self.paths, *self.learn_from, self.population)
         for name in SOURCES:
-            if (
-                fetched_file(name) in (*self.paths, *self.learn_from, self.population)
-                and not fetched_file(name).exists()
-            ):
+            if fetched_file(name) in named and not fetched_file(name).exists():
                 raise WaveAtlasError(f"{name} has not been fetched yet. Run: waveatlas data fetch {name}")
-        options = asdict(self.options) | {"label": self.options.label or self.metric}
-        dataset = analytics.load(self.files(), population=self.population, learn_from=self.learn_from, **options)
+        dataset = self._read(self.options)
+        metrics = [metric.casefold() for metric in dataset.series]
+        if self.metric and len(metrics) == 1 and self.metric.casefold() not in metrics and not self.options.label:
+            dataset = self._read(self.options.changed(label=self.metric))
         return dataset.as_of(self.as_of) if self.as_of and dataset.series else dataset
+
+    def _read(self, options: ReadOptions) -> "Dataset":
+        return analytics.load(self.files(), population=self.population, learn_from=self.learn_from, **asdict(options))
 
     def shapes(self, dataset: "Dataset") -> "Shapes | None":
         """The user's map shapes, matched to the dataset's places."""
