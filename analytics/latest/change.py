@@ -6,10 +6,21 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..seasons.reports import Mark
+from ..seasons.result import Seasons
 from ..trend import HISTORY, UNCLEAR, UNKNOWN, Observed, observe
 
-_UNKNOWN_VALUE = (Mark.NOT_REPORTED, Mark.SUPPRESSED, Mark.INCOMPLETE)
+UNKNOWN_VALUE = (Mark.NOT_REPORTED, Mark.SUPPRESSED, Mark.INCOMPLETE)
 _DOUBTFUL = (Mark.UNUSUAL, Mark.CORRECTION)
+
+
+def events_of(seasons: Seasons) -> Floats:
+    """(places, periods): how many cases or positive tests one unit of each value stands for, or NaN."""
+    reports, dataset = seasons.reports, seasons.dataset
+    if reports.denominators is not None and reports.measure.per:
+        return reports.denominators / reports.measure.per
+    people = reports.measure.to_people(dataset.population)
+    people[list(dataset.series[seasons.options.metric].other_measures)] = np.nan
+    return np.broadcast_to(people[:, None], reports.values.shape)
 
 
 def change(values: Floats, events: Floats, marks: Integers) -> Observed:
@@ -18,7 +29,7 @@ def change(values: Floats, events: Floats, marks: Integers) -> Observed:
     A value that is not all there has no growth. If more of it is still to come, the trend is that of the last
     complete period. Beside a backlog or a correction the growth is as reported, but the trend is unclear.
     """
-    known = np.where(np.isin(marks, _UNKNOWN_VALUE), np.nan, values)
+    known = np.where(np.isin(marks, UNKNOWN_VALUE), np.nan, values)
     seen = observe(known[:, -HISTORY:], events[:, -HISTORY:])
     trend = np.where(np.isin(marks[:, -2:], _DOUBTFUL).any(axis=1) & (seen.trend != UNKNOWN), UNCLEAR, seen.trend)
     unfinished = marks[:, -1] == Mark.INCOMPLETE

@@ -22,7 +22,7 @@ from ..seasons.reports import Mark, Reports, reports_of
 from ..seasons.result import Seasons
 from ..seasons.thresholds import Intensity
 from ..trend import FALLING, FALLING_FAST, HISTORY, RISING, RISING_FAST, TRENDS, Observed, observe
-from .change import change
+from .change import UNKNOWN_VALUE, change, events_of
 from .context import MOVES, grouping_on, wave_chances
 
 _LATELY_DAYS = 8 * 7  # A place that has been silent for longer is no longer news.
@@ -89,13 +89,7 @@ class Latest(Printed):
 
     @cached_property
     def _events(self) -> Floats:
-        """How many cases or positive tests one unit of each recent value stands for."""
-        measure = self.reports.measure
-        if self.reports.denominators is not None and measure.per:
-            return _last(self.reports.denominators, np.nan) / measure.per
-        people = measure.to_people(self.dataset.population)
-        people[list(self.dataset.series[self.seasons.options.metric].other_measures)] = np.nan
-        return np.broadcast_to(people[:, None], self.recent.shape)
+        return _last(events_of(self.seasons), np.nan)
 
     @cached_property
     def seen(self) -> Observed:
@@ -148,14 +142,6 @@ class Latest(Printed):
         return peaked
 
     @cached_property
-    def level(self) -> Floats:
-        """The value as places are compared on it: for a count, per million people if any population is known."""
-        factor = self.reports.measure.to_level(self.dataset.population)
-        factor[list(self.dataset.series[self.seasons.options.metric].other_measures)] = np.nan
-        level: Floats = self.value * factor if np.isfinite(factor).any() else self.value
-        return level
-
-    @cached_property
     def last_reported(self) -> Days:
         """The last day of each place's newest period with a report, or NaT."""
         reported = self.seasons.marks != Mark.NOT_REPORTED
@@ -188,7 +174,7 @@ class Latest(Printed):
     @cached_property
     def overall(self) -> Overall | None:
         """None if the data has a total, or if its values cannot be added up."""
-        summed = ~np.isin(self.marks[:, -2:], (Mark.NOT_REPORTED, Mark.SUPPRESSED, Mark.INCOMPLETE)).any(axis=1)
+        summed = ~np.isin(self.marks[:, -2:], UNKNOWN_VALUE).any(axis=1)
         summed[list(self.dataset.series[self.seasons.options.metric].other_measures)] = False
         events = self._events
         summed &= np.isfinite(events[:, -2:]).all(axis=1)

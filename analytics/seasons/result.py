@@ -24,7 +24,7 @@ from .thresholds import FEWEST_SEASONS, Intensity, intensity, onsets
 
 THRESHOLDS = ("epidemic", "medium", "high", "very_high")
 RECENT_WEEKS = 4  # A place's newest report stands for it this long.
-_UNUSABLE = (Mark.NOT_REPORTED, Mark.INCOMPLETE)
+UNUSABLE = (Mark.NOT_REPORTED, Mark.INCOMPLETE)
 
 
 class Status(Labelled):
@@ -55,7 +55,7 @@ class PlaceSeason:
 def usable_curves(reports: Reports, marks: Integers) -> Curves:
     """Only the newest periods are judged by their marks: in old seasons, a zero stays a zero."""
     recent = np.arange(len(reports.dates)) >= len(reports.dates) - reports.period.nearest_to(7 * RECENT_WEEKS) - 1
-    return reports.curves(without=np.isin(marks, _UNUSABLE) & recent)
+    return reports.curves(without=np.isin(marks, UNUSABLE) & recent)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

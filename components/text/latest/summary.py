@@ -20,7 +20,7 @@ def summary(latest: Latest, peaks: Peaks | None = None, place: int | None = None
         return
     yield f"{sentences.headline(latest)} {sentences.total(latest)}".strip()
     yield "\n".join(sentences.what_changed(latest, peaks))
-    order = np.lexsort((-np.nan_to_num(latest.level, nan=-1), -latest.intensity, ~latest.dataset.is_total))
+    order = np.lexsort((-np.nan_to_num(latest.value, nan=-1), -latest.intensity, ~latest.dataset.is_total))
     headers = [sentence(latest.dataset.place_noun), "Latest", "Before", "Growth", "Trend", "Intensity", "Note"]
     title = f"The highest, in {latest.reports.measure.unit}"
     yield Block(title, headers, (_row(latest, row) for row in order[:_MOST_ROWS]))

@@ -1,0 +1,93 @@
+"""One place's pathogens, age bands or metrics, beside each other."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..arguments import options_for
+from ..arrays import Days, Floats
+from ..dataset.calendar import Period
+from ..dataset.dataset import Dataset
+from ..dataset.measure import Measure
+from ..errors import WaveAtlasError, listed, quoted
+from ..phrases import joined
+from ..printing import Printed
+from ..seasons.columns import place_columns
+from ..seasons.reports import reports_of
+from .options import METRICS, CompareOptions
+from .places import shown_span
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Strata(Printed):
+    """A series for each value of a switch, or for each metric, that the place has reported."""
+
+    dataset: Dataset
+    options: CompareOptions  # with the split spelled out
+    row: int
+    period: Period
+    dates: Days
+    names: list[str]
+    measures: list[Measure]
+    values: Floats  # (series, periods) as reported
+
+    def to_frame(self) -> pd.DataFrame:
+        series, at = np.indices(self.values.shape).reshape(2, -1)
+        return pd.DataFrame(
+            place_columns(self.dataset, np.full(len(at), self.row))
+            | {
+                "split": self.options.split,
+                "series": np.array(self.names, dtype=object)[series],
+                "date": self.dates[at],
+                "value": self.values.ravel(),
+                "unit": np.array([measure.unit for measure in self.measures], dtype=object)[series],
+            }
+        )
+
+    def _lines(self) -> list[str]:
+        return [f"{self.dataset.places['name'].array[self.row]} by {self.options.split}", joined(self.names)]
+
+
+def splits(dataset: Dataset) -> list[str]:
+    """What a place's data can be split by."""
+    switches = [name for name, choices in dataset.switches.items() if len(choices) > 1]
+    return [*switches, METRICS] if len(dataset.series) > 1 or not switches else switches
+
+
+def compare_strata(dataset: Dataset, place: str, options: CompareOptions | None = None, **keywords: Any) -> Strata:
+    """One place's curve for each pathogen, age band or metric, by week or month.
+
+    Args:
+        dataset: From `load`. Its other switches keep the values that it is showing.
+        place: A name or a code.
+        options: The settings. By default the standard ones, which split by the first switch.
+        **keywords: Changes to them, such as `split="age"`.
+    """
+    options = options_for(dataset, options, CompareOptions, keywords)
+    row, metric = dataset.row_of(place), dataset.metric(options.metric)
+    known = {name.casefold(): name for name in splits(dataset)}
+    split = known.get(options.split.casefold()) if options.split else splits(dataset)[0]
+    if split is None:
+        raise WaveAtlasError(f"The data cannot be split by {quoted(options.split)}. Use {listed(known.values())}.")
+
+    if split in dataset.switches:
+        strata = {choice: dataset.where({split: choice}) for choice in dataset.switches[split]}
+        sources = {choice: (each, metric) for choice, each in strata.items() if metric in each.series}
+    else:
+        sources = {series.measure.name: (dataset, name) for name, series in dataset.series.items()}
+    shown = reports_of(dataset, metric)
+    span = shown_span(shown.period, options)
+    curves = {name: reports_of(*source).values[row, span] for name, source in sources.items()}
+    names = [name for name, curve in curves.items() if np.isfinite(curve).any()]
+    return Strata(
+        dataset=dataset,
+        options=options.changed(metric=metric, split=split),
+        row=row,
+        period=shown.period,
+        dates=shown.dates[span],
+        names=names,
+        measures=[each.series[its_metric].measure_of(row) for each, its_metric in map(sources.__getitem__, names)],
+        values=np.reshape([curves[name] for name in names], (len(names), len(shown.dates[span]))),
+    )

@@ -1,0 +1,1 @@
+"""The Season page, and the map’s intensity layer."""

@@ -1,0 +1,1 @@
+"""Words for curves side by side."""
