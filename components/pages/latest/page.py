@@ -1,97 +1,98 @@
-"""The page with every place in a sortable table."""
+"""This week: what changed, and every place in a sortable table."""
 
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
 from markupsafe import Markup
 
-from waveatlas.analytics.groups.curves import Status
+from waveatlas.analytics.latest.result import Latest
+from waveatlas.analytics.seasons.peak.result import Peaks
 
-from ...text.formats import between, number, percent, sentence
-from ...text.groups.sentences import LEANING, WHY_GREY
-from ..markup import with_swatch
-from ..parts import Page, Updates, card, download_link, group_of, heading, html_slot
+from ...methods.latest import LATEST
+from ...methods.outlook import OUTLOOK
+from ...methods.seasons import peaks_job
+from ...text.latest import sentences
+from ..parts import Page, Updates, action, card, download_link, heading, html_slot
+from ..seasons.later import Later
 from ..view import View
+from . import context
+from .sorts import GROUP_DETAILS, USUAL_SORT
+from .table import ordered, seen_columns, table
 
 _MOST_ROWS = 300
-# Thousands of cells draw far faster as one piece of HTML than as components. `Markup.format` escapes values.
-_HEADER = Markup('<th scope="col" class="{}" aria-sort="{}"><button data-set="sort={}">{}</button></th>')
-_NAME = Markup(
-    '<tr aria-current="{}"><th scope="row"><button class="link" data-set="{}">{}</button><small>{}</small></th>'
-)
-_GROUPED = Markup('<td>{}</td><td class="number">{}</td><td class="number">{}</td><td class="number">{}</td></tr>')
-_GREY = Markup('<td colspan="4" class="aside">{}</td></tr>')
+_MOST_NAMED = 6
+_LINK = Markup('<button class="link" data-set="%s">%s</button>')
 
 
 def layout() -> list[Component]:
-    return [card(html.Div(id="table-heading"), html_slot("table"), className="wide")]
+    return [
+        card(id="changes", className="wide"),
+        card(html.Div(id="table-heading"), html_slot("table"), className="wide"),
+    ]
 
 
 def draw(view: View) -> Updates:
-    words, sort = view.words, view.display.sort
-    titles = {
-        "place": words.place,
-        "group": "group",
-        "rate": words.measure,
-        "index": "transition index",
-        "pull": "pull",
-    }
-    headers = []
-    for key, title in titles.items():
-        state = {key: "ascending", f"-{key}": "descending"}.get(sort, "none")
-        descending = state == "ascending" or (state == "none" and key != "place")
-        headers.append(
-            _HEADER.format(
-                "" if key in ("place", "group") else "number", state, "-" * descending + key, sentence(title)
-            )
-        )
-    order = _order(view)
-    shown = [place for row, place in enumerate(order) if row < _MOST_ROWS or place == view.place]
-    table = Markup("<table><thead><tr>{}</tr></thead><tbody>{}</tbody></table>").format(
-        Markup().join(headers), Markup().join(_row(view, place) for place in shown)
+    query, later = view.query, Later(view)
+    latest = query.result(LATEST)
+    outlook = later.get(OUTLOOK.job(query))
+    peaks = later.get(peaks_job(query)) if latest.intensity.any() else None
+
+    sort, names = view.display.sort, latest.dataset.places["name"].tolist()
+    detailed = sort.lstrip("-") in GROUP_DETAILS
+    columns = [*seen_columns(latest), *context.group_columns(view, latest, detailed=detailed)]
+    if outlook is not None and not detailed:
+        columns += context.wave_columns(outlook, latest)
+    listed = latest.dataset.is_total | (True if query.among is None else query.among)
+    order = [row for row in ordered(latest, columns, sort) if listed[row]]
+    shown = [row for at, row in enumerate(order) if at < _MOST_ROWS or row == view.place]
+    drawn = table(
+        latest,
+        columns,
+        shown,
+        lambda row: _LINK % (view.link("place", row), names[row]),
+        chosen=view.place,
+        sort=sort,
+        with_overall=bool(listed.all()),
     )
-    explanation = (
-        f"{sentence(words.measure)}s are in {words.unit}. An arrow marks a lean to a higher or lower group; "
-        "above 0.5, that group is nearer than its own."
-        + f" These are the first {_MOST_ROWS} of {len(order):,}: sort or search for the others, or download them all."
-        * (len(order) > _MOST_ROWS)
-    )
-    caption, text = heading(f"Every {words.place}", explanation)
-    return {
-        "table-heading.children": [
-            html.Div([caption, download_link("Download CSV", "groups.csv")], className="tools"),
-            text,
-        ],
-        "table-html.data": str(table),
+    if view.place is None:
+        headline, standfirst = sentences.headline(latest, query.among), sentences.total(latest)
+    else:
+        headline, standfirst = sentences.of_place(latest, view.place), sentences.remarks(latest, view.place)
+    return later.updates | {
+        "headline": headline,
+        "standfirst": standfirst,
+        "changes.children": _changes(view, latest, peaks),
+        "table-heading.children": _table_heading(view, latest, len(order), detailed=detailed),
+        "table-html.data": str(drawn),
     }
 
 
-def _order(view: View) -> list[int]:
-    analysis, sort = view.analysis, view.display.sort
-    columns = {
-        "place": np.arange(len(view.words.names)),
-        "group": np.where(analysis.group[view.window], analysis.group[view.window], np.nan),
-        "rate": analysis.level[view.window],
-        "index": analysis.transition_index[view.window],
-        "pull": analysis.pull[view.window],
-    }
-    order = np.argsort(columns[sort.lstrip("-")] * (-1 if sort.startswith("-") else 1), kind="stable")
-    return [place for place in order.tolist() if analysis.status[view.window, place] != Status.NOT_SELECTED]
+def _changes(view: View, latest: Latest, peaks: Peaks | None) -> list[Component]:
+    names = latest.dataset.places["name"].array
+    items = []
+    for change in sentences.changes(latest, peaks, view.query.among):
+        links: list[Component] = [action(names[row], view.link("place", row)) for row in change.rows[:_MOST_ROWS]]
+        if len(links) > _MOST_NAMED + 1:
+            more = html.Summary(f"and {len(change.rows) - _MOST_NAMED:,} more")
+            links = [*links[:_MOST_NAMED], html.Details([more, *links[_MOST_NAMED:]])]
+        items.append(html.Li([html.H3([html.Strong(f"{len(change.rows):,}"), change.title]), html.Div(links)]))
+    body = html.Ul(items, className="changes") if items else html.P(sentences.nothing_new(latest))
+    caveat = [html.P(sentences.holiday_caveat(latest), className="notice")] if latest.holiday_in_most else []
+    return [*heading("What changed"), body, *caveat]
 
 
-def _row(view: View, place: int) -> Markup:
-    analysis, words, at = view.analysis, view.words, (view.window, place)
-    own_dates = between(*words.span(*at)) if words.aligned and analysis.group[at] else ""
-    name = _NAME.format(str(place == view.place).lower(), view.link("place", place), words.names[place], own_dates)
-    if not analysis.group[at]:
-        why = WHY_GREY[Status(analysis.status[at])]
-        return name + _GREY.format(with_swatch(why))
-    arrow = ("↑ " if analysis.pulled_up[at] else "↓ ") * bool(analysis.pull[at] >= LEANING)
-    pull = "–" if np.isnan(analysis.pull[at]) else f"{arrow}{analysis.pull[at]:.2f}"
-    group = group_of(view, place)
-    return name + _GROUPED.format(
-        with_swatch(group), number(analysis.level[at]), percent(analysis.transition_index[at]), pull
-    )
+def _table_heading(view: View, latest: Latest, places: int, *, detailed: bool) -> list[Component]:
+    parts = [sentences.table_key(latest)]
+    if detailed:
+        parts.append(context.details_key(view))
+    if places > _MOST_ROWS:
+        parts.append(f"These are the first {_MOST_ROWS} of {places:,}: sort or search for the rest, or download them.")
+    title, explanation = heading(f"Every {latest.dataset.place_noun}", " ".join(parts))
+    tools = [download_link("Download CSV", "latest.csv")]
+    if np.any(view.analysis.group[view.window]):
+        change = f"sort={USUAL_SORT if detailed else '-pull'}"
+        tools.insert(0, action("Nearness to another group", change, style="switch", pressed=detailed))
+    return [html.Div([title, html.Div(tools, className="beside")], className="tools"), explanation]
 
 
-PAGE = Page(layout, ("table-heading.children", "table-html.data"), draw)
+PAGE = Page(layout, ("changes.children", "table-heading.children", "table-html.data"), draw, own_lead=True)
