@@ -9,21 +9,29 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from .compare.options import CompareOptions
 from .errors import WaveAtlasError
 from .groups.options import Settings
 from .network.options import NetworkOptions
 from .outlook.options import OutlookOptions
 from .peers.options import PeerOptions
 from .reading.options import ReadOptions
+from .seasons.options import SeasonOptions
 
 # The other names load on first use, so that `waveatlas --help` does not wait for pandas and numba.
 if TYPE_CHECKING:
+    from .compare.places import SideBySide as SideBySide
+    from .compare.places import compare_places as compare_places
+    from .compare.strata import Strata as Strata
+    from .compare.strata import compare_strata as compare_strata
     from .dataset.calendar import Period as Period
     from .dataset.dataset import Dataset as Dataset
     from .dataset.measure import Measure as Measure
     from .groups.analysis import analyze as analyze
     from .groups.dtw import dtw_matrix as dtw_matrix
     from .groups.result import Analysis as Analysis
+    from .latest.analysis import find_latest as find_latest
+    from .latest.result import Latest as Latest
     from .network.analysis import build_network as build_network
     from .network.result import Network as Network
     from .outlook.record import Record as Record
@@ -34,6 +42,12 @@ if TYPE_CHECKING:
     from .peers.comparison import compare_layers as compare_layers
     from .peers.result import Peers as Peers
     from .reading.loading import load as load
+    from .seasons.analysis import find_seasons as find_seasons
+    from .seasons.peak.analysis import forecast_peaks as forecast_peaks
+    from .seasons.peak.result import Peaks as Peaks
+    from .seasons.record import ThresholdRecord as ThresholdRecord
+    from .seasons.record import backtest_thresholds as backtest_thresholds
+    from .seasons.result import Seasons as Seasons
 
 _MODULES = {
     "load": ".reading.loading",
@@ -52,8 +66,29 @@ _MODULES = {
     "Peers": ".peers.result",
     "build_network": ".network.analysis",
     "Network": ".network.result",
+    "find_seasons": ".seasons.analysis",
+    "Seasons": ".seasons.result",
+    "forecast_peaks": ".seasons.peak.analysis",
+    "Peaks": ".seasons.peak.result",
+    "backtest_thresholds": ".seasons.record",
+    "ThresholdRecord": ".seasons.record",
+    "find_latest": ".latest.analysis",
+    "Latest": ".latest.result",
+    "compare_places": ".compare.places",
+    "SideBySide": ".compare.places",
+    "compare_strata": ".compare.strata",
+    "Strata": ".compare.strata",
 }
-__all__ = ["NetworkOptions", "OutlookOptions", "PeerOptions", "ReadOptions", "Settings", "WaveAtlasError"]
+__all__ = [
+    "CompareOptions",
+    "NetworkOptions",
+    "OutlookOptions",
+    "PeerOptions",
+    "ReadOptions",
+    "SeasonOptions",
+    "Settings",
+    "WaveAtlasError",
+]
 __all__ += _MODULES
 
 

@@ -23,5 +23,7 @@ class CompareOptions(Options):
         choices={"recent": "Recent", "all": "All"},
     )
     split: str = option(
-        "", "Split by", f"The switch, such as age, whose values are shown for one place; or “{METRICS}” for the metrics."
+        "",
+        "Split by",
+        f"The switch, such as age, whose values are shown for one place; or “{METRICS}” for the metrics.",
     )

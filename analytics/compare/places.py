@@ -14,10 +14,10 @@ from ..dataset.measure import Kind
 from ..errors import WaveAtlasError, setting
 from ..phrases import joined
 from ..printing import Printed
+from ..repairs.reports import Mark
 from ..seasons import gaps
 from ..seasons.analysis import find_seasons
 from ..seasons.columns import place_columns
-from ..seasons.reports import Mark
 from ..seasons.result import Seasons
 from .options import MOST_PLACES, CompareOptions
 
@@ -74,13 +74,13 @@ def compare_places(dataset: Dataset, options: CompareOptions | None = None, **ke
 
 
 def side_by_side(seasons: Seasons, options: CompareOptions, first: int | None = None) -> SideBySide:
-    """If the options name no lines, they are the place `first` and those with the highest recent values."""
+    """If the options name no lines, they are the place `first`, those ahead of it, and then the highest."""
     dataset, reports = seasons.dataset, seasons.reports
     options, measure = options.changed(metric=seasons.options.metric), reports.measure
     span = shown_span(reports.period, options)
     values = np.where(seasons.marks == Mark.NOT_REPORTED, np.nan, reports.values)[:, span]
     same_unit = ~np.isin(np.arange(len(values)), list(dataset.series[options.metric].other_measures))
-    asked = _named(dataset, options) if options.lines else _highest(dataset, values, same_unit, first)
+    asked = _named(dataset, options) if options.lines else _by_default(seasons, values, same_unit, first)
     rows = asked[same_unit[asked]]
 
     factor, unit = measure.to_level(dataset.population[rows]), measure.level_unit(reports.period)
@@ -91,7 +91,17 @@ def side_by_side(seasons: Seasons, options: CompareOptions, first: int | None = 
     onsets = _season_onsets(seasons.onset[rows], dates) if seasonal else _take_offs(values[rows])
     levels = values[rows] * factor[:, None]
     return SideBySide(
-        dataset, options, reports.period, dates, rows, values[rows], levels, unit, onsets, seasonal, asked[~same_unit[asked]]
+        dataset,
+        options,
+        reports.period,
+        dates,
+        rows,
+        values[rows],
+        levels,
+        unit,
+        onsets,
+        seasonal,
+        asked[~same_unit[asked]],
     )
 
 
@@ -107,11 +117,14 @@ def _named(dataset: Dataset, options: CompareOptions) -> Integers:
     return np.array(rows, dtype=int)
 
 
-def _highest(dataset: Dataset, values: Floats, same_unit: Booleans, first: int | None) -> Integers:
+def _by_default(seasons: Seasons, values: Floats, same_unit: Booleans, first: int | None) -> Integers:
+    if first is None and seasons.highest_first:
+        first = seasons.featured
+    chosen = [] if first is None else [first, *(row for row, _ in seasons.leads(first))]
     lately = np.nan_to_num(gaps.mean(values[:, -_BY_DEFAULT:]), nan=-np.inf)
-    ranked = [row for row in np.argsort(-lately, kind="stable") if same_unit[row] and row not in dataset.totals]
-    chosen = ranked if first is None else [first, *(row for row in ranked if row != first)]
-    return np.array(chosen[:_BY_DEFAULT], dtype=int)
+    highest = np.argsort(-lately, kind="stable")
+    chosen += highest[(same_unit & ~seasons.dataset.is_total)[highest]].tolist()
+    return np.array(list(dict.fromkeys(chosen))[:_BY_DEFAULT], dtype=int)
 
 
 def _season_onsets(onsets: Days, dates: Days) -> Integers:

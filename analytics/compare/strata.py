@@ -14,8 +14,8 @@ from ..dataset.measure import Measure
 from ..errors import WaveAtlasError, listed, quoted
 from ..phrases import joined
 from ..printing import Printed
+from ..repairs.reports import reports_of
 from ..seasons.columns import place_columns
-from ..seasons.reports import reports_of
 from .options import METRICS, CompareOptions
 from .places import shown_span
 

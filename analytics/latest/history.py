@@ -6,12 +6,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..arrays import Days, Floats, Integers
+from ..repairs.change import change
+from ..repairs.reports import Mark
 from ..seasons.cohorts import cut, grids, starts_of
-from ..seasons.reports import Mark
 from ..seasons.result import UNUSABLE, Seasons
 from ..seasons.thresholds import intensity, thresholds
 from ..trend import HISTORY
-from .change import change, events_of
 
 _ROWS_AT_ONCE = 50_000  # Bounds the memory that their histories take.
 
@@ -31,12 +31,14 @@ def history(seasons: Seasons) -> History:
     reports, marks = seasons.reports, seasons.marks
     places, periods = marks.shape
     trend, growth = np.empty(marks.shape, dtype=np.int8), np.empty(marks.shape, dtype=np.float32)
-    parts = ((reports.values, np.nan), (events_of(seasons), np.nan), (marks, Mark.NOT_REPORTED))
+    parts = ((reports.values, np.nan), (reports.events, np.nan), (marks, Mark.NOT_REPORTED))
     padded = [np.pad(part, ((0, 0), (HISTORY, 0)), constant_values=fill) for part, fill in parts]
     step = max(_ROWS_AT_ONCE // periods, 1)
     for first in range(0, places, step):
         rows = slice(first, first + step)
-        seen = change(*(sliding_window_view(part[rows], HISTORY + 1, axis=1).reshape(-1, HISTORY + 1) for part in padded))
+        seen = change(
+            *(sliding_window_view(part[rows], HISTORY + 1, axis=1).reshape(-1, HISTORY + 1) for part in padded)
+        )
         trend[rows], growth[rows] = seen.trend.reshape(-1, periods), seen.growth.reshape(-1, periods)
     return History(reports.dates, trend.T, growth.T.astype(float), _intensities(seasons).T, marks.T)
 

@@ -16,13 +16,13 @@ from ..groups.result import Analysis
 from ..outlook.result import Outlook
 from ..phrases import counted
 from ..printing import Printed
+from ..repairs.change import UNKNOWN_VALUE, change
+from ..repairs.reports import Mark, Reports, reports_of
 from ..seasons.columns import labels, place_columns, units
 from ..seasons.peak.result import Peaks, probably
-from ..seasons.reports import Mark, Reports, reports_of
 from ..seasons.result import Seasons
 from ..seasons.thresholds import Intensity
 from ..trend import FALLING, FALLING_FAST, HISTORY, RISING, RISING_FAST, TRENDS, Observed, observe
-from .change import UNKNOWN_VALUE, change, events_of
 from .context import MOVES, grouping_on, wave_chances
 
 _LATELY_DAYS = 8 * 7  # A place that has been silent for longer is no longer news.
@@ -89,7 +89,7 @@ class Latest(Printed):
 
     @cached_property
     def _events(self) -> Floats:
-        return _last(events_of(self.seasons), np.nan)
+        return _last(self.reports.events, np.nan)
 
     @cached_property
     def seen(self) -> Observed:
@@ -170,6 +170,10 @@ class Latest(Printed):
     def holiday(self) -> Booleans:
         """Whether the period holds holidays that change who seeks care and what is reported."""
         return np.zeros(len(self.value), dtype=bool)
+
+    @cached_property
+    def holiday_in_most(self) -> bool:
+        return bool(self.holiday.mean() > 0.5)
 
     @cached_property
     def overall(self) -> Overall | None:

@@ -8,9 +8,10 @@ from ..arguments import options_for
 from ..dataset.calendar import Period
 from ..dataset.dataset import Dataset
 from ..errors import WaveAtlasError, setting
+from ..repairs.cleaning import clean
+from ..repairs.reports import marks_of, reports_of
 from .cohorts import cohorts_at, starts_of
 from .options import SeasonOptions
-from .reports import marks_of, reports_of
 from .result import Seasons, usable_curves
 from .thresholds import thresholds
 
@@ -25,7 +26,7 @@ def find_seasons(dataset: Dataset, options: SeasonOptions | None = None, **keywo
     """
     options = checked(dataset, options, keywords)
     reports = reports_of(dataset, options.metric)
-    marks = marks_of(dataset, options.metric, reports)
+    marks = marks_of(reports, clean(dataset, options.metric, wary=True).flags)
     curves = usable_curves(reports, marks)
     starts = starts_of(curves.first(curves.reviews[-1]), options)
     table = np.full((len(dataset.places), 4), np.nan)

@@ -6,8 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import Days, Floats, Integers
+from ..arrays import Booleans, Days, Floats, Integers
 from ..dataset.calendar import Period
+from ..dataset.measure import Kind
+from ..repairs.reports import Reports
 
 _EPOCH_YEAR = 1970
 _LONGEST_YEAR = 371  # days: 53 weeks
@@ -23,6 +25,15 @@ class Curves:
     period: Period = Period.WEEK
     ceiling: float = np.inf  # the most that a share can be
     counts: bool = False
+
+    @staticmethod
+    def of(reports: Reports, *, without: Booleans | bool = False) -> "Curves":
+        """The reports that can be set against other seasons."""
+        measure = reports.measure
+        least, most = measure.bounds
+        usable = (reports.values >= least) & (reports.values <= most) & ~(reports.short | reports.few_tests | without)
+        values = np.where(usable, reports.values, np.nan)
+        return Curves(values, reports.dates, reports.period, most, measure.kind is Kind.COUNT)
 
     @property
     def weeks_per_period(self) -> float:

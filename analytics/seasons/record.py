@@ -10,12 +10,12 @@ from ..arrays import Floats
 from ..dataset.calendar import Period
 from ..dataset.dataset import Dataset
 from ..printing import Printed
+from ..repairs.reports import reports_of
 from . import gaps, mem
 from .analysis import checked
 from .cohorts import Cohort, Use, cut, grids, is_complete, starts_of, without_oldest
 from .curves import Curves
 from .options import SeasonOptions
-from .reports import reports_of
 from .thresholds import thresholds
 
 PASSED_BY_DESIGN = 1 - mem.LEVELS
@@ -59,7 +59,7 @@ def backtest_thresholds(dataset: Dataset, options: SeasonOptions | None = None, 
         **keywords: Changes to them, such as `metric="deaths"`.
     """
     options = checked(dataset, options, keywords)
-    curves = reports_of(dataset, options.metric).curves()
+    curves = Curves.of(reports_of(dataset, options.metric))
     parts = [np.empty((0, 7))]
     for review, end in curves.review_years:
         starts = starts_of(curves.first(review), options)

@@ -13,12 +13,12 @@ from ..dataset.dataset import Dataset
 from ..dataset.measure import Measure
 from ..phrases import Labelled, counted
 from ..printing import Printed
+from ..repairs.reports import Mark, Reports, reports_of
 from . import gaps
 from .cohorts import Cohort, Use, cohorts_at
 from .columns import labels, place_columns, units
 from .curves import Curves
 from .options import SeasonOptions
-from .reports import Mark, Reports, reports_of
 from .starts import Starts
 from .thresholds import FEWEST_SEASONS, Intensity, intensity, onsets
 
@@ -55,7 +55,7 @@ class PlaceSeason:
 def usable_curves(reports: Reports, marks: Integers) -> Curves:
     """Only the newest periods are judged by their marks: in old seasons, a zero stays a zero."""
     recent = np.arange(len(reports.dates)) >= len(reports.dates) - reports.period.nearest_to(7 * RECENT_WEEKS) - 1
-    return reports.curves(without=np.isin(marks, UNUSABLE) & recent)
+    return Curves.of(reports, without=np.isin(marks, UNUSABLE) & recent)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -7,7 +7,7 @@ from waveatlas.analytics.seasons.options import SeasonOptions
 from ..text.summary import Summary
 from ..work.jobs import Job
 from .groups import GROUPS
-from .method import PLACE, Flag, Method, Query, Table
+from .method import PLACE, Flag, Method, Query, Section, Tab, Table
 from .outlook import OUTLOOK
 from .seasons import chosen_rows, peaks_job, seasons_job
 
@@ -59,4 +59,13 @@ LATEST: Method["Latest"] = Method(
     ),
     summary=_summary,
     flags=(PLACE,),
+    tabs=(
+        Tab(
+            "table",
+            "This week",
+            Section.NOW,
+            "latest.page",
+            ("latest", "latest-with-forecasts", "groups", "all-windows"),
+        ),
+    ),
 )

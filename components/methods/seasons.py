@@ -8,7 +8,7 @@ from waveatlas.analytics.seasons.options import SeasonOptions
 
 from ..text.summary import Summary
 from ..work.jobs import Arrays, Job
-from .method import PLACE, Flag, Method, Query, Table, Takes
+from .method import PLACE, Flag, Method, Query, Section, Tab, Table, Takes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,6 +18,15 @@ if TYPE_CHECKING:
     from waveatlas.analytics.seasons.result import Seasons
 
 _PEAKS = Flag("peaks", "Write the forecast of each place’s peak instead.")
+_DOWNLOADS = (
+    "season",
+    "peaks",
+    "season-curves",
+    "similar-seasons",
+    "intensities",
+    "seasons-left-out",
+    "threshold-record",
+)
 
 
 def seasons_job(query: Query) -> Job["Seasons"]:
@@ -80,6 +89,12 @@ def _curves(seasons: "Seasons", query: Query) -> "pd.DataFrame":
     return seasons.curves_frame(seasons.featured if query.place is None else query.place)
 
 
+def _similar(seasons: "Seasons", query: Query) -> "pd.DataFrame":
+    from waveatlas.analytics.seasons.similar import similar_frame
+
+    return similar_frame(seasons, seasons.featured if query.place is None else query.place)
+
+
 def _notices(seasons: "Seasons", query: Query) -> Iterator[str]:
     from ..text.seasons.summary import notices
 
@@ -123,6 +138,7 @@ SEASON: Method["Seasons"] = Method(
         ),
         Table("This season’s intensities", lambda seasons, _: seasons.intensity_frame(), "intensities", "intensities"),
         Table("The charted place’s seasons", _curves, download="season-curves"),
+        Table("The earlier seasons most like it", _similar, download="similar-seasons"),
         Table("Seasons left out", lambda seasons, _: seasons.left_out_frame(), "seasons-left-out", "left-out"),
         Table(
             "How often the thresholds were reached",
@@ -140,4 +156,5 @@ SEASON: Method["Seasons"] = Method(
     summary=_summary,
     notices=_notices,
     flags=(PLACE,),
+    tabs=(Tab("season", "Season", Section.NOW, "seasons.page", _DOWNLOADS, SeasonOptions),),
 )

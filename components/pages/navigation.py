@@ -8,7 +8,6 @@ from .parts import Page
 
 # The pages that belong to no one method.
 _FIRST = (
-    Tab("table", "Table", Section.NOW, "latest.page", ("groups", "all-windows")),
     Tab("brief", "Briefing", Section.BRIEFING, "briefing.page", ("counts", "outlook", "forecasts")),
     Tab("data", "Data", Section.DATA, "data.page", ("counts",)),
 )

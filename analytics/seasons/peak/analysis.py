@@ -7,10 +7,11 @@ import numpy as np
 
 from ...dataset.dataset import Dataset
 from ...progress import Progress, unwatched
+from ...repairs.incomplete import incomplete_periods
+from ...repairs.reports import reports_of
 from ..analysis import checked
 from ..curves import Curves
 from ..options import SeasonOptions
-from ..reports import reports_of
 from ..rows import stacked
 from .replay import Batch, Edition, replay, score
 from .result import Forecasts, Peaks, Totals, on_whole_weeks
@@ -37,11 +38,11 @@ def forecast_peaks(
 
 
 def _curves(dataset: Dataset, metric: str) -> Curves:
-    """Periods that are said to be incomplete would pass for a fall, so no forecast starts from them."""
+    """Periods that are still being reported would pass for a fall, so no forecast starts from them."""
     reports = reports_of(dataset, metric)
-    unfinished = dataset.series[metric].incomplete or 0
+    unfinished = incomplete_periods(dataset.series[metric], dataset.period)
     first_unfinished = dataset.calendar.last_days(len(dataset.dates) - unfinished)
-    return reports.curves(without=np.broadcast_to(reports.dates >= first_unfinished, reports.values.shape))
+    return Curves.of(reports, without=reports.dates >= first_unfinished)
 
 
 def _editions(dataset: Dataset, metric: str, curves: Curves) -> Edition | None:

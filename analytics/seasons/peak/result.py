@@ -14,9 +14,9 @@ from ...dataset.dataset import Dataset
 from ...dataset.measure import Kind, Measure
 from ...phrases import counted
 from ...printing import Printed
+from ...repairs.reports import Reports, reports_of
 from ..columns import place_columns, units
 from ..options import SeasonOptions
-from ..reports import Reports, reports_of
 from ..result import RECENT_WEEKS
 from ..rows import taken
 from .quantiles import QUANTILES
@@ -194,7 +194,7 @@ class Peaks(Printed):
         )
 
     def record_frame(self) -> pd.DataFrame:
-        """The scores against the places' own history, where under 1 is better: in all, and by the season's first year."""
+        """The scores against own history, where under 1 is better: in all, and by the season's first year."""
         years = np.unique(self.totals.year[self.totals.forecasts > 0])
         parts = {"all": self.totals} | {str(year): taken(self.totals, self.totals.year == year) for year in years}
         rows = [(name, part.forecasts.sum(), *part.relative, part.coverage) for name, part in parts.items()]

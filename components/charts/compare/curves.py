@@ -12,7 +12,22 @@ from waveatlas.analytics.phrases import plural
 
 from ...text.amounts import amount, with_unit
 from ...text.formats import period_name, sentence, shortened, significant
-from ..look import Figure, Look, axis, dates, figure, hover, label, legend_above, line, message, rule, text, time_axis, values
+from ..look import (
+    Figure,
+    Look,
+    axis,
+    dates,
+    figure,
+    hover,
+    label,
+    legend_above,
+    line,
+    message,
+    rule,
+    text,
+    time_axis,
+    values,
+)
 from ..palette import faded
 
 MOST_PANELS = 12
@@ -88,7 +103,11 @@ def strata_chart(strata: Strata, look: Look) -> Figure:
 
         extent = dates(strata.dates[[0, -1]])
         axes[f"xaxis{x[1:]}"] = time_axis(palette, domain=[left, right], anchor=y, nticks=4, range=extent)
-        upright = _upright(look, is_log=is_log, is_percent=is_share) | {"domain": [bottom, top], "anchor": x, "nticks": 4}
+        upright = _upright(look, is_log=is_log, is_percent=is_share) | {
+            "domain": [bottom, top],
+            "anchor": x,
+            "nticks": 4,
+        }
         axes[f"yaxis{y[1:]}"] = upright | ({"matches": "y"} if shared and index else {})
         corner = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
         title = f"<b>{text(shortened(sentence(name), 36))}</b>"

@@ -30,4 +30,6 @@ def small_multiples(strata: Strata, *, theme: str = "light") -> go.Figure:
     """
     look = look_of(theme)
     height = PANEL_HEIGHT * panel_rows(strata, look)
-    return titled(strata_chart(strata, look), sentences.strata_title(strata), sentences.strata_units(strata), look, height=height)
+    return titled(
+        strata_chart(strata, look), sentences.strata_title(strata), sentences.strata_units(strata), look, height=height
+    )

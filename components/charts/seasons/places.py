@@ -75,9 +75,13 @@ def heatmap(seasons: Seasons, rows: Integers, place: int | None, look: Look) -> 
     if not len(rows):
         return message(palette, "No place has thresholds.")
     first_onset = int(np.searchsorted(curves.dates, np.sort(seasons.onset[rows])[0]))
-    first = max(min(first_onset - _BEFORE_FIRST_ONSET, len(curves.dates) - _FEWEST_COLUMNS), seasons.first_period[rows].min())
+    first = max(
+        min(first_onset - _BEFORE_FIRST_ONSET, len(curves.dates) - _FEWEST_COLUMNS), seasons.first_period[rows].min()
+    )
     periods = np.arange(first, len(curves.dates))
-    levels = np.where(periods >= seasons.first_period[rows, None], seasons.intensities(len(periods))[rows], Intensity.NONE)
+    levels = np.where(
+        periods >= seasons.first_period[rows, None], seasons.intensities(len(periods))[rows], Intensity.NONE
+    )
     names = seasons.dataset.places["name"].array.take(rows)
     when = [sentence(period_name(date, curves.period, short=True)) for date in curves.dates[periods]]
     tips = [
@@ -104,7 +108,14 @@ def heatmap(seasons: Seasons, rows: Integers, place: int | None, look: Look) -> 
         "customdata": [[place_link(seasons.dataset, row)] * len(periods) for row in rows],
     }
     keys = [
-        line([None], [None], colour, mode="markers", marker={"symbol": "square", "size": 12, "color": colour}, name=sentence(level.label))
+        line(
+            [None],
+            [None],
+            colour,
+            mode="markers",
+            marker={"symbol": "square", "size": 12, "color": colour},
+            name=sentence(level.label),
+        )
         for level, colour in zip(list(Intensity)[1:], colours, strict=True)
     ]
     ticks = [text(shortened(name, 14 if look.narrow else 28)) for name in names]

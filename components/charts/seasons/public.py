@@ -15,7 +15,12 @@ from .season import season_chart
 
 
 def season(
-    seasons: Seasons, *, place: str | None = None, date: Date | None = None, peaks: Peaks | None = None, theme: str = "light"
+    seasons: Seasons,
+    *,
+    place: str | None = None,
+    date: Date | None = None,
+    peaks: Peaks | None = None,
+    theme: str = "light",
 ) -> go.Figure:
     """A place's season over its earlier ones and the intensity bands.
 
@@ -32,7 +37,9 @@ def season(
     return titled(chart, sentences.level(seasons, row), sentences.basis(seasons, row), look)
 
 
-def onset_map(seasons: Seasons, *, place: str | None = None, date: Date | None = None, theme: str = "light") -> go.Figure:
+def onset_map(
+    seasons: Seasons, *, place: str | None = None, date: Date | None = None, theme: str = "light"
+) -> go.Figure:
     """When this season's epidemic began in each place.
 
     Args:

@@ -17,7 +17,24 @@ from ...text.amounts import amount
 from ...text.amounts import figure as written
 from ...text.formats import period_name, sentence
 from ...text.seasons.peak import likely_dates
-from ..look import CLEAR, Figure, Look, Trace, area, axis, dates, figure, hover, label, legend_above, line, message, text, time_axis, values
+from ..look import (
+    CLEAR,
+    Figure,
+    Look,
+    Trace,
+    area,
+    axis,
+    dates,
+    figure,
+    hover,
+    label,
+    legend_above,
+    line,
+    message,
+    text,
+    time_axis,
+    values,
+)
 from ..palette import faded
 from .colours import intensity_colours
 
@@ -62,7 +79,9 @@ def similar_chart(seasons: Seasons, row: int, similar: list[Similar], look: Look
     for each, colour in zip(similar, palette.lines, strict=False):
         name = text(f"{seasons.dataset.places['name'].array[each.row]}, {each.label}")
         curve = values(each.values * _scale(measure))
-        traces.append(line(dates(own.dates), curve, colour, 1.75, name=name, connectgaps=True, hovertext=name, hoverinfo="text"))
+        traces.append(
+            line(dates(own.dates), curve, colour, 1.75, name=name, connectgaps=True, hovertext=name, hoverinfo="text")
+        )
     return figure(
         palette,
         [*traces, *_this_season(seasons, own, measure, look)],
@@ -139,7 +158,12 @@ def _peak_box(peak: Peak, seasons: Seasons, measure: Measure, look: Look) -> lis
     )
     diamond = {"size": 11, "symbol": "diamond", "color": accent, "line": {"color": look.palette.surface, "width": 1}}
     middle = values([peak.height[MEDIAN] * scale])
-    return [box, line([str(peak.dates[MEDIAN])], middle, CLEAR, mode="markers", marker=diamond, showlegend=False, **hover([tip]))]
+    return [
+        box,
+        line(
+            [str(peak.dates[MEDIAN])], middle, CLEAR, mode="markers", marker=diamond, showlegend=False, **hover([tip])
+        ),
+    ]
 
 
 def _bands(thresholds: Floats, top: float, look: Look) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
@@ -148,7 +172,9 @@ def _bands(thresholds: Floats, top: float, look: Look) -> tuple[list[dict[str, A
         return [], []
     edges = np.minimum(np.maximum.accumulate([0, *thresholds, np.inf]), top).tolist()
     shapes, names = [], []
-    for level, colour, low, high in zip(list(Intensity)[1:], intensity_colours(look.palette), edges, edges[1:], strict=False):
+    for level, colour, low, high in zip(
+        list(Intensity)[1:], intensity_colours(look.palette), edges, edges[1:], strict=False
+    ):
         across = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below", "line": {"width": 0}}
         shapes.append(across | {"y0": low, "y1": high, "fillcolor": faded(colour, _BAND_OPACITY)})
         if high - low >= _THINNEST_NAMED * top:

@@ -29,7 +29,12 @@ def layout() -> list[Component]:
     )
     return [
         card(html.Div(id="curves-heading"), chooser, chart("curves"), className="wide"),
-        card(html.Div(id="strata-heading"), html.Div(chart("strata"), id="strata-frame"), id="strata-card", className="wide"),
+        card(
+            html.Div(id="strata-heading"),
+            html.Div(chart("strata"), id="strata-frame"),
+            id="strata-card",
+            className="wide",
+        ),
     ]
 
 
@@ -42,7 +47,10 @@ def draw(view: View) -> Updates:
     return {
         "headline": sentences.headline(curves),
         "standfirst": f"Choose up to {MOST_PLACES} {plural(dataset.place_noun)}. The link keeps your choice.",
-        "curves-heading.children": [html.Div([title, html.Div(switches, className="beside")], className="tools"), explanation],
+        "curves-heading.children": [
+            html.Div([title, html.Div(switches, className="beside")], className="tools"),
+            explanation,
+        ],
         "lines.data": place_choices(view),
         "lines.value": dataset.places["id"].iloc[[*curves.rows, *curves.other_unit]].tolist(),
         "curves.figure": places_chart(curves, view.look),
@@ -60,7 +68,9 @@ def _choice(options: CompareOptions, name: str) -> Component:
 
 def _segments(label: str, name: str, choices: dict[str, str], chosen: str) -> Component:
     buttons = [action(words, f"{name}={key}", style="segment", pressed=key == chosen) for key, words in choices.items()]
-    return html.Div(buttons if len(buttons) > 1 else [], className="segments", role="group", **attributes(aria_label=label))
+    return html.Div(
+        buttons if len(buttons) > 1 else [], className="segments", role="group", **attributes(aria_label=label)
+    )
 
 
 def _strata_heading(strata: Strata) -> list[Component]:
@@ -69,7 +79,10 @@ def _strata_heading(strata: Strata) -> list[Component]:
         notes.append(f"These are the first {MOST_PANELS} of {len(strata.names)}; the download has them all.")
     title, explanation = heading(sentences.strata_title(strata), " ".join(notes))
     choices = {name: sentence(name) for name in splits(strata.dataset)}
-    return [html.Div([title, _segments("Split by", "split", choices, strata.options.split)], className="tools"), explanation]
+    return [
+        html.Div([title, _segments("Split by", "split", choices, strata.options.split)], className="tools"),
+        explanation,
+    ]
 
 
 PAGE = Page(

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from waveatlas.analytics.arrays import Floats
 from waveatlas.analytics.latest.result import Latest
 from waveatlas.analytics.phrases import counted
-from waveatlas.analytics.seasons.reports import Mark
+from waveatlas.analytics.repairs.reports import Mark
 from waveatlas.analytics.seasons.thresholds import Intensity
 from waveatlas.analytics.trend import TRENDS, UNKNOWN
 

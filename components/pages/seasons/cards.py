@@ -6,7 +6,6 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from waveatlas.analytics.options import join_list
 from waveatlas.analytics.seasons.peak.result import Peaks
 from waveatlas.analytics.seasons.record import PASSED_BY_DESIGN, ThresholdRecord
 from waveatlas.analytics.seasons.result import Seasons
@@ -18,11 +17,9 @@ from ...text.formats import sentence
 from ...text.seasons import peak as peak_words
 from ...text.seasons import sentences
 from ...text.seasons.summary import SOURCES
-from ..parts import attributes, heading, page_link, simple_table
+from ..parts import heading, page_link, simple_table
 from ..view import View
 from .badges import badge_style
-
-_MOST_COMPARED = 3
 
 
 def badge(level: int) -> Component | str:
@@ -34,12 +31,18 @@ def badge(level: int) -> Component | str:
 def nothing_to_show(seasons: Seasons) -> list[Component]:
     needs = (
         f"This page says whether the newest {seasons.curves.period.noun} is unusual, when the epidemic began and when "
-        f"it may peak. That takes a disease with a yearly pattern, and {sentences.spelled(FEWEST_SEASONS, 'earlier season')} of it."
+        f"it may peak. That takes a disease with a yearly pattern, and "
+        f"{sentences.spelled(FEWEST_SEASONS, 'earlier season')} of it."
     )
     parts = [*heading("What this page needs"), html.P(needs)]
     if seasons.dataset.embedded:
-        commands = [html.Li([html.Code(f"waveatlas data fetch {name}"), f" {holds}"]) for name, holds in SOURCES.items()]
-        parts += [html.P("The built-in data is from the first months of COVID-19. Fetch one of these:"), html.Ul(commands, className="sources")]
+        commands = [
+            html.Li([html.Code(f"waveatlas data fetch {name}"), f" {holds}"]) for name, holds in SOURCES.items()
+        ]
+        parts += [
+            html.P("The built-in data is from the first months of COVID-19. Fetch one of these:"),
+            html.Ul(commands, className="sources"),
+        ]
     return [*parts, html.P(page_link("Load other data", "data"))]
 
 
@@ -76,13 +79,11 @@ def similar_key(view: View, seasons: Seasons, similar: list[Similar]) -> list[Co
     return [html.H3("Earlier seasons that looked like this, scaled to fit"), html.Ul(items, className="similar")]
 
 
-def ahead(view: View, seasons: Seasons, row: int) -> list[Component]:
+def ahead(seasons: Seasons, row: int) -> list[Component]:
     """Who is further along, with a link that draws them together."""
     if not (words := sentences.ahead(seasons, row)):
         return []
-    ids = seasons.dataset.places["id"].array
-    lines = join_list((ids[row], *(ids[other] for other, _ in seasons.leads(row)[:_MOST_COMPARED])))
-    link = page_link("See them side by side", "side-by-side", **attributes(data_set=f"lines={lines}"))
+    link = page_link("See them side by side", "side-by-side")
     return [html.P([f"{words} ", link], className="ahead")]
 
 

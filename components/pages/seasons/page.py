@@ -21,18 +21,38 @@ from . import cards
 from .later import Later
 
 _CARDS = ("season-card", "peak-card", "onsets-card", "thresholds-card", "heatmap-card")
-_FILLED = ("no-season", "season-heading", "season-notes", "peak", "similar-key", "onsets-heading", "thresholds", "heatmap-heading")
+_FILLED = (
+    "no-season",
+    "season-heading",
+    "season-notes",
+    "peak",
+    "similar-key",
+    "onsets-heading",
+    "thresholds",
+    "heatmap-heading",
+)
 
 
 def layout() -> list[Component]:
     similar = html.Div([html.Div(id="similar-key"), chart("similar-seasons")], id="similar")
     return [
         card(id="no-season", className="wide", hidden=True),
-        card(html.Div(id="season-heading"), chart("season"), html.Div(id="season-notes"), id="season-card", className="main-card"),
+        card(
+            html.Div(id="season-heading"),
+            chart("season"),
+            html.Div(id="season-notes"),
+            id="season-card",
+            className="main-card",
+        ),
         card(html.Div(id="peak"), similar, id="peak-card", className="side-card"),
         card(html.Div(id="onsets-heading"), chart("onsets"), id="onsets-card", className="main-card"),
         card(html.Div(id="thresholds"), id="thresholds-card", className="side-card"),
-        card(html.Div(id="heatmap-heading"), html.Div(chart("intensities"), id="heatmap-frame"), id="heatmap-card", className="wide"),
+        card(
+            html.Div(id="heatmap-heading"),
+            html.Div(chart("intensities"), id="heatmap-frame"),
+            id="heatmap-card",
+            className="wide",
+        ),
     ]
 
 
@@ -74,7 +94,7 @@ def _place(view: View, seasons: Seasons, row: int, peaks: Peaks | None) -> Updat
     return {
         "season-heading.children": [html.Div([name, cards.badge(seasons.intensity[row])], className="tools"), text],
         "season.figure": season_chart(seasons, row, view.look, forecast),
-        "season-notes.children": cards.ahead(view, seasons, row),
+        "season-notes.children": cards.ahead(seasons, row),
         "similar.hidden": not similar,
         "similar-key.children": cards.similar_key(view, seasons, similar),
         "similar-seasons.figure": similar_chart(seasons, row, similar, view.look),
@@ -95,7 +115,9 @@ def _every_place(view: View, seasons: Seasons) -> Updates:
             f"The {seasons.curves.period.noun} in which each {noun} crossed its own epidemic threshold.",
         ),
         "onsets.figure": places.onset_map(seasons, view.base_map, view.place, view.look),
-        "heatmap-heading.children": heading("The season so far", " ".join([*notes, *sentences.without_level(seasons, among)])),
+        "heatmap-heading.children": heading(
+            "The season so far", " ".join([*notes, *sentences.without_level(seasons, among)])
+        ),
         "heatmap-frame.style": {"height": places.heatmap_height(rows)},
         "intensities.figure": places.heatmap(seasons, rows, view.place, view.look),
     }

@@ -50,8 +50,15 @@ def strata_title(strata: Strata) -> str:
 def summary(curves: SideBySide) -> Summary:
     names = curves.dataset.places["name"].array
     rows = [
-        (names[row], significant(levels[-1]), significant(top), day(curves.dates[onset], short=True) if onset >= 0 else "")
-        for row, levels, top, onset in zip(curves.rows, curves.levels, gaps.highest(curves.levels), curves.onsets, strict=True)
+        (
+            names[row],
+            significant(levels[-1]),
+            significant(top),
+            day(curves.dates[onset], short=True) if onset >= 0 else "",
+        )
+        for row, levels, top, onset in zip(
+            curves.rows, curves.levels, gaps.highest(curves.levels), curves.onsets, strict=True
+        )
     ]
     yield Block(headline(curves), [sentence(curves.dataset.place_noun), "Latest", "Highest", "Onset"], rows)
     yield f"{explanation(curves)} {MORE}"

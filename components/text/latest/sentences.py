@@ -7,8 +7,8 @@ import numpy as np
 from waveatlas.analytics.arrays import Booleans, Integers
 from waveatlas.analytics.latest.result import Latest
 from waveatlas.analytics.phrases import counted
+from waveatlas.analytics.repairs.reports import FEWEST_TESTS, Mark
 from waveatlas.analytics.seasons.peak.result import Peaks
-from waveatlas.analytics.seasons.reports import FEWEST_TESTS, Mark
 from waveatlas.analytics.seasons.thresholds import Intensity
 from waveatlas.analytics.trend import FALLING, FALLING_FAST, RISING, RISING_FAST, STEADY, TRENDS, UNCLEAR, UNKNOWN
 
@@ -102,11 +102,17 @@ def of_place(latest: Latest, row: int) -> str:
 
 def remarks(latest: Latest, row: int) -> str:
     """What to add to `of_place`: the intensity, and anything that makes the figure less sure. It may be ""."""
+    if not latest.intensity[row]:
+        return caveats(latest, row)
+    newly = "now " if latest.previous_intensity[row] not in (Intensity.NONE, latest.intensity[row]) else ""
+    level = f"Against its own earlier seasons, that is {newly}{level_words(latest.intensity[row])}."
+    return f"{level} {caveats(latest, row)}".strip()
+
+
+def caveats(latest: Latest, row: int) -> str:
+    """Whatever makes a place's newest figure less sure, if anything does."""
     measure, noun_of_period = latest.measure_of(row), latest.period.noun
     parts = [_CAVEATS.get(Mark(latest.mark[row]), "")]
-    if latest.intensity[row]:
-        newly = "now " if latest.previous_intensity[row] not in (Intensity.NONE, latest.intensity[row]) else ""
-        parts.insert(0, f"Against its own earlier seasons, that is {newly}{level_words(latest.intensity[row])}.")
     if latest.marks[row, -2] in (Mark.UNUSUAL, Mark.CORRECTION):
         parts.append(f"The {noun_of_period} before held an unusual report or a correction.")
     if np.isfinite(latest.revised_from[row]):
@@ -162,14 +168,17 @@ def changes(latest: Latest, peaks: Peaks | None = None, among: Booleans | None =
 def what_changed(latest: Latest, peaks: Peaks | None = None, among: Booleans | None = None) -> list[str]:
     """`changes`, a short sentence each, and a last one about holidays."""
     lines = [f"{change.title}: {named(latest.dataset, change.rows)}." for change in changes(latest, peaks, among)]
-    return [*(lines or [nothing_new(latest)]), *filter(None, [holidays(latest, among)])]
+    caveats = [holiday_caveat(latest)] if latest.holiday_in_most else []
+    return [*(lines or [nothing_new(latest)]), *caveats]
 
 
 def nothing_new(latest: Latest) -> str:
     return f"No {latest.dataset.place_noun} is newly rising or has crossed a threshold, and none is late to report."
 
 
-def holidays(latest: Latest, among: Booleans | None = None) -> str:
-    """The caveat, if it holds for most places."""
-    rows = compared(latest.dataset, among)
-    return holiday_caveat(latest) if 2 * latest.holiday[rows].sum() > rows.sum() else ""
+def table_key(latest: Latest) -> str:
+    period, unit = latest.period.noun, latest.reports.measure.unit
+    key = f"{sentence(unit)}, as reported. Under each change on the {period} before is its 95% range."
+    if latest.intensity.any():
+        return f"{key} Intensity is against a place’s own earlier seasons, and its group is against the other places."
+    return key

@@ -112,8 +112,8 @@ def record(peaks: Peaks) -> str:
     worse = [f"{score - 1:.0%} larger for {target}" for target, score in scores if score > 1 / _CLEAR_GAIN]
     errors = joined([*better, *worse]) or "about the same"
     return (
-        f"Over {seasons}, against going by each {peaks.dataset.place_noun}’s own history, the errors about the peak were"
-        f" {errors}. The 95% range held the height {totals.coverage:.0%} of the time."
+        f"Over {seasons}, against going by each {peaks.dataset.place_noun}’s own history, the errors about the peak"
+        f" were {errors}. The 95% range held the height {totals.coverage:.0%} of the time."
     )
 
 

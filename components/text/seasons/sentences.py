@@ -28,6 +28,7 @@ _WHY_LEFT_OUT = {
 }
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MOST_LEADERS = 3
+METHOD = "Each place is set against its own earlier seasons, so “high” means high for that place."
 
 
 def spelled(count: int, noun: str) -> str:
@@ -36,6 +37,14 @@ def spelled(count: int, noun: str) -> str:
     ('one week', 'three weeks', '12 weeks')
     """
     return f"{_SMALL_NUMBERS[count]} {plural(noun, count)}" if count < len(_SMALL_NUMBERS) else counted(count, noun)
+
+
+def one_in(share: float) -> str:
+    """
+    >>> [one_in(share) for share in (0.6, 0.1, 0.025)]
+    ['6 in 10', '1 in 10', '1 in 40']
+    """
+    return f"{share * 10:.0f} in 10" if round(share, 3) >= 0.1 else f"1 in {1 / share:.0f}"
 
 
 def intensity_name(seasons: Seasons, row: int) -> str:
@@ -158,9 +167,7 @@ def none_has_a_level(seasons: Seasons, rows: Booleans) -> str:
         return f"The data shows no clear yearly pattern for {name}, so there is no usual season to compare with."
     if commonest == Status.NO_RECENT_REPORT:
         return f"There is no recent report of {name} to compare with earlier seasons."
-    return (
-        f"There are too few earlier seasons to say whether this is unusual: it takes {_SMALL_NUMBERS[FEWEST_SEASONS]}."
-    )
+    return f"The data has too few seasons to say what is unusual: it takes {spelled(FEWEST_SEASONS, 'earlier one')}."
 
 
 def without_level(seasons: Seasons, among: Booleans | None = None) -> list[str]:
@@ -188,8 +195,9 @@ def threshold_record(record: ThresholdRecord) -> str:
     if not len(record.peaks):
         return "No season has yet been played out against thresholds from the seasons before it."
     words = (
-        f"One season in {1 / PASSED_BY_DESIGN[1]:.0f} is meant to reach “high”. Of {counted(len(record.peaks), 'past season')}"
-        f" in this data, each judged by those before it, {record.passed(record.chosen)[1]:.0%} did"
+        f"“High” is meant to be reached in {one_in(PASSED_BY_DESIGN[1])} seasons."
+        f" Of the {len(record.peaks):,} that the places in this data have had, each judged by those before it,"
+        f" {record.passed(record.chosen)[1]:.0%} did"
     )
     published = record.passed(record.published)[1]
     if np.isnan(published):

@@ -15,14 +15,18 @@ from ..summary import MORE, Block, Summary
 from . import peak, sentences
 
 _MOST_ROWS = 20
-FETCH = "For data with seasons, run `waveatlas data fetch flunet` for the world, `ecdc` for Europe or `flusight` for the US."
+SOURCES = {
+    "flunet": "for influenza around the world",
+    "ecdc": "for influenza, RSV and COVID-19 in Europe",
+    "flusight": "for influenza in US states",
+}
 
 
 def notices(seasons: Seasons) -> Iterator[str]:
     if not (seasons.status == Status.OK).any():
         yield sentences.headline(seasons)
         if seasons.dataset.embedded:
-            yield FETCH
+            yield from (f"Run `waveatlas data fetch {name}` {holds}." for name, holds in SOURCES.items())
         return
     yield from sentences.without_level(seasons)
     if abnormal := sentences.abnormal_seasons(seasons):

@@ -5,22 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..seasons.reports import Mark
-from ..seasons.result import Seasons
+from ..dataset.dataset import Dataset
 from ..trend import HISTORY, UNCLEAR, UNKNOWN, Observed, observe
+from .reports import Mark, marks_of, reports_of
 
 UNKNOWN_VALUE = (Mark.NOT_REPORTED, Mark.SUPPRESSED, Mark.INCOMPLETE)
 _DOUBTFUL = (Mark.UNUSUAL, Mark.CORRECTION)
 
 
-def events_of(seasons: Seasons) -> Floats:
-    """(places, periods): how many cases or positive tests one unit of each value stands for, or NaN."""
-    reports, dataset = seasons.reports, seasons.dataset
-    if reports.denominators is not None and reports.measure.per:
-        return reports.denominators / reports.measure.per
-    people = reports.measure.to_people(dataset.population)
-    people[list(dataset.series[seasons.options.metric].other_measures)] = np.nan
-    return np.broadcast_to(people[:, None], reports.values.shape)
+def newest_change(dataset: Dataset, metric: str, flags: Integers) -> Observed:
+    """Each place's, in the newest week or month. `flags` are those of `clean(dataset, metric, wary=True)`."""
+    reports = reports_of(dataset, metric)
+    return change(reports.values, reports.events, marks_of(reports, flags))
 
 
 def change(values: Floats, events: Floats, marks: Integers) -> Observed:

@@ -9,12 +9,10 @@ from numpy.typing import NDArray
 from ..arrays import Booleans, Days, Floats, Integers
 from ..dataset.calendar import Period
 from ..dataset.dataset import Dataset
-from ..dataset.measure import Kind, Measure
+from ..dataset.measure import Measure
 from ..errors import WaveAtlasError
 from ..phrases import Labelled
-from ..repairs.cleaning import Flag, clean
-from . import gaps
-from .curves import Curves
+from .flags import Flag
 
 FEWEST_TESTS = 10  # A share of fewer is too unsure to be given a level, or to count as a season's peak.
 _WEEK = Period.WEEK.days
@@ -43,6 +41,14 @@ class Reports:
     values: Floats
     denominators: Floats | None
     short: Booleans  # a week that lacks some of its usual days
+    people: Floats  # (places,): how many cases one unit of a value stands for, or NaN
+
+    @property
+    def events(self) -> Floats:
+        """How many cases or positive tests one unit of each value stands for, or NaN."""
+        if self.denominators is not None and self.measure.per:
+            return self.denominators / self.measure.per
+        return np.broadcast_to(self.people[:, None], self.values.shape)
 
     @property
     def few_tests(self) -> Booleans:
@@ -50,20 +56,16 @@ class Reports:
             return np.zeros(self.values.shape, dtype=bool)
         return self.denominators < FEWEST_TESTS
 
-    def curves(self, *, without: Booleans | bool = False) -> Curves:
-        """The values that can be set against other seasons."""
-        usable = (self.values >= 0) & ~(self.short | self.few_tests | without)
-        is_count = self.measure.kind is Kind.COUNT
-        return Curves(np.where(usable, self.values, np.nan), self.dates, self.period, self.measure.bounds[1], is_count)
-
 
 def reports_of(dataset: Dataset, metric: str) -> Reports:
     series = dataset.series[metric]
     measure = series.measure
     values = np.where(np.arange(len(dataset.dates)) < series.ended[:, None], series.values, np.nan)
+    people = measure.to_people(dataset.population)
+    people[list(series.other_measures)] = np.nan
     if dataset.period is not Period.DAY:
         never = np.zeros(values.shape, dtype=bool)
-        return Reports(measure, dataset.period, dataset.dates, values, series.denominators, never)
+        return Reports(measure, dataset.period, dataset.dates, values, series.denominators, never, people)
     if len(dataset.dates) < _WEEK:
         raise WaveAtlasError(f"This needs a whole week of data, and there are only {len(dataset.dates)} days.")
 
@@ -72,7 +74,7 @@ def reports_of(dataset: Dataset, metric: str) -> Reports:
     tests = None if series.denominators is None else by_week(series.denominators)
     weekly = measure.over_time(np.nan_to_num(days) if measure.is_incidence else days, tests)
     earlier = np.maximum(np.arange(days.shape[1])[:, None] - 1 - np.arange(_USUAL_WEEKS), 0)
-    short = measure.is_incidence & (reported_days < gaps.median(reported_days[:, earlier].astype(float)))
+    short = measure.is_incidence & (reported_days < np.median(reported_days[:, earlier], axis=-1))
     return Reports(
         measure,
         Period.WEEK,
@@ -80,6 +82,7 @@ def reports_of(dataset: Dataset, metric: str) -> Reports:
         np.where(reported_days > 0, weekly, np.nan),
         None if tests is None else np.nansum(tests, axis=-1),
         short,
+        people,
     )
 
 
@@ -89,10 +92,10 @@ def by_week(daily: NDArray[Any]) -> NDArray[Any]:
     return daily[..., days % _WEEK :].reshape(*daily.shape[:-1], days // _WEEK, _WEEK)
 
 
-def marks_of(dataset: Dataset, metric: str, reports: Reports) -> Integers:
-    """(places, periods) of `Mark`, from what the repairs found. They look at later periods, so no replay uses them."""
-    flags = clean(dataset, metric, wary=True).flags
-    flags = by_week(flags) if dataset.period is Period.DAY else flags[..., None]
+def marks_of(reports: Reports, flags: Integers) -> Integers:
+    """(places, periods) of `Mark`, from the `flags` of `clean(wary=True)` on the same data."""
+    is_daily = flags.shape[1] > len(reports.dates)
+    flags = by_week(flags) if is_daily else flags[..., None]
 
     def has(*kinds: Flag) -> Booleans:
         found: Booleans = np.isin(flags, kinds).any(axis=-1)
@@ -103,15 +106,11 @@ def marks_of(dataset: Dataset, metric: str, reports: Reports) -> Integers:
     follows_nothing = np.pad(nothing_came, ((0, 0), (1, 0)))[:, :-1]
     catches_up = follows_nothing & has(Flag.BATCHED, Flag.NOT_REPORTING)
     reasons = {
-        Mark.SUPPRESSED: has(*_named("SUPPRESSED")),
+        Mark.SUPPRESSED: has(Flag.SUPPRESSED),
         Mark.NOT_REPORTED: np.isnan(reports.values) | nothing_came,
-        Mark.INCOMPLETE: has(*_named("INCOMPLETE")) | reports.short,
+        Mark.INCOMPLETE: has(Flag.INCOMPLETE) | reports.short,
         Mark.CORRECTION: has(Flag.NEGATIVE),
-        Mark.UNUSUAL: has(Flag.BACKLOG) | catches_up,
+        Mark.UNUSUAL: has(Flag.BACKLOG, Flag.UNUSUAL, Flag.IMPOSSIBLE) | catches_up,
         Mark.FEW_TESTS: reports.few_tests,
     }
     return np.select(list(reasons.values()), list(reasons), default=Mark.NONE).astype(np.int8)
-
-
-def _named(name: str) -> list[Flag]:
-    return [flag for flag in Flag if flag.name == name]
