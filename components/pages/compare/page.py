@@ -18,7 +18,7 @@ from ..view import View
 
 def layout() -> list[Component]:
     chooser = dmc.MultiSelect(
-        id="lines",
+        id="curve-places",
         data=[],
         searchable=True,
         maxValues=MOST_PLACES,
@@ -51,8 +51,8 @@ def draw(view: View) -> Updates:
             html.Div([title, html.Div(switches, className="beside")], className="tools"),
             explanation,
         ],
-        "lines.data": place_choices(view),
-        "lines.value": dataset.places["id"].iloc[[*curves.rows, *curves.other_unit]].tolist(),
+        "curve-places.data": place_choices(view),
+        "curve-places.value": dataset.places["id"].iloc[[*curves.rows, *curves.other_unit]].tolist(),
         "curves.figure": places_chart(curves, view.look),
         "strata-card.hidden": len(dataset.series) < 2 and not dataset.strata,
         "strata-heading.children": _strata_heading(strata),
@@ -89,8 +89,8 @@ PAGE = Page(
     layout,
     (
         "curves-heading.children",
-        "lines.data",
-        "lines.value",
+        "curve-places.data",
+        "curve-places.value",
         "curves.figure",
         "strata-card.hidden",
         "strata-heading.children",

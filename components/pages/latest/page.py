@@ -26,7 +26,7 @@ _LINK = Markup('<button class="link" data-set="%s">%s</button>')
 
 def layout() -> list[Component]:
     return [
-        card(id="changes", className="wide"),
+        card(id="what-changed", className="wide"),
         card(html.Div(id="table-heading"), html_slot("table"), className="wide"),
     ]
 
@@ -61,7 +61,7 @@ def draw(view: View) -> Updates:
     return later.updates | {
         "headline": headline,
         "standfirst": standfirst,
-        "changes.children": _changes(view, latest, peaks),
+        "what-changed.children": _changes(view, latest, peaks),
         "table-heading.children": _table_heading(view, latest, len(order), detailed=detailed),
         "table-html.data": str(drawn),
     }
@@ -95,4 +95,4 @@ def _table_heading(view: View, latest: Latest, places: int, *, detailed: bool) -
     return [html.Div([title, html.Div(tools, className="beside")], className="tools"), explanation]
 
 
-PAGE = Page(layout, ("changes.children", "table-heading.children", "table-html.data"), draw, own_lead=True)
+PAGE = Page(layout, ("what-changed.children", "table-heading.children", "table-html.data"), draw, own_lead=True)
