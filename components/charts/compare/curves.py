@@ -31,7 +31,7 @@ from ..look import (
 from ..palette import faded
 
 MOST_PANELS = 12
-PANEL_HEIGHT = 170  # pixels
+PANEL_HEIGHT = 200  # pixels
 _BEFORE_ONSET = 4  # periods
 _GAP_ACROSS = 0.06  # of the chart's width
 _TITLE_ROOM, _TICK_ROOM = 26, 42  # pixels above and below each panel

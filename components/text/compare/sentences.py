@@ -7,7 +7,7 @@ from waveatlas.analytics.compare.strata import Strata
 from waveatlas.analytics.phrases import plural
 from waveatlas.analytics.seasons import gaps
 
-from ..amounts import figure, noun, was, with_unit
+from ..amounts import figure, with_unit
 from ..formats import day, period_name, sentence, significant
 from ..seasons.names import named, the
 from ..summary import MORE, Block, Summary
@@ -15,7 +15,7 @@ from ..summary import MORE, Block, Summary
 
 def headline(curves: SideBySide) -> str:
     """Which of the places is highest in the newest period that any of them reported."""
-    dataset, measure = curves.dataset, curves.dataset.measure(curves.options.metric)
+    dataset = curves.dataset
     reported = np.flatnonzero(np.isfinite(curves.levels).any(axis=0))
     if not len(reported):
         return f"Choose {plural(dataset.place_noun)} with reports to draw their curves."
@@ -25,7 +25,7 @@ def headline(curves: SideBySide) -> str:
     if np.isfinite(levels).sum() == 1:
         return f"{sentence(place)} had {level} in {when}."
     whom = "these" if np.isfinite(levels).all() else "those that reported"
-    return f"Of {whom}, {noun(measure)} {was(measure)} highest in {place} in {when}: {level}."
+    return f"Of {whom}, {place} was highest in {when}, with {level}."
 
 
 def explanation(curves: SideBySide) -> str:
