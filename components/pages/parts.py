@@ -1,7 +1,7 @@
 """Building blocks that the pages share."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from dash import Dash, Input, Output, dcc, html
@@ -39,6 +39,7 @@ class Page:
     clickable: tuple[str, ...] = ()  # charts whose points change the URL
     timed: bool = True  # whether the chosen place and date apply
     own_lead: bool = False
+    handlers: Mapping[str, str] = field(default_factory=dict)  # by "id.property": the function of `assets/*.js` to call
 
 
 def _parts(name: str) -> tuple[str, str]:

@@ -114,6 +114,8 @@ def register(app: Dash, site: Site) -> None:
         _register_page(app, site, path, page)
         for slot in (name for name in page.outputs if name.endswith("-html.data")):
             in_browser(app, "showHtml", slot, slot.replace(".data", ".id"))
+        for source, function in page.handlers.items():
+            in_browser(app, function, source)
         for name in page.clickable:
             in_browser(app, "click", f"{name}.clickData", f"{name}.id")
     settings_panel.register(app, site)
