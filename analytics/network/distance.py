@@ -1,68 +1,64 @@
 """The distance between every two places, over all their features."""
 
 import numpy as np
-import scipy
 
 from ..arrays import Floats
 from ..progress import Progress, unwatched
 from .features import Feature
+from .stages import stage
 
-_PAIRS_AT_ONCE = 4000  # between two reports of progress
 _NEAREST = 4  # the neighbour whose distance says how crowded a place's surroundings are
 _NEGLIGIBLE = 0.06  # in the standard recipe: about what noise alone puts between two copies of a curve
+_WIDEST_REACH = 2.5  # times the median: with more, odd places would be linked for being odd
 
 
 def distances(features: list[Feature], *, progress: Progress = unwatched) -> Floats:
-    """The weighted Euclidean distance, with DTW in place of the difference between two curves.
+    """(places, places): the weighted Euclidean distance, with DTW in place of the difference between two curves.
 
     Two places are compared on the features that both have, scaled up to the full weight. So a place with no tests
     is not taken for one that did none.
     """
     places = len(features[0].values)
-    first, second = np.triu_indices(places, 1)
-    squares, weights = np.zeros(len(first)), np.zeros(len(first))
+    squares, weights = np.zeros((places, places)), np.zeros((places, places))
     for done, feature in enumerate(features):
-        longest = max(map(len, feature.values))
-        if longest == 1:
-            apart = scipy.spatial.distance.pdist(np.array(feature.values))
-        else:
-            parts, rows = [], max(_PAIRS_AT_ONCE // places, 1)
-            for start in range(0, places - 1, rows):
-                progress(done * places + start, len(features) * places)
-                parts.append(_warped(feature, start, min(start + rows, places)))
-            apart = np.concatenate(parts)
-        weight = feature.weight * np.minimum(feature.trust[first], feature.trust[second])
-        squares += weight * apart**2 / (1 if feature.band is None else longest)
+        apart = _apart(feature, stage(progress, done / len(features), (done + 1) / len(features)))
+        weight = feature.weight * np.minimum.outer(feature.trust, feature.trust)
+        points = 1 if feature.band is None else feature.values.shape[1]
+        squares += weight * apart**2 / points
         weights += weight
-    full = sum(feature.weight for feature in features if feature.trust.any())
-    return scipy.spatial.distance.squareform(np.sqrt(squares / weights * full))
+    full_weight = sum(feature.weight for feature in features if feature.trust.any())
+    distance: Floats = np.sqrt(squares / weights * full_weight)
+    return distance
 
 
-def _warped(feature: Feature, start: int, stop: int) -> Floats:
-    """DTW from each of some places to all later ones."""
-    from dtaidistance import dtw
+def _apart(feature: Feature, progress: Progress) -> Floats:
+    from . import warping  # It imports numba, which showing a stored network does not need.
 
-    window = None if feature.band is None else feature.band + 1
-    block = (start, stop), (0, len(feature.values))
-    # Only unbanded tables are large enough to repay the threads, and some builds have no OpenMP.
-    parallel = window is None and dtw.dtw_cc_omp is not None
-    return np.asarray(
-        dtw.distance_matrix(feature.values, block=block, compact=True, use_c=True, window=window, parallel=parallel)
-    )
+    if feature.starts is None:
+        gaps: Floats = np.subtract.outer(feature.values, feature.values)
+        return gaps
+    if feature.band is None:
+        return warping.unbanded(feature.values, feature.starts, progress)
+    return warping.banded(feature.values, feature.starts, feature.band, progress)
+
+
+def distance_to_nearest(distance: Floats, rank: int) -> Floats:
+    """For each place, the distance to its nearest other if `rank` is 1, its second nearest if 2, and so on."""
+    return np.partition(distance, rank, axis=1)[:, rank]
 
 
 def reach(distance: Floats) -> Floats:
     """For each place, the distance to its fourth nearest, or to a nearer one if there are few places."""
-    return np.sort(distance, axis=1)[:, min(_NEAREST, max(len(distance) // 4, 1))]
+    return distance_to_nearest(distance, min(_NEAREST, max(len(distance) // _NEAREST, 1)))
 
 
 def locally_scaled(distance: Floats) -> Floats:
     """Each distance in units of the two places' own reach, after Zelnik-Manor and Perona (2004).
 
-    Otherwise one threshold links nearly all of the usual epidemics, and none of the less usual. A reach is kept from 1
-    to 2.5 times the median, so that close copies are not parted by chance, nor odd places linked for being odd.
+    Otherwise one threshold links nearly all of the usual epidemics, and none of the less usual. No reach is taken
+    as less than the median, so that close copies are not parted by chance.
     """
     own = reach(distance)
     usual = max(float(np.median(own)), _NEGLIGIBLE)
-    own = own.clip(usual, 2.5 * usual)
+    own = own.clip(usual, _WIDEST_REACH * usual)
     return distance / np.sqrt(np.outer(own, own))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Writer = Callable[[Network], bytes]
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]")  # XML cannot hold most of these
 _CANVAS = 1000  # Gephi's units across the picture
+_MARGIN = 0.05  # of Pajek's picture, which runs from 0 to 1
 
 
 def to_networkx(network: Network) -> "nx.Graph":
@@ -48,9 +49,12 @@ def graphml(network: Network) -> bytes:
 
 
 def pajek(network: Network) -> bytes:
-    """Written here because networkx leaves a quotation mark or an apostrophe in a label unescaped."""
+    """Written here because networkx leaves a quotation mark or an apostrophe in a label unescaped.
+
+    Pajek reads a file as UTF-8 only if it starts with a byte-order mark.
+    """
     spots = network.positions - network.positions.min(axis=0)
-    spots = 0.05 + 0.9 * spots / spots.max(axis=0).clip(1)
+    spots = _MARGIN + (1 - 2 * _MARGIN) * spots / spots.max(axis=0).clip(1)
     lines = [f"*Vertices {len(spots)}"]
     for number, (label, (x, y)) in enumerate(zip(_nodes(network)["label"], spots, strict=True), 1):
         # Pajek has no escape character, but takes character references. It reads \n as a line break.
@@ -58,7 +62,7 @@ def pajek(network: Network) -> bytes:
         lines.append(f'{number} "{quoted}" {x:.4f} {1 - y:.4f}')
     lines.append("*Edges")
     lines += [f"{a + 1} {b + 1} {network.graph.weights[a, b]}" for a, b in network.graph.links]
-    return "".join(f"{line}\r\n" for line in lines).encode()
+    return "".join(f"{line}\r\n" for line in lines).encode("utf-8-sig")
 
 
 def gephi_nodes(network: Network) -> bytes:
@@ -110,7 +114,9 @@ def files_for(path: Path) -> dict[Path, Writer]:
 def export_network(network: Network, path: str | Path) -> list[Path]:
     """Write the graph in the format of the extension, and return the files.
 
-    `x.csv` gives `x_nodes.csv` and `x_edges.csv`.
+    Args:
+        network: From `build_network`.
+        path: It ends in .gexf, .graphml, .net, .cypher or .csv. `x.csv` gives `x_nodes.csv` and `x_edges.csv`.
     """
     files = files_for(Path(path))
     for file, writer in files.items():

@@ -1,25 +1,28 @@
-"""Each place's features, after El Mouden et al. (2020): its curves since its first case, their sums, and its size."""
+"""Each place's features, after El Mouden et al. (2020): its curves since its first record, their totals, its size."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from ..arrays import Days, Floats, Integers, ratio
-from ..dataset.dataset import Dataset
-from ..dataset.measure import MILLION
-from ..errors import WaveAtlasError
-from ..repairs.cleaning import clean
-from .options import NetworkOptions
+from ..arrays import Booleans, Floats, Integers, ratio
+from ..dataset.measure import Kind, Measure
+from .profiles import Profiles, Track, Tracks
 
-FEWEST_PLACES = 4
-MOST_PLACES = 1000
-_MOST_POINTS = {"standard": 80, "paper": 160}  # in a curve: a longer one is averaged over several periods
-_ALL_POINTS = 40_000  # in all places' curves together, since DTW's work grows as the square of this
+# The standard recipe's weights, beside 1 for the leading metric's curve. They were chosen on planted families.
+_OTHER_CURVE = 0.5  # Deaths and the like mostly repeat the leading curve.
+_MEAN_DATE = 0.75  # DTW alone would match a spring wave with an autumn one, if each began with a first case.
+_DURATION = 0.15  # A first record says as much about testing as about the epidemic.
+_LEVEL = 0.15  # of its curve's weight: how much is found differs between places more than when it is found
+_BARE_TOTAL = 0.04  # the same without populations, where a total mostly gives a place's size
+_POPULATION = 0.01  # The paper has it; here it only breaks ties.
+
 _WARP_SHARE = 0.04  # of a curve's length: how far the standard recipe lets DTW shift a wave
-_HALF_TRUSTED = 300  # a curve made of this many counts has half the weight
-_HUNDREDFOLD = math.log(100)
+_LONGEST_WARP = 61  # days; with more, one season's wave could be matched with another's
+_HALF_TRUSTED = 300  # a curve made of this many events has half the weight
+_FLOOR_SHARE = 0.1  # of the median: keeps a share or rate of zero from lying infinitely far out on a log scale
+_HUNDREDFOLD = math.log(100)  # the least range of a logged feature
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,197 +30,131 @@ class Feature:
     """A number or a curve for each place, mean-normalised."""
 
     name: str
-    values: list[Floats]  # by place; a number is a curve of one point
+    values: Floats  # (places,) for a number; (places, points) for a curve
     weight: float
     trust: Floats  # (places,): from 0, where it is unknown, to 1
+    starts: Integers | None = None  # (places,): the point at which each curve begins
     band: int | None = None  # if set, DTW shifts a curve by at most this many points, and gives a mean per point
 
 
-@dataclass(frozen=True, eq=False)
-class Profiles:
-    """What is known of the places that are compared, in the units that people read."""
+def mean_normalised(values: Floats, least_range: float = 0) -> Floats:
+    """(x − mean) ÷ (max − min), over all the known values together. An unknown one becomes 0.
 
-    rows: Integers  # (places,) of the dataset
-    days: Integers  # (places,): contamination days, since the first record
-    metrics: tuple[str, ...]  # the leading one first
-    sums: Floats  # (metrics, places); NaN where unknown
-    people: Floats  # (places,); NaN where unknown
-    dates: Days  # (points,)
-    daily: Floats  # (places, points): the leading metric's mean count a day, on the calendar
-    unused: tuple[str, ...]  # why any metric is left out, as sentences
-
-    @property
-    def per_million(self) -> bool:
-        return bool(np.isfinite(self.people).mean() >= 0.5)
-
-    @property
-    def levels(self) -> Floats:
-        """The leading metric's total, in the unit of `scale`."""
-        levels: Floats = self.sums[0] * self.scale
-        return levels
-
-    def median_level(self, places: Integers) -> float:
-        """NaN if none of them has one."""
-        return float(pd.Series(self.levels[places]).median())
-
-    @property
-    def scale(self) -> Floats:
-        """Multiplies a count into a rate per million or, if most places have no population, leaves it alone."""
-        return MILLION / self.people if self.per_million else np.ones(len(self.rows))
-
-
-def mean_normalised(curves: list[Floats], least_range: float = 0) -> list[Floats]:
-    """(x − mean) ÷ (max − min), over all places' values together.
-
-    >>> mean_normalised([np.array([0.0, 10.0]), np.array([5.0])])
-    [array([-0.5,  0.5]), array([0.])]
+    >>> mean_normalised(np.array([[0.0, 10.0], [np.nan, 5.0]])).tolist()
+    [[-0.5, 0.5], [0.0, 0.0]]
     """
-    known = np.concatenate(curves)
-    known = known[np.isfinite(known)]
-    mean, width = (known.mean(), max(np.ptp(known), least_range) or 1) if len(known) else (0, 1)
-    return [np.nan_to_num((curve - mean) / width) for curve in curves]
+    known = values[np.isfinite(values)]
+    if not len(known):
+        return np.zeros(values.shape)
+    width = max(np.ptp(known), least_range) or 1
+    normalised: Floats = np.nan_to_num((values - known.mean()) / width)
+    return normalised
 
 
-def describe(dataset: Dataset, options: NetworkOptions) -> tuple[Profiles, list[Feature]]:
-    """The features of every place that has a first record."""
-    paper = options.recipe == "paper"
-    lead = dataset.metric(options.metric)
-    metrics = dict.fromkeys([lead, *map(dataset.metric, options.curves or dataset.series)])
-    recorded = dataset.series[lead].values > 0
-    rows = np.flatnonzero(recorded.any(axis=1))
-    _check_size(dataset, lead, len(rows))
-    unused = []
-    if len(rows) > MOST_PLACES:
-        unused.append(
-            f"A network holds {MOST_PLACES:,} places, so these are the ones with the most {lead}, of {len(rows):,}."
-        )
-        rows = np.sort(
-            rows[np.argsort(-np.nansum(dataset.series[lead].values[rows], axis=1), kind="stable")[:MOST_PLACES]]
-        )
-    first, periods = recorded[rows].argmax(axis=1), len(dataset.dates)
-    since_first = np.arange(periods) >= first[:, None]
-    people = dataset.places["population"].to_numpy(dtype=float)[rows]
-    if dataset.series[lead].measure.per:
-        people = np.nan_to_num(people, nan=MILLION)
-
-    counts, sums = {}, {}
-    for metric in metrics:
-        source = dataset.series[metric]
-        to_count = people / source.measure.per if source.measure.per else np.ones(len(rows))
-        values = (source.values if paper else clean(dataset, metric).values)[rows] * to_count[:, None]
-        total = np.nansum(values, axis=1) + source.opening[rows] * to_count
-        # No deaths at all may be true, but no tests or recoveries at all means that they are not reported.
-        known = ((np.isfinite(values) & since_first).sum(axis=1) * 2 >= since_first.sum(axis=1)) & (
-            (total > 0) | (metric == "deaths")
-        )
-        ended = source.ended[rows] < periods
-        if metric != lead and ended.mean() > 0.5:
-            last = dataset.dates[max(int(np.median(source.ended[rows])) - 1, 0)]
-            unused.append(f"Reports of {metric} ended on {last}, so they are left out.")
-        elif metric != lead and (known & ~ended).sum() < 2:
-            unused.append(f"Too few places report {metric}, so they are left out.")
-        else:
-            counts[metric], sums[metric] = values, np.where((known & ~ended) | (metric == lead), total, np.nan)
-
-    span = periods - int(first.min())
-    step = math.ceil(span / min(_MOST_POINTS[options.recipe], _ALL_POINTS // len(rows)))
-    ends = np.arange(periods - 1, first.min() - 1, -step)[::-1]
-    week = max(step, 7 // dataset.period.days)
-    means = {metric: _means(values, ends, step if paper else week) for metric, values in counts.items()}
-    daily = np.where(ends >= first[:, None], _means(counts[lead], ends, week) / dataset.period.days, 0)
-    days = (periods - first) * dataset.period.days
-    profiles = Profiles(
-        rows, days, tuple(sums), np.array([*sums.values()]), people, dataset.dates[ends], daily, tuple(unused)
-    )
-    starts = np.searchsorted(ends, first)
-    if paper:
-        return profiles, _as_published(profiles, means, starts)
-    running = {metric: np.nancumsum(values, axis=1)[:, ends] for metric, values in counts.items()}
-    return profiles, _standard(profiles, means, running, starts)
-
-
-def _check_size(dataset: Dataset, metric: str, places: int) -> None:
-    if places < FEWEST_PLACES:
-        raise WaveAtlasError(
-            f"A network needs at least {FEWEST_PLACES} places with {metric}, and by {dataset.dates[-1]} the data has "
-            f"{places}. Compare up to a later date, or use data with more places."
-        )
-
-
-def _means(values: Floats, ends: Integers, length: int) -> Floats:
-    """The mean of the known values in the `length` periods up to each of `ends`."""
-    stretches = np.pad(values, ((0, 0), (length - 1, 0)), constant_values=np.nan)[:, ends[:, None] + np.arange(length)]
-    return ratio(np.nansum(stretches, axis=2), np.isfinite(stretches).sum(axis=2))
-
-
-def _since(values: Floats, starts: Integers) -> list[Floats]:
-    """Each row from its own start, with its gaps bridged.
-
-    After its last report it holds that level, but no more than its median, since that report is often a backlog.
-    """
-    curves = []
-    for row, start in zip(values, starts, strict=True):
-        known = np.flatnonzero(np.isfinite(row))
-        wanted = np.arange(start, len(row))
-        after = min(row[known[-1]], np.median(row[known])) if len(known) else 0
-        curves.append(np.interp(wanted, known, row[known], right=after) if len(known) else np.zeros(len(wanted)))
-    return curves
-
-
-def _number(name: str, values: Floats, weight: float = 1, least_range: float = 0) -> Feature:
-    return Feature(name, mean_normalised(list(values[:, None]), least_range), weight, np.isfinite(values) * 1.0)
-
-
-def _curve(name: str, curves: list[Floats], trust: Floats, weight: float = 1, band: int | None = None) -> Feature:
-    known = [curve if trusted else curve * np.nan for curve, trusted in zip(curves, trust, strict=True)]
-    return Feature(name, mean_normalised(known, least_range=band is not None), weight, trust, band)
-
-
-def _as_published(profiles: Profiles, means: dict[str, Floats], starts: Integers) -> list[Feature]:
-    """Raw counts, and every feature with the same weight."""
+def as_published(profiles: Profiles, tracks: Tracks) -> list[Feature]:
+    """The paper's recipe: raw values, and every feature with the same weight."""
     features = [
-        _number("population", profiles.people),
+        _number("population", tracks.population),
         _number("days since the first record", profiles.days.astype(float)),
     ]
-    known = dict(zip(profiles.metrics, np.isfinite(profiles.sums) * 1.0, strict=True))
-    for metric, total in zip(profiles.metrics, profiles.sums, strict=True):
-        features.append(_curve(f"curve of {metric}", _since(means[metric], starts), known[metric]))
-        features.append(_number(f"total {metric}", total))
-    if {"cases", "deaths"} <= means.keys():
-        fatality = np.nan_to_num(ratio(means["deaths"], means["cases"]))
-        features.append(_curve("curve of deaths per case", _since(fatality, starts), known["cases"] * known["deaths"]))
+    known = {metric: np.isfinite(track.overall).astype(float) for metric, track in tracks.by_metric.items()}
+    for metric, track in tracks.by_metric.items():
+        features.append(_curve(f"curve of {metric}", _bridged(track.means, tracks), tracks, known[metric]))
+        features.append(_number(f"total {metric}", track.overall))
+    if has_fatality({metric: track.measure for metric, track in tracks.by_metric.items()}):
+        fatality = np.nan_to_num(ratio(tracks.by_metric["deaths"].means, tracks.by_metric["cases"].means))
+        trust = known["cases"] * known["deaths"]
+        features.append(_curve("curve of deaths per case", _bridged(fatality, tracks), tracks, trust))
     return features
 
 
-def _standard(
-    profiles: Profiles, means: dict[str, Floats], running: dict[str, Floats], starts: Integers
-) -> list[Feature]:
-    """The same features, but a curve gives only its shape and a sum only its rate, so that size counts once.
+def standard(profiles: Profiles, tracks: Tracks) -> list[Feature]:
+    """The same features, but a curve gives only its shape and a total only its rate, so that size counts once.
 
     Each has a least range, or normalising would blow up differences that are only noise.
     """
-    band = max(round(len(profiles.dates) * _WARP_SHARE), 1)
-    lead = np.nan_to_num(means[profiles.metrics[0]])
-    mean_date = ratio(lead @ np.linspace(0, 1, lead.shape[1]), lead.sum(axis=1))
-    # Without populations, a total says as much about a place's size as about its epidemic.
-    share = 0.15 if profiles.per_million else 0.04
+    lead = profiles.metrics[0]
+    band = max(round(min(len(profiles.dates) * _WARP_SHARE, _LONGEST_WARP / tracks.point_days)), 1)
     features = [
-        _number("population", np.log(profiles.people), 0.01, 2 * _HUNDREDFOLD),
-        _number("days since the first record", profiles.days.astype(float), 0.15, profiles.days.max()),
-        # DTW alone would match a spring wave with an autumn one, if each began with its place's first case.
-        _number(f"mean date of {profiles.metrics[0]}", mean_date, 0.75, 1),
+        _number("population", np.log(tracks.population), _POPULATION, least_range=2 * _HUNDREDFOLD),
+        _number("days since the first record", profiles.days.astype(float), _DURATION, profiles.days.max()),
+        _number(f"mean date of {lead}", _mean_date(tracks.by_metric[lead].means), _MEAN_DATE, least_range=1),
     ]
-    trusts = {}
-    for metric, total in zip(profiles.metrics, np.maximum(profiles.sums, 0), strict=True):
-        leads = metric == profiles.metrics[0]
-        weight = 1 if leads else 0.5
-        trusts[metric] = np.nan_to_num(total / (total + _HALF_TRUSTED))
-        shapes = [np.sqrt(curve / (curve.max() or 1)) for curve in _since(means[metric], starts)]
-        trust = np.ones(len(total)) if leads else trusts[metric]
-        features.append(_curve(f"curve of {metric}", shapes, trust, weight, band))
-        features.append(_number(f"total {metric}", np.log((total + 1) * profiles.scale), weight * share, _HUNDREDFOLD))
-    if {"cases", "deaths"} <= means.keys():
-        fatality = np.sqrt(ratio(running["deaths"], running["cases"] + _HALF_TRUSTED).clip(0, 1))
-        trust = trusts["cases"] * trusts["deaths"]
-        features.append(_curve("curve of deaths per case", _since(fatality, starts), trust, 0.5, band))
+    for metric, track in tracks.by_metric.items():
+        weight = 1 if metric == lead else _OTHER_CURVE
+        trust = np.ones(len(track.overall)) if metric == lead else _trust(track)
+        features.append(_curve(f"curve of {metric}", _shapes(track, tracks), tracks, trust, weight, band))
+        level_weight = weight * (_LEVEL if track.has_levels else _BARE_TOTAL)
+        features.append(_number(f"total {metric}", _log_level(track), level_weight, _HUNDREDFOLD))
+    if has_fatality({metric: track.measure for metric, track in tracks.by_metric.items()}):
+        cases, deaths = tracks.by_metric["cases"], tracks.by_metric["deaths"]
+        # The cases that are added keep the first few deaths from making a spike.
+        fatality = np.sqrt(ratio(deaths.running, cases.running + _HALF_TRUSTED).clip(0, 1))
+        trust = _trust(cases) * _trust(deaths)
+        curves = _bridged(fatality, tracks)
+        features.append(_curve("curve of deaths per case", curves, tracks, trust, _OTHER_CURVE, band))
     return features
+
+
+def has_fatality(measures: Mapping[str, Measure]) -> bool:
+    """Whether these metrics give deaths per case."""
+    return all(name in measures and measures[name].kind is Kind.COUNT for name in ("cases", "deaths"))
+
+
+def _mean_date(means: Floats) -> Floats:
+    """Where each curve's weight lies, from 0 at the first point to 1 at the last."""
+    known = np.nan_to_num(means)
+    return ratio(known @ np.linspace(0, 1, known.shape[1]), known.sum(axis=1))
+
+
+def _trust(track: Track) -> Floats:
+    """Few events make a noisy curve. Where their number is not known, a curve that is reported is trusted."""
+    by_events = track.events / (track.events + _HALF_TRUSTED)
+    return np.where(np.isnan(by_events), np.isfinite(track.overall), by_events)
+
+
+def _shapes(track: Track, tracks: Tracks) -> Floats:
+    """The square root of the share of each place's own peak, which lets its smaller waves count too."""
+    curves = _bridged(track.means, tracks).clip(0)
+    peaks = np.nanmax(curves, axis=1, keepdims=True)
+    shapes: Floats = np.sqrt(curves / np.where(peaks > 0, peaks, 1))
+    return shapes
+
+
+def _log_level(track: Track) -> Floats:
+    whole = np.maximum(track.overall, 0)
+    positive = whole[whole > 0]
+    is_count = track.measure.kind is Kind.COUNT
+    floor = 1 if is_count or not len(positive) else _FLOOR_SHARE * np.median(positive)
+    logged: Floats = np.log((whole + floor) * track.to_level)
+    return logged
+
+
+def _bridged(values: Floats, tracks: Tracks) -> Floats:
+    """Each row from its own start, with its gaps bridged, and NaN before that.
+
+    After its last report it holds that level, but no more than its median, since that report is often a backlog.
+    """
+    points = np.arange(values.shape[1])
+    begun: Booleans = points >= tracks.starts[:, None]
+    curves = values.copy()
+    for row in np.flatnonzero((np.isnan(values) & begun).any(axis=1)):
+        known = np.flatnonzero(np.isfinite(values[row]))
+        if len(known):
+            reports = values[row, known]
+            curves[row] = np.interp(points, known, reports, right=min(reports[-1], np.median(reports)))
+        else:
+            curves[row] = 0
+    return np.where(begun, curves, np.nan)
+
+
+def _number(name: str, values: Floats, weight: float = 1, least_range: float = 0) -> Feature:
+    return Feature(name, mean_normalised(values, least_range), weight, np.isfinite(values).astype(float))
+
+
+def _curve(
+    name: str, curves: Floats, tracks: Tracks, trust: Floats, weight: float = 1, band: int | None = None
+) -> Feature:
+    trusted = np.where(trust[:, None] > 0, curves, np.nan)
+    least_range = 0 if band is None else 1  # The standard recipe's curves are shares, which run from 0 to 1.
+    return Feature(name, mean_normalised(trusted, least_range), weight, trust, tracks.starts, band)

@@ -6,13 +6,24 @@ import numpy as np
 import scipy
 
 from ..arrays import Floats, Integers
+from ..nudging import nudged_apart
 from .graph import Graph
 from .spectrum import core_of
 
 _ACROSS = 4  # the length of a link between two communities; one within a community has length 1
+_LONGEST_PATHS = 0.85  # a quantile: a long tail or a separate piece would squeeze everything else into a corner
+_FLATTENING = 0.75  # a power of the path lengths, which gives near neighbours more room
+_JITTER = 0.05  # without which twins would never part
 _SPACING = 0.56  # the least distance between dots, as a share of what an even spread would give each
+_WIDEST_SPACING = 0.09  # of the height: more would hide the communities of a small network
 _EVENNESS = 0.6  # how strongly the dots are drawn towards an even spread along each axis
 _ASPECT = 1.4  # width ÷ height
+_NUDGES, _NUDGE = 80, 1 / 3  # Many gentle nudges settle; a few strong ones swing.
+
+# The rows of pairs and isolated places, below the rest.
+_SHELF_TOP, _SHELF_ROWS = -0.16, 4
+_FEWEST_COLUMNS, _MOST_COLUMNS = 8, 36
+_ROW_HEIGHT, _ROW_TO_COLUMN = 0.07, 1.6  # the tallest row, and a row's height over a column's width
 
 
 def positions(graph: Graph, labels: Integers) -> Floats:
@@ -23,44 +34,57 @@ def positions(graph: Graph, labels: Integers) -> Floats:
     placed = np.zeros((len(labels), 2))
     core = core_of(graph.weights)
     if len(core):
-        placed[core] = _spread(_by_paths(graph.linked[np.ix_(core, core)] * 1.0, labels[core]))
-    loose = [place for place in np.argsort(graph.pieces, kind="stable") if place not in core]
-    columns = min(max(2 * math.ceil(len(loose) / 8), 8), 36)  # even, so that a pair shares a row
-    for at, place in enumerate(loose):
-        placed[place] = at % columns / (columns - 1), -0.16 - at // columns * min(0.07, 1.6 / columns)
+        placed[core] = _spread(_by_paths(graph.linked[np.ix_(core, core)].astype(float), labels[core]))
+    by_piece = np.argsort(graph.pieces, kind="stable")
+    loose = by_piece[~np.isin(by_piece, core)]
+    placed[loose] = _shelved(len(loose))
     return placed
+
+
+def _shelved(count: int) -> Floats:
+    pairs_a_row = math.ceil(count / (2 * _SHELF_ROWS))  # so that a pair shares a row
+    columns = min(max(2 * pairs_a_row, _FEWEST_COLUMNS), _MOST_COLUMNS)
+    row, column = np.divmod(np.arange(count), columns)
+    height = min(_ROW_HEIGHT, _ROW_TO_COLUMN / columns)
+    return np.column_stack([column / (columns - 1), _SHELF_TOP - row * height])
 
 
 def _by_paths(linked: Floats, labels: Integers) -> Floats:
     """Distances on the page follow path lengths in the graph, by multidimensional scaling."""
     from sklearn.manifold import smacof
 
-    paths = scipy.sparse.csgraph.shortest_path(linked * np.where(labels[:, None] == labels, 1, _ACROSS), directed=False)
-    joined = np.isfinite(paths)
-    # A long tail or a separate piece would otherwise squeeze everything else into a corner.
-    paths = np.minimum(paths, max(np.quantile(paths[joined], 0.85), _ACROSS)) ** 0.75
-    squares = paths**2
-    values, vectors = np.linalg.eigh(squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares - squares.mean())
-    start = vectors[:, :-3:-1] * np.sqrt(np.abs(values[:-3:-1]))
+    lengths = linked * np.where(labels[:, None] == labels, 1, _ACROSS)
+    paths = scipy.sparse.csgraph.shortest_path(lengths, directed=False)
+    longest = max(np.quantile(paths[np.isfinite(paths)], _LONGEST_PATHS), _ACROSS)
+    paths = np.minimum(paths, longest) ** _FLATTENING
+    start = _classical_scaling(paths)
     # An eigenvector's sign is arbitrary. Fixing it keeps the picture from flipping when the date moves.
     start *= np.where(start.T @ (labels - labels.mean()) < 0, -1, 1)
-    start += np.random.default_rng(0).normal(0, 0.05, start.shape)  # Twins would never part.
+    start += np.random.default_rng(0).normal(0, _JITTER, start.shape)
     points: Floats = smacof(paths, init=start, n_init=1, max_iter=150, eps=1e-6)[0]
+    return points
+
+
+def _classical_scaling(distance: Floats) -> Floats:
+    """(places, 2): along the two leading eigenvectors of the doubly centred squares."""
+    squares = distance**2
+    centred = squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares - squares.mean()
+    values, vectors = np.linalg.eigh(centred)
+    leading = [-1, -2]
+    points: Floats = vectors[:, leading] * np.sqrt(np.abs(values[leading]))
     return points
 
 
 def _spread(points: Floats) -> Floats:
     """Fit the points into the unit square, and push apart those that would touch."""
-    box = np.array([_ASPECT, 1])
-    points = points / np.ptp(points, axis=0) + _EVENNESS * points.argsort(axis=0).argsort(axis=0) / len(points)
-    least = min(_SPACING * math.sqrt(_ASPECT / len(points)), 0.09)
-    for _ in range(80):
-        points = (points - points.min(axis=0)) / np.ptp(points, axis=0) * box
-        first, second = scipy.spatial.KDTree(points).query_pairs(least, output_type="ndarray").T
-        apart = points[first] - points[second]
-        length = np.linalg.norm(apart, axis=1, keepdims=True).clip(1e-9)
-        push = apart / length * (least - length) / 3
-        np.add.at(points, first, push)
-        np.add.at(points, second, -push)
+    ranks = points.argsort(axis=0).argsort(axis=0)
+    points = points / np.ptp(points, axis=0) + _EVENNESS * ranks / len(points)
+    gap = min(_SPACING * math.sqrt(_ASPECT / len(points)), _WIDEST_SPACING)
+    for _ in range(_NUDGES):
+        points = nudged_apart(_in_unit_square(points) * [_ASPECT, 1], gap, _NUDGE)
+    return _in_unit_square(points)
+
+
+def _in_unit_square(points: Floats) -> Floats:
     fitted: Floats = (points - points.min(axis=0)) / np.ptp(points, axis=0)
     return fitted

@@ -4,11 +4,11 @@ import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..errors import WaveAtlasError, quoted
+from ..fixed_dates import LATEST, fixed_date
 from ..options import Options, option
 
-LATEST = "latest"
-MOST_COMMUNITIES = 20
+PAPER_DATE = dt.date(2020, 5, 31)
+MOST_COMMUNITIES = 20  # More cannot be told apart on a page.
 DETECTIONS = {"absolute": "Absolute spectral", "normalised": "Normalised spectral", "louvain": "Louvain"}
 
 
@@ -17,9 +17,9 @@ class NetworkOptions(Options):
     """How places are linked, and how communities are found. The defaults are the `standard` preset."""
 
     metric: str = option(
-        "", "Metric", "The count that leads: its first record starts a place’s curves. By default the data’s first."
+        "", "Metric", "The metric that leads: its first record starts a place’s curves. By default the data’s first."
     )
-    curves: tuple[str, ...] = option((), "Other counts", "The counts to compare beside the metric. By default all.")
+    curves: tuple[str, ...] = option((), "Other metrics", "The metrics to compare beside it. By default all.")
     recipe: str = option(
         "standard",
         "Recipe",
@@ -45,14 +45,10 @@ class NetworkOptions(Options):
         super().__post_init__()
         object.__setattr__(self, "until", str(self.until or LATEST))
 
-    def last_day(self) -> dt.date | None:
+    def last_day(self, data_starts: dt.date) -> dt.date | None:
         """The date of `until`, or None if it follows the data."""
-        try:
-            return None if self.until == LATEST else dt.date.fromisoformat(self.until)
-        except ValueError as error:
-            message = f"The setting until must be a date such as 2020-05-31, or {LATEST}, not {quoted(self.until)}."
-            raise WaveAtlasError(message) from error
+        return fixed_date("until", self.until, paper=PAPER_DATE, data_starts=data_starts)
 
     @classmethod
     def presets(cls) -> Mapping[str, "NetworkOptions"]:
-        return {"standard": cls(), "elmouden2020": cls(recipe="paper", until="2020-05-31")}
+        return {"standard": cls(), "elmouden2020": cls(recipe="paper", until=str(PAPER_DATE))}

@@ -9,12 +9,16 @@ from .options import MOST_COMMUNITIES
 FEWEST = 3  # places in a piece that is clustered, and on average in a community
 CLEAR = 0.15  # the least `clarity` of a clear gap
 STRONG = 0.85  # with no clear gap, each eigenvalue above this counts as a community
+_SLACK_COST = 2  # A gap means little after an eigenvalue that is itself far from 1.
+_AS_CLEAR = 0.5  # of the best `clarity`: a finer split that scores this much is preferred
+_ROUNDING = 1e-9
 
 
 def pieces_of(weights: Floats) -> Integers:
     """The connected component of each place, from 0, the largest first."""
-    labels = scipy.sparse.csgraph.connected_components(weights > 0, directed=False)[1]
-    ranks: Integers = np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
+    labels = scipy.sparse.csgraph.connected_components(scipy.sparse.csr_array(weights > 0), directed=False)[1]
+    largest_first = np.argsort(-np.bincount(labels), kind="stable")
+    ranks: Integers = np.argsort(largest_first)[labels]
     return ranks
 
 
@@ -51,7 +55,7 @@ def clarity(eigenvalues: Floats) -> Floats:
     slack = 1 - np.abs(eigenvalues[by_size(eigenvalues)])
     most = min(len(slack) // FEWEST, MOST_COMMUNITIES)
     scores = np.zeros(MOST_COMMUNITIES)
-    scores[:most] = slack[1 : most + 1] - 3 * slack[:most]
+    scores[:most] = slack[1 : most + 1] - (1 + _SLACK_COST) * slack[:most]
     return scores
 
 
@@ -60,11 +64,12 @@ def finest_clear(scores: Floats) -> int:
 
     The clearest of all would often merge two families because a third is further off.
     """
-    return int(np.flatnonzero(scores >= max(CLEAR, scores.max() / 2)).max(initial=-1)) + 1
+    clear = np.flatnonzero(scores >= max(CLEAR, scores.max() * _AS_CLEAR))
+    return int(clear[-1]) + 1 if len(clear) else 0
 
 
 def community_count(eigenvalues: Floats) -> int:
     """k, from the spectrum alone."""
-    pieces = int((eigenvalues > 1 - 1e-9).sum())  # Many small ones must not use up the large one's share.
+    pieces = int((eigenvalues > 1 - _ROUNDING).sum())  # Many small ones must not use up the large one's share.
     strong = int((np.abs(eigenvalues) > STRONG).sum())
     return finest_clear(clarity(eigenvalues)) or min(strong, MOST_COMMUNITIES + pieces - 1)

@@ -1,12 +1,16 @@
 """The paper's test of its own method: does the first layer make the final groups tighter?"""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import scipy
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Integers
+from ..printing import Printed
 from ..progress import Progress, unwatched
 from .analysis import group_count, run_seeds
 from .options import EMBEDDINGS
@@ -15,8 +19,8 @@ from .result import Peers
 MOST_COMPARED = 600  # places; t-SNE is slow
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Printed):
     """Arrays are by embedding, in the order of `EMBEDDINGS`, and then by the number of layers: one, two."""
 
     variance: Floats  # (2, 2): of the distance from a place to its centroid, averaged over the groups
@@ -35,6 +39,21 @@ class Comparison:
             }
         )
 
+    def arrays(self) -> dict[str, NDArray[Any]]:
+        """Everything that was computed, in a form that can be stored without pickling."""
+        return dict(vars(self))
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> "Comparison":
+        return cls(**arrays)
+
+    def _lines(self) -> list[str]:
+        rows = zip(EMBEDDINGS.values(), self.variance, self.agreement, strict=True)
+        changes = [
+            f"{title}: variance {one:.2f} → {two:.2f}, agreement {index:.2f}" for title, (one, two), index in rows
+        ]
+        return ["one layer → two", *changes]
+
 
 def spread(points: Floats, labels: Integers) -> tuple[float, float]:
     """The mean variance of the distance to the centroid, and the mean distance between centroids.
@@ -47,20 +66,24 @@ def spread(points: Floats, labels: Integers) -> tuple[float, float]:
     variances = [
         np.linalg.norm(members - centre, axis=1).var() for members, centre in zip(groups, centroids, strict=True)
     ]
-    return float(np.mean(variances)), float(scipy.spatial.distance.pdist(centroids).mean()) if len(
-        groups
-    ) > 1 else np.nan
+    separation = scipy.spatial.distance.pdist(centroids).mean() if len(groups) > 1 else np.nan
+    return float(np.mean(variances)), float(separation)
 
 
 def compare_layers(peers: Peers, *, progress: Progress = unwatched) -> Comparison:
-    """Lay out the variables themselves (one layer) and the first layer's labels (two), and cluster each layout."""
+    """Lay out the variables themselves (one layer) and the first layer's labels (two), and cluster each layout.
+
+    Args:
+        peers: From `find_peers`.
+        progress: Called with the layouts done and the layouts in all. It may raise to cancel.
+    """
     from sklearn.metrics import adjusted_rand_score
 
     from . import layers
 
     rows = layers.evenly(len(peers.group), MOST_COMPARED)
     groups, seed = group_count(peers.selection, peers.options), run_seeds(peers.options.seed, 1)[0]
-    inputs = (peers.selection.scaled[rows], layers.one_hot(peers.first)[rows])
+    inputs = (peers.selection.scaled[rows], layers.one_hot(peers.first_layer)[rows])
     measures, agreement = np.empty((len(EMBEDDINGS), len(inputs), 2)), np.empty(len(EMBEDDINGS))
     with layers.one_thread():
         for at, embedding in enumerate(EMBEDDINGS):

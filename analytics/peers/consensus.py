@@ -6,7 +6,7 @@ from sklearn.cluster import AgglomerativeClustering, KMeans
 from ..arrays import Floats, Integers
 from .layers import one_hot, renumbered
 
-MARGIN = 0.1  # the lead in the share of the vote that moves a place
+MARGIN = 0.1  # the lead in the share of the vote that moves a place: less is within the noise of the seed
 _REMNANT = 0.25  # of a starting group: if no more stay, they follow their next choice
 
 
@@ -29,7 +29,8 @@ def consensus(runs: Integers, start: Integers) -> Integers:
     [0, 0, 0, 1, 1, 1]
     """
     clusters, groups = one_hot(runs), one_hot(start[None])
-    overlap = clusters.T @ groups / np.sqrt(np.outer(clusters.sum(axis=0).clip(1), groups.sum(axis=0).clip(1)))
+    size_products = np.outer(clusters.sum(axis=0).clip(1), groups.sum(axis=0).clip(1))
+    overlap = clusters.T @ groups / np.sqrt(size_products)
     votes = clusters @ overlap
     scores = votes / votes.sum(axis=1, keepdims=True) + MARGIN * groups
     sizes = np.bincount(scores.argmax(axis=1), minlength=groups.shape[1])

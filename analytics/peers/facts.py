@@ -47,9 +47,10 @@ def facts_of(dataset: Dataset) -> tuple[dict[str, Fact], dict[str, Fact]]:
     first, then the fetched World Bank indicators, then the built-in table. A user's column has an unknown unit,
     so no other source fills its gaps.
     """
-    ids, year = dataset.places["id"], int(str(dataset.dates[-1])[:4])
+    ids, year = dataset.places["id"], dataset.dates[-1].item().year
+    codes = dataset.places["code"].mask(dataset.is_total, "")  # A nation among its regions has a code, but no peers.
     tables = [dataset.facts]
-    if (version := fetched_version()) and dataset.places["code"].ne("").any():
+    if (version := fetched_version()) and codes.ne("").any():
         tables.append(_fetched(fetched_file("worldbank"), version))
     usual: dict[str, Fact] = {}
     others: dict[str, Fact] = {}
@@ -63,19 +64,21 @@ def facts_of(dataset: Dataset) -> tuple[dict[str, Fact], dict[str, Fact]]:
             elif indicator != WORLD_BANK_POPULATION:
                 others[str(indicator)] = fact
     for name, source in _BUILT_IN.items():
-        if (built_in := country_table()[name].reindex(dataset.places["code"])).notna().any():
+        if (built_in := country_table()[name].reindex(codes)).notna().any():
             usual[name] = _filled(usual.get(name), Fact(built_in.to_numpy(float), source))
     return usual, others
 
 
 def _source(years: "pd.Series[int]") -> str:
     year = int(years.mode().max())
-    return "A column of the data" if year == UNDATED else f"World Bank, {'mostly ' * (years.nunique() > 1)}{year}"
+    if year == UNDATED:
+        return "A column of the data"
+    return f"World Bank, mostly {year}" if years.nunique() > 1 else f"World Bank, {year}"
 
 
 def _filled(known: Fact | None, more: Fact) -> Fact:
     if known is None:
         return more
     gaps = np.isnan(known.values) & ~np.isnan(more.values)
-    source = known.source + f"; {gaps.sum():,} from {more.source}" * bool(gaps.any())
+    source = f"{known.source}; {gaps.sum():,} from {more.source}" if gaps.any() else known.source
     return Fact(np.where(gaps, more.values, known.values), source)

@@ -17,15 +17,19 @@ from threadpoolctl import threadpool_limits
 
 from ..arrays import Floats, Integers
 
-SOM_SIDE = 8
+SOM_SIDE = 8  # cells: several for each of ten groups
 FULL_TRAINING = 2000  # steps of a self-organising map that stands alone
 FULL_STARTS = 10  # tries of a k-means that stands alone
 _MOST_EXEMPLARS = 600  # Affinity propagation keeps several full matrices, so it learns from at most this many places.
+_DAMPING = 0.8  # With scikit-learn's 0.5, its messages often swing and never settle.
+_BIRCH_THRESHOLD = 0.5  # standard deviations, to start from
+_MOST_HALVINGS = 30  # of that threshold: by then only identical places share a subcluster
+_PERPLEXITY = 30  # t-SNE's usual number of neighbours, which must stay under a third of the places
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    first: Integers  # (5, places): the labels of the first layer, in the order of `result.METHODS`
+    first_layer: Integers  # (5, places): the labels of the first layer, in the order of `result.METHODS`
     points: Floats  # (places, 2)
     labels: Integers  # (places,)
 
@@ -58,7 +62,7 @@ def seedless_methods(scaled: Floats, groups: int) -> list[Integers]:
 
 def _affinity(scaled: Floats) -> Integers:
     """Its seed only breaks ties. If the messages do not settle, the last exemplars stand; with none, one group."""
-    model = AffinityPropagation(damping=0.8, max_iter=400, random_state=0)
+    model = AffinityPropagation(damping=_DAMPING, max_iter=400, random_state=0)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # of which `ConvergenceWarning` is one
         labels: Integers = model.fit(scaled[evenly(len(scaled), _MOST_EXEMPLARS)]).predict(scaled)
@@ -66,9 +70,9 @@ def _affinity(scaled: Floats) -> Integers:
 
 
 def _birch(scaled: Floats, groups: int) -> Integers:
-    """The threshold starts at half a standard deviation, and halves until there are enough subclusters to group."""
-    threshold = 0.5 * float(scaled.std(axis=0).max())
-    for _ in range(30):
+    """The threshold halves until there are enough subclusters to group."""
+    threshold = _BIRCH_THRESHOLD * float(scaled.std(axis=0).max())
+    for _ in range(_MOST_HALVINGS):
         if (found := len(Birch(threshold=threshold, n_clusters=None).fit(scaled).subcluster_centers_)) >= groups:
             break
         threshold /= 2
@@ -96,7 +100,7 @@ def one_hot(first: Integers) -> Floats:
 def embed(features: Floats, embedding: str, seed: int, steps: int = FULL_TRAINING) -> Floats:
     """(places, 2): each place's cell on a self-organising map trained for `steps`, or its t-SNE position."""
     if embedding == "tsne":
-        model = TSNE(perplexity=min(30, (len(features) - 1) / 3), init="random", random_state=seed)
+        model = TSNE(perplexity=min(_PERPLEXITY, (len(features) - 1) / 3), init="random", random_state=seed)
         return np.asarray(model.fit_transform(features), dtype=float)
     som = MiniSom(SOM_SIDE, SOM_SIDE, features.shape[1], sigma=2, learning_rate=0.5, random_seed=seed)
     som.random_weights_init(features)

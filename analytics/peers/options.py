@@ -1,11 +1,13 @@
 """The settings of the two-layer clustering, and its presets."""
 
+import datetime as dt
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ..fixed_dates import LATEST, fixed_date
 from ..options import Options, option
 
-LATEST = "latest"
+PAPER_DATE = dt.date(2020, 6, 23)
 EMBEDDINGS = {"som": "Self-organising map", "tsne": "t-SNE"}
 PAPER_VARIABLES = ("population", "area", "gdp", "gdp-ppp", "cases", "recoveries", "deaths")
 
@@ -45,6 +47,10 @@ class PeerOptions(Options):
     )
     seed: int = option(0, "Seed", "Starts the random numbers of the runs.", bounds=(0, 2**31 - 1))
 
+    def last_day(self, data_starts: dt.date) -> dt.date | None:
+        """The date of `totals_to`, or None if it follows the data."""
+        return fixed_date("totals_to", self.totals_to, paper=PAPER_DATE, data_starts=data_starts)
+
     @classmethod
     def presets(cls) -> Mapping[str, "PeerOptions"]:
         """
@@ -57,6 +63,6 @@ class PeerOptions(Options):
 _PRESETS = {
     "standard": PeerOptions(),
     "riofrio2021": PeerOptions(
-        variables=PAPER_VARIABLES, totals_to="2020-06-23", scaling="totals", peer_groups=10, runs=1
+        variables=PAPER_VARIABLES, totals_to=str(PAPER_DATE), scaling="totals", peer_groups=10, runs=1
     ),
 }

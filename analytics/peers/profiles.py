@@ -8,9 +8,10 @@ from ..arrays import Floats, Integers
 from ..phrases import joined
 from .selection import Selection
 
+_MIDDLE = 0.5
 _STANDS_OUT = 0.2  # how far from the middle of all places a group's median must rank
 _SHARED_BY = 0.8  # of its members, who must lie on that side of the middle
-_MOST_TRAITS = 3
+_MOST_TRAITS, _MOST_METRICS = 3, 2  # A description has to fit in a headline.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,35 +42,37 @@ def rank_among(values: Floats, point: Floats) -> Floats:
 
 
 def profile_of(selection: Selection, group: int, members: Integers) -> Profile:
-    everyone, own = selection.values, selection.values[members]
-    lowest, median, highest = np.quantile(own, [0, 0.5, 1], axis=0)
-    lean, middle = rank_among(everyone, median) - 0.5, np.median(everyone, axis=0)
-    same_side = np.where(lean > 0, own >= middle, own <= middle).mean(axis=0)
-    traits = [
-        selection.variables[at].traits[int(lean[at] > 0)]
-        for at in np.argsort(-np.abs(lean), kind="stable").tolist()
-        if abs(lean[at]) >= _STANDS_OUT and same_side[at] >= _SHARED_BY
-    ]
-    people = selection.dataset.places["population"].fillna(0).to_numpy()[selection.rows[members]]
+    lowest, median, highest = np.quantile(selection.values[members], [0, 0.5, 1], axis=0)
+    rank = rank_among(selection.values, median)
+    people = np.nan_to_num(selection.dataset.population[selection.rows[members]])
     return Profile(
-        group,
-        members[np.argsort(-people, kind="stable")],
-        representative(selection.scaled, members),
-        lowest,
-        median,
-        highest,
-        lean + 0.5,
-        _merged(list(dict.fromkeys(traits))),
+        group=group,
+        members=members[np.argsort(-people, kind="stable")],
+        representative=representative(selection.scaled, members),
+        lowest=lowest,
+        median=median,
+        highest=highest,
+        rank=rank,
+        traits=_traits(selection, members, rank),
     )
 
 
-def _merged(traits: list[str]) -> list[str]:
-    """
-    >>> _merged(["many reported deaths", "high incomes", "many reported cases"])
-    ['high incomes', 'many reported cases and deaths']
-    """
-    counted = [trait.partition(" reported ") for trait in traits if trait.startswith(("few rep", "many rep"))]
-    amounts = {amount: sorted(metric for same, _, metric in counted if same == amount) for amount, _, _ in counted}
-    tolls = [f"{amount} reported {joined(metrics[:2])}" for amount, metrics in amounts.items()]
-    others = [trait for trait in traits if not trait.startswith(("few rep", "many rep"))]
-    return others[: max(_MOST_TRAITS - len(tolls), 1)] + tolls
+def _traits(selection: Selection, members: Integers, rank: Floats) -> list[str]:
+    """The most marked facts about the places, and then their epidemic: "high incomes", "many reported cases"."""
+    own, middle = selection.values[members], np.median(selection.values, axis=0)
+    is_high, from_middle = rank > _MIDDLE, np.abs(rank - _MIDDLE)
+    same_side = np.where(is_high, own >= middle, own <= middle).mean(axis=0)
+    facts: list[str] = []
+    metrics: dict[str, list[str]] = {}  # by degree, so that it is said once: "many reported cases and deaths"
+    for at in np.argsort(-from_middle, kind="stable").tolist():
+        if from_middle[at] < _STANDS_OUT or same_side[at] < _SHARED_BY:
+            continue
+        variable = selection.variables[at]
+        trait = variable.traits[int(is_high[at])]
+        if variable.measure:
+            metrics.setdefault(trait.degree, []).append(trait.subject)
+        else:
+            facts.append(f"{trait.degree} {trait.subject}")
+    tolls = [f"{degree} {joined(sorted(names)[:_MOST_METRICS])}" for degree, names in metrics.items()]
+    room = max(_MOST_TRAITS - len(tolls), 1)
+    return list(dict.fromkeys(facts))[:room] + tolls

@@ -1,6 +1,5 @@
 """Choose the variables and the places to compare, say why the rest are left out, and scale the numbers."""
 
-import datetime as dt
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,31 +7,34 @@ import pandas as pd
 
 from ..arrays import Booleans, Floats, Integers
 from ..dataset.dataset import Dataset
-from ..errors import WaveAtlasError, listed, quoted
+from ..dataset.overall import incomparable, recent_years
+from ..errors import WaveAtlasError, listed, quoted, setting
 from ..phrases import joined, plural
-from .options import LATEST, PAPER_VARIABLES, PeerOptions
+from .options import PAPER_VARIABLES, PeerOptions
 from .variables import Role, Variable, all_variables, key_of, silent_share
 
-FEWEST_PLACES = 6
-MOST_PLACES = 5000
-MOST_UNASKED = 20  # variables
-_CROWDED = f"Only the first {MOST_UNASKED} variables are used unless others are asked for."
+FEWEST_PLACES = 6  # two groups of three
+MOST_PLACES = 5000  # Agglomerative clustering keeps the distance between every two.
+MOST_UNASKED = 20  # variables: with more, all places are about equally far apart
+_SIZED = 0.5  # of the places must have a population before figures are put per person
 _FLOOR_SHARE = 0.1  # of the median: keeps zero, and a handful of cases, from lying infinitely far out
-_SAME_RANKING, _ENOUGH_TO_TELL = 0.95, 40  # a rank correlation, over this many places
-_FURTHEST = 3  # standard deviations
+_SAME_RANKING = 0.95  # the rank correlation from which two variables say one thing
+_ENOUGH_TO_TELL = 40  # places: among fewer, that could be chance
+_FURTHEST = 3  # standard deviations: one extreme place must not decide the groups
+_MOST_NAMED = 3  # places in a reason
 
 
 @dataclass(frozen=True)
 class Unused:
     name: str
     label: str
-    reason: str
+    reason: str  # It may name settings, so it is shown through `errors.worded`.
     usable: bool = False  # whether asking for it would work
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    dataset: Dataset  # cut off at the date of the totals
+    dataset: Dataset  # the part that the totals count
     variables: list[Variable]
     rows: Integers  # (compared,): the dataset's rows of the places that have every variable
     values: Floats  # (compared, variables), in the variables' own units
@@ -42,90 +44,93 @@ class Selection:
     silence: Floats  # (compared,): the share of the time that each was not reporting
 
     def known_for(self, row: int) -> list[Variable]:
-        """The variables in use that a place has a figure for."""
+        """The variables in use that a place could be compared on. A total has none."""
+        if self.dataset.is_total[row]:
+            return []
         return [variable for variable in self.variables if not np.isnan(variable.values[row])]
 
 
-def at_date(dataset: Dataset, totals_to: str) -> Dataset:
-    """The dataset up to the `totals_to` setting."""
-    dataset.metric()
-    if totals_to in (LATEST, ""):
-        return dataset
-    try:
-        date = dt.date.fromisoformat(totals_to)
-    except ValueError as error:
-        raise WaveAtlasError(
-            f"The setting totals_to must be a date such as 2020-06-23, or {LATEST}, not {quoted(totals_to)}."
-        ) from error
-    if np.datetime64(date) < dataset.dates[0]:
-        raise WaveAtlasError(
-            f"Peers are set to count up to {date}, but the data starts on {dataset.dates[0]}. "
-            f"Set --totals-to to a later date, or to {LATEST}."
-        )
-    return dataset.as_of(date)
-
-
 def select(dataset: Dataset, options: PeerOptions) -> Selection:
-    dataset = at_date(dataset, options.totals_to)
-    noun, size = dataset.place_noun, len(dataset.places)
-    if not FEWEST_PLACES <= size <= MOST_PLACES:
-        remedy = "Add more." if size < FEWEST_PLACES else "Pick some with --where COLUMN=VALUE."
-        raise WaveAtlasError(
-            f"Finding peers takes from {FEWEST_PLACES} to {MOST_PLACES:,} {plural(noun)}, "
-            f"and the data has {size:,}. {remedy}"
-        )
-    sized = dataset.places["population"].notna().to_numpy()
-    per_person = options.scaling == "per-person" and sized.mean() >= 0.5
+    dataset = _counted_part(dataset, options)
+    candidates = ~dataset.is_total
+    _check_size(int(candidates.sum()), dataset.place_noun)
+    sized = np.isfinite(dataset.population)
+    per_person = options.scaling == "per-person" and sized[candidates].mean() >= _SIZED
     silence = silent_share(dataset)
     known = all_variables(dataset, silence, per_person=per_person)
-    wanted, absent = _asked_for(known, options.variables)
+    used, unused, kept = _choose(dataset, known, options.variables)
+    _check_choice(used, unused, kept, dataset.place_noun)
 
-    used: list[Variable] = []
-    unused, kept, full = absent, np.ones(size, dtype=bool), size
-    for variable in sorted(known, key=lambda each: (each not in wanted, -each.role.value)):
-        asked = variable in wanted
-        reason = variable.unusable or _no_spread(variable, kept, noun)
-        usable = not reason
-        if usable and not asked:
-            reason = "It was not chosen." if options.variables else _too_costly(variable, kept, full, dataset)
-            reason = reason or _repeats(variable, used) or _CROWDED * (len(used) >= MOST_UNASKED)
-        if not reason:
-            used.append(variable)
-            kept &= ~np.isnan(variable.values)
-            full = int(kept.sum()) if variable.role is Role.MAIN else full
-        elif asked or usable or not options.variables:
-            unused.append(Unused(variable.name, variable.label, reason, usable))
-    if not used:
-        reasons = " ".join(f"{each.label}: {each.reason.rstrip('.')}." for each in unused if not each.usable)
-        raise WaveAtlasError(f"There is no variable to compare {plural(noun)} on. {reasons}")
-    if kept.sum() < FEWEST_PLACES:
-        raise WaveAtlasError(
-            f"Only {kept.sum()} of the {plural(noun)} have a figure for each of {listed(each.name for each in used)}, "
-            f"and finding peers takes {FEWEST_PLACES}. Compare on fewer variables."
-        )
-    used.sort(key=known.index)
-    left_out = {
-        row: "No population figure" if per_person and not sized[row] else _why_left_out(used, row)
-        for row in np.flatnonzero(~kept).tolist()
-    }
+    totals = {row: why for row, why in incomparable(dataset, dataset.metric()).items() if not candidates[row]}
+    left_out = {}
+    for row in np.flatnonzero(~kept).tolist():
+        if row in totals:
+            left_out[row] = totals[row]
+        elif per_person and not sized[row]:
+            left_out[row] = "No population figure"
+        else:
+            lacking = next(variable for variable in used if np.isnan(variable.values[row]))
+            left_out[row] = lacking.gaps.get(row, f"No figure for {lacking.subject}")
     values = np.column_stack([variable.values[kept] for variable in used])
     scaled = np.column_stack([_scaled(variable, variable.values[kept], options.scaling) for variable in used])
     return Selection(dataset, used, np.flatnonzero(kept), values, scaled, unused, left_out, silence[kept])
 
 
-def _asked_for(known: list[Variable], names: tuple[str, ...]) -> tuple[list[Variable], list[Unused]]:
-    """One of the paper's variables that the data lacks is no mistake: the preset names them all."""
-    by_key = {key_of(variable.name): variable for variable in known}
+def _counted_part(dataset: Dataset, options: PeerOptions) -> Dataset:
+    dataset.metric()  # Facts alone have no dates to cut, and this says so.
+    last = options.last_day(dataset.dates[0].item())
+    return recent_years(dataset.as_of(last) if last else dataset)
+
+
+def _check_size(size: int, noun: str) -> None:
+    if not FEWEST_PLACES <= size <= MOST_PLACES:
+        remedy = "Add more." if size < FEWEST_PLACES else f"Pick some with {setting('where', 'COLUMN=VALUE')}."
+        raise WaveAtlasError(
+            f"Finding peers takes from {FEWEST_PLACES} to {MOST_PLACES:,} {plural(noun)}, "
+            f"and the data has {size:,}. {remedy}"
+        )
+
+
+def _choose(
+    dataset: Dataset, known: list[Variable], names: tuple[str, ...]
+) -> tuple[list[Variable], list[Unused], Booleans]:
+    """The variables to use, those left out, and which places have all of the first.
+
+    Those that are asked for are taken first, then the others by their `Role`, each if it loses few enough places.
+    """
+    wanted, unused = _asked_for(dataset, known, names)
+    used: list[Variable] = []
+    kept = ~dataset.is_total
+    with_main = int(kept.sum())  # places that have the main variables
+    for variable in sorted(known, key=lambda each: (each not in wanted, -each.role.value)):
+        reason = variable.unusable or _no_spread(variable, kept, dataset.place_noun)
+        usable = not reason
+        if usable and variable not in wanted:
+            reason = "It was not chosen." if names else _why_not_by_default(variable, used, kept, with_main, dataset)
+        if not reason:
+            used.append(variable)
+            kept &= ~np.isnan(variable.values)
+            if variable.role is Role.MAIN:
+                with_main = int(kept.sum())
+        elif usable or variable in wanted or not names:
+            unused.append(Unused(variable.name, variable.label, reason, usable))
+    return sorted(used, key=known.index), unused, kept
+
+
+def _asked_for(dataset: Dataset, known: list[Variable], names: tuple[str, ...]) -> tuple[list[Variable], list[Unused]]:
+    """One of the paper's variables that the data lacks is no mistake: the preset names them all.
+
+    Its `cases` stand for the first metric in data that has none, or the disease would not be compared at all.
+    """
     by_name = {variable.name: variable for variable in known}
+    by_key = {"cases": by_name[dataset.metric()]} | {key_of(variable.name): variable for variable in known}
     found = {name: by_name.get(name) or by_key.get(key_of(name)) for name in names}
     absent = [name for name, variable in found.items() if variable is None]
     if mistakes := [name for name in absent if name not in PAPER_VARIABLES]:
         usable = [variable.name for variable in known if not variable.unusable]
         raise WaveAtlasError(f"There is no variable {listed(mistakes)}. Choose from {listed(usable, most=30)}.")
-    return (
-        list(filter(None, found.values())),
-        [Unused(name, name.capitalize(), f"The data has no {name}.") for name in absent],
-    )
+    wanted = [variable for variable in found.values() if variable]
+    return wanted, [Unused(name, name.capitalize(), f"The data has no {name}.") for name in absent]
 
 
 def _no_spread(variable: Variable, kept: Booleans, noun: str) -> str:
@@ -135,31 +140,50 @@ def _no_spread(variable: Variable, kept: Booleans, noun: str) -> str:
     return f"It is the same for every {noun} that has it." if np.ptp(known) == 0 else ""
 
 
-def _too_costly(variable: Variable, kept: Booleans, full: int, dataset: Dataset) -> str:
-    """Whether a variable would lose too many of the `full` number of places, with those that are lost already."""
+def _why_not_by_default(
+    variable: Variable, used: list[Variable], kept: Booleans, with_main: int, dataset: Dataset
+) -> str:
     lacking = np.isnan(variable.values)
     lacking[list(variable.doubtful)] = True
-    lost, places = np.flatnonzero(lacking & kept), dataset.places
-    if len(lost) and full - kept.sum() + len(lost) > variable.role.value * full:
-        largest = places.iloc[lost].sort_values("population", ascending=False, kind="stable")["name"]
-        named = [*largest.iloc[:2], f"{len(lost) - 2:,} more"] if len(lost) > 3 else largest.tolist()
-        return f"It is not reported for {joined(named)}."
+    lost = np.flatnonzero(lacking & kept)
+    lost_already = with_main - kept.sum()
+    if len(lost) and lost_already + len(lost) > variable.role.value * with_main:
+        return f"It is not reported for {_largest(dataset.places.iloc[lost])}."
+    if repeated := _repeated(variable, used):
+        return f"It says much the same as {quoted(repeated.label)}."
+    if len(used) >= MOST_UNASKED:
+        return f"Only the first {MOST_UNASKED} variables are used unless others are asked for."
     return ""
 
 
-def _repeats(variable: Variable, used: list[Variable]) -> str:
+def _largest(places: pd.DataFrame) -> str:
+    names = places.sort_values("population", ascending=False, kind="stable")["name"].tolist()
+    if len(names) <= _MOST_NAMED:
+        return joined(names)
+    named = names[: _MOST_NAMED - 1]
+    return joined([*named, f"{len(names) - len(named):,} more"])
+
+
+def _repeated(variable: Variable, used: list[Variable]) -> Variable | None:
     """A user's column that ranks places as a built-in fact does would count that fact twice."""
-    for other in used if variable.role is Role.OWN else ():
-        pair = pd.DataFrame({"own": variable.values, "other": other.values}).dropna()
-        is_fact = other.name in ("population", "area", "gdp")
-        if is_fact and len(pair) >= _ENOUGH_TO_TELL and pair.corr("spearman").to_numpy()[0, 1] >= _SAME_RANKING:
-            return f"It says much the same as {quoted(other.label)}."
-    return ""
+    if variable.role is not Role.OWN:
+        return None
+    for fact in (each for each in used if each.name in ("population", "area", "gdp")):
+        pair = pd.DataFrame({"own": variable.values, "fact": fact.values}).dropna()
+        if len(pair) >= _ENOUGH_TO_TELL and pair.corr("spearman").to_numpy()[0, 1] >= _SAME_RANKING:
+            return fact
+    return None
 
 
-def _why_left_out(used: list[Variable], row: int) -> str:
-    lacking = next(variable for variable in used if np.isnan(variable.values[row]))
-    return lacking.gaps.get(row, f"No figure for {lacking.subject}")
+def _check_choice(used: list[Variable], unused: list[Unused], kept: Booleans, noun: str) -> None:
+    if not used:
+        reasons = " ".join(f"{each.label}: {each.reason.rstrip('.')}." for each in unused if not each.usable)
+        raise WaveAtlasError(f"There is no variable to compare {plural(noun)} on. {reasons}")
+    if kept.sum() < FEWEST_PLACES:
+        raise WaveAtlasError(
+            f"Only {kept.sum()} of the {plural(noun)} have a figure for each of {listed(each.name for each in used)}, "
+            f"and finding peers takes {FEWEST_PLACES}. Choose fewer with {setting('variables')}."
+        )
 
 
 def _scaled(variable: Variable, values: Floats, scaling: str) -> Floats:

@@ -1,20 +1,26 @@
 """The variables that places could be compared on, as a reader sees them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum
 
 import numpy as np
 
-from ..arrays import Floats, Integers, ratio
+from ..arrays import Floats, ratio
 from ..dataset.dataset import Dataset
-from ..dataset.measure import MILLION
+from ..dataset.measure import Kind, Measure
+from ..dataset.overall import incomparable, overall
+from ..errors import setting
 from ..reading.columns.vocabulary import words
 from ..repairs.cleaning import Flag, clean
-from .facts import facts_of
+from .facts import Fact, facts_of
 
-FETCH = "Add the World Bank’s with --data, or run: waveatlas data fetch worldbank"
-_MOST_SILENCE = 0.5  # of the time. Beyond this, a low total says more about the reporting than the epidemic.
+_FETCH = f"Add the World Bank’s to {setting('data')}, or run: waveatlas data fetch worldbank"
+_MOST_SILENCE = 0.5  # of the time. Beyond this, a figure says more about the reporting than the epidemic.
 _SILENT_FROM = 100  # cases beside which a total of no recoveries or no tests means that none are reported
+_LATE_START = 365  # days. Blanks up to then may be the time before a first case; later ones are not reporting.
+_MOST_ENDED = 0.5  # of the places: if more have stopped, the series has
+_LONG_TAIL = 1  # the skewness above which ratios say more than differences
 
 
 class Role(Enum):
@@ -25,118 +31,58 @@ class Role(Enum):
     SPARE = 0.0  # It says much the same as a main variable, so it is not worth losing a place for.
 
 
+@dataclass(frozen=True)
+class Trait:
+    """What places with a low or a high value have, such as "few reported" and "cases"."""
+
+    degree: str
+    subject: str
+
+
 @dataclass(frozen=True, eq=False)
 class Variable:
     name: str  # as in the `variables` setting
     subject: str  # what a place can lack a figure for
-    label: str
+    label: str  # with the unit
     values: Floats  # (places,), NaN where unknown
     source: str
     role: Role
-    traits: tuple[str, str]  # what places with low and with high values have
+    traits: tuple[Trait, Trait]  # of low and of high values
     prefix: str = ""  # of an amount
     logged: bool = True  # whether ratios matter more than differences
+    measure: Measure | None = None  # if it is one of the dataset's metrics
     unusable: str = ""  # why no place can be compared on it
-    gaps: dict[int, str] = field(default_factory=dict)  # why a place lacks it, where there is more to say than that
+    gaps: Mapping[int, str] = field(default_factory=dict)  # why a place lacks it, where there is more to say than that
     doubtful: tuple[int, ...] = ()  # places whose zero is more likely silence
 
 
 def all_variables(dataset: Dataset, silence: Floats, *, per_person: bool) -> list[Variable]:
     """Every variable of the paper and of the dataset at its last date, usable or not. See `silent_share`."""
-    people = dataset.places["population"].to_numpy(float)
-    nothing = np.full(len(people), np.nan)
-    facts, others = facts_of(dataset)
-    are_countries = dataset.places["code"].ne("").any()
-
-    def fact(name: str, subject: str, label: str, role: Role, traits: tuple[str, str], prefix: str = "") -> Variable:
-        if known := facts.get(name):
-            return Variable(name, subject, label, known.values, known.source, role, traits, prefix)
-        why = f"There is no source for it. {FETCH}" if are_countries else "There is no source for it."
-        return Variable(name, subject, label, nothing, "", role, traits, unusable=why)
-
-    sizes = ("small populations", "large populations")
-    population = Variable("population", "population", "Population", people, "The data’s populations", Role.MAIN, sizes)
-    area = fact("area", "area", "Area, km²", Role.MAIN, ("small areas", "large areas"))
-    gdp = fact("gdp", "GDP", "GDP", Role.MAIN, ("small economies", "large economies"), "$")
-    power = fact("gdp-ppp", "purchasing power", "GDP at purchasing power", Role.SPARE, gdp.traits, "$")
-    if per_person:
-        incomes = ("low incomes", "high incomes")
-        crowding = ("sparse settlement", "dense settlement")
-        if not area.unusable:
-            area = replace(area, label="People per km²", values=ratio(people, area.values), traits=crowding)
-        if not gdp.unusable:
-            gdp = replace(gdp, label="GDP per person", values=ratio(gdp.values, people), traits=incomes)
-        if not power.unusable:
-            power = replace(
-                power, label="Purchasing power per person", values=ratio(power.values, people), traits=incomes
-            )
-    counts = [_total(dataset, metric, per_person) for metric in dataset.series]
-    if per_person:  # The paper's recipe takes totals as they are.
-        silent = np.flatnonzero(silence > _MOST_SILENCE)
-        counts = [_without(each, silent, "Not reporting for most of the time") for each in counts]
-    taken = {variable.name for variable in (population, *counts)}
-    own = [_own(name + " (own)" * (name in taken), known.values, known.source) for name, known in others.items()]
-    replaced = {key_of(name) for name in others}
-    return [population, *(each for each in (area, gdp, power) if key_of(each.name) not in replaced), *counts, *own]
+    usual_facts, own_facts = facts_of(dataset)
+    population, *facts = _of_the_place(dataset, usual_facts, per_person)
+    metrics = [_of_metric(dataset, metric, per_person) for metric in dataset.series]
+    if per_person or not dataset.measure().needs_population:  # The paper's recipe takes totals as they are.
+        silent = dict.fromkeys(np.flatnonzero(silence > _MOST_SILENCE).tolist(), "Not reporting for most of the time")
+        metrics = [without(each, silent) for each in metrics]
+    taken = {variable.name for variable in (population, *metrics)}
+    own = [_own(f"{name} (own)" if name in taken else name, fact) for name, fact in own_facts.items()]
+    replaced = {key_of(name) for name in own_facts}
+    return [population, *(each for each in facts if key_of(each.name) not in replaced), *metrics, *own]
 
 
 def silent_share(dataset: Dataset) -> Floats:
     """(places,): the share of the periods in which each was not reporting."""
-    share: Floats = (clean(dataset, dataset.metric()).flags == Flag.NOT_REPORTING).mean(axis=1)
+    flags = clean(dataset, dataset.metric()).flags
+    is_late = np.arange(len(dataset.dates)) >= dataset.period.nearest_to(_LATE_START)
+    share: Floats = ((flags == Flag.NOT_REPORTING) | ((flags == Flag.MISSING) & is_late)).mean(axis=1)
     return share
 
 
-def _without(variable: Variable, rows: Integers, why: str) -> Variable:
+def without(variable: Variable, reasons: Mapping[int, str]) -> Variable:
+    """The variable with no figure for these rows."""
     values = variable.values.copy()
-    values[rows] = np.nan
-    return replace(variable, values=values, gaps=variable.gaps | dict.fromkeys(rows.tolist(), why))
-
-
-def _own(name: str, values: Floats, source: str) -> Variable:
-    """Its unit is unknown, so it is never divided by the population, and logged only if it has a long tail."""
-    plain = " ".join("GDP" if word == "gdp" else word for word in name.replace("_", " ").split())
-    inside = plain if plain[1:2].isupper() else plain[:1].lower() + plain[1:]
-    known = values[~np.isnan(values)]
-    long_tailed = known.min() >= 0 and np.mean((known - known.mean()) ** 3) > known.std() ** 3
-    traits = (f"low {inside}", f"high {inside}")
-    return Variable(
-        name, inside, plain[:1].upper() + plain[1:], values, source, Role.OWN, traits, logged=bool(long_tailed)
-    )
-
-
-def running_total(dataset: Dataset, metric: str) -> Floats:
-    """Everything reported up to the last date. NaN where nothing was, or the series has ended."""
-    counts = dataset.series[metric]
-    total: Floats = counts.opening + np.nansum(counts.values, axis=1)
-    unreported = np.isnan(counts.values).all(axis=1) & (counts.opening == 0)
-    return np.where(unreported | (counts.ended < len(dataset.dates)) | (total < 0), np.nan, total)
-
-
-def _total(dataset: Dataset, metric: str, per_person: bool) -> Variable:
-    counts, people = dataset.series[metric], dataset.places["population"].to_numpy(float)
-    total, label = running_total(dataset, metric), metric[:1].upper() + metric[1:]
-    role = Role.MAIN if metric in (dataset.metric(), "deaths") else Role.SPARE
-    doubtful = np.zeros(len(total), dtype=bool)
-    if role is Role.SPARE and not counts.measure.per:
-        doubtful = (total == 0) & (running_total(dataset, dataset.metric()) > _SILENT_FROM)
-    if counts.measure.per:
-        total, label = total * MILLION / counts.measure.per, f"{label} per million"
-    elif per_person:
-        total, label = ratio(total * MILLION, people), f"{label} per million"
-    ended = np.flatnonzero(counts.ended < len(dataset.dates))
-    last = dataset.dates[0] + (counts.ended - 1) * np.timedelta64(dataset.period.days, "D")
-    return Variable(
-        metric,
-        metric,
-        label,
-        total,
-        f"{dataset.source}, total to date",
-        role,
-        (f"few reported {metric}", f"many reported {metric}"),
-        unusable=f"The series ended on {last[ended].max()}." if len(ended) * 2 > len(total) else "",
-        gaps=dict.fromkeys(ended.tolist(), f"No current figure for {metric}"),
-        doubtful=tuple(np.flatnonzero(doubtful).tolist()),
-    )
+    values[list(reasons)] = np.nan
+    return replace(variable, values=values, gaps={**variable.gaps, **reasons})
 
 
 def key_of(name: str) -> str:
@@ -146,3 +92,99 @@ def key_of(name: str) -> str:
     True
     """
     return words(name).replace(" ", "") or name
+
+
+def _traits(low: str, high: str, subject: str) -> tuple[Trait, Trait]:
+    return Trait(low, subject), Trait(high, subject)
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _of_the_place(dataset: Dataset, facts: Mapping[str, Fact], per_person: bool) -> list[Variable]:
+    """Population, area, GDP and GDP at purchasing power."""
+    people = dataset.population
+    are_countries = dataset.places["code"][~dataset.is_total].ne("").any()
+
+    def variable(name: str, subject: str, label: str, role: Role, sized: str, prefix: str = "") -> Variable:
+        traits = _traits("small", "large", sized)
+        if fact := facts.get(name):
+            return Variable(name, subject, label, fact.values, fact.source, role, traits, prefix)
+        why = f"There is no source for it. {_FETCH}" if are_countries else "There is no source for it."
+        return Variable(name, subject, label, np.full(len(people), np.nan), "", role, traits, unusable=why)
+
+    def relative(whole: Variable, label: str, values: Floats, traits: tuple[Trait, Trait]) -> Variable:
+        return replace(whole, label=label, values=values, traits=traits) if per_person and not whole.unusable else whole
+
+    sizes, incomes = _traits("small", "large", "populations"), _traits("low", "high", "incomes")
+    area = variable("area", "area", "Area, km²", Role.MAIN, "areas")
+    gdp = variable("gdp", "GDP", "GDP", Role.MAIN, "economies", "$")
+    power = variable("gdp-ppp", "purchasing power", "GDP at purchasing power", Role.SPARE, "economies", "$")
+    return [
+        Variable("population", "population", "Population", people, "The data’s populations", Role.MAIN, sizes),
+        relative(area, "People per km²", ratio(people, area.values), _traits("sparse", "dense", "settlement")),
+        relative(gdp, "GDP per person", ratio(gdp.values, people), incomes),
+        relative(power, "Purchasing power per person", ratio(power.values, people), incomes),
+    ]
+
+
+def _own(name: str, fact: Fact) -> Variable:
+    """Its unit is unknown, so it is never divided by the population, and logged only if it has a long tail."""
+    plain = " ".join("GDP" if word == "gdp" else word for word in name.replace("_", " ").split())
+    is_abbreviation = plain[1:2].isupper()
+    subject = plain if is_abbreviation else plain[:1].lower() + plain[1:]
+    known = fact.values[~np.isnan(fact.values)]
+    is_skewed = np.mean((known - known.mean()) ** 3) > _LONG_TAIL * known.std() ** 3
+    traits = _traits("low", "high", subject)
+    logged = bool(known.min() >= 0 and is_skewed)
+    return Variable(name, subject, _capitalised(plain), fact.values, fact.source, Role.OWN, traits, logged=logged)
+
+
+def _reported(dataset: Dataset, metric: str) -> Floats:
+    """The total or mean of all that was reported up to the last date. NaN where the series has ended."""
+    series = dataset.series[metric]
+    whole = overall(series)
+    return np.where((series.ended < len(dataset.dates)) | (whole < 0), np.nan, whole)
+
+
+def _of_metric(dataset: Dataset, metric: str, per_person: bool) -> Variable:
+    """A count's total, per million if `per_person`; a rate's total, or a share's or level's mean, in its own unit."""
+    series = dataset.series[metric]
+    measure, values = series.measure, _reported(dataset, metric)
+    is_count = measure.kind is Kind.COUNT
+    role = Role.MAIN if metric in (dataset.metric(), "deaths") else Role.SPARE
+    doubtful = np.zeros(len(values), dtype=bool)
+    if role is Role.SPARE and is_count and dataset.measure().kind is Kind.COUNT:
+        doubtful = (values == 0) & (_reported(dataset, dataset.metric()) > _SILENT_FROM)
+    if per_person or not measure.needs_population:
+        values = values * measure.to_level(dataset.population)
+
+    ended = np.flatnonzero(series.ended < len(dataset.dates))
+    unusable = ""
+    if len(ended) > _MOST_ENDED * len(values):
+        unusable = f"The series ended on {dataset.calendar.last_days(series.ended[ended].max() - 1)}."
+    degrees = ("few reported", "many reported") if is_count else ("low", "high")
+    variable = Variable(
+        name=metric,
+        subject=measure.name,
+        label=_capitalised(_label(dataset, measure, per_person)),
+        values=values,
+        source=f"{dataset.source}, {'total' if measure.is_incidence else 'mean'} to date",
+        role=role,
+        traits=_traits(*degrees, measure.name),
+        measure=measure,
+        unusable=unusable,
+        gaps=dict.fromkeys(ended.tolist(), f"No current figure for {measure.name}"),
+        doubtful=tuple(np.flatnonzero(doubtful).tolist()),
+    )
+    return without(variable, incomparable(dataset, metric))
+
+
+def _label(dataset: Dataset, measure: Measure, per_person: bool) -> str:
+    if measure.kind is Kind.COUNT:
+        return f"{measure.name} per million" if per_person else measure.name
+    if measure.is_incidence:
+        return f"total {measure.unit}"
+    unit = measure.level_unit(dataset.period)
+    return f"mean {unit}" if unit.startswith(measure.name) else f"mean {measure.name}, {unit}"

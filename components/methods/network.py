@@ -5,15 +5,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from waveatlas import analytics
-from waveatlas.analytics.network.options import LATEST, NetworkOptions
+from waveatlas.analytics.network.options import NetworkOptions
 
 from ..text.summary import Summary
 from ..work.jobs import Job
 from .method import Export, File, Method, Query, Section, Tab, Table
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from waveatlas.analytics import Network
-    from waveatlas.analytics.network.over_time import History
+    from waveatlas.analytics.network.over_time import CommunitiesOverTime
 
 _MANY_PLACES = 300  # from which a network takes more than a few seconds
 _GRAPH_FILES = {
@@ -27,31 +29,34 @@ _GRAPH_FILES = {
 
 
 def _job(query: Query) -> Job["Network"]:
-    from waveatlas.analytics.network.analysis import compared_part
-
+    """The network runs to the query's date, unless the settings fix one."""
     dataset, options = query.dataset, query.options(NetworkOptions)
-    if options.until == LATEST:
-        options = options.changed(until=str(query.date))
+    options = options.changed(until=str(options.last_day(dataset.dates[0].item()) or query.date))
     return Job(
-        "Comparing every two epidemics",
+        "Comparing every two curves",
         (dataset.fingerprint, options),
         lambda progress: analytics.build_network(dataset, options, progress=progress).arrays(),
-        lambda arrays: analytics.Network.from_arrays(compared_part(dataset, options), options, arrays),
+        lambda arrays: analytics.Network.from_arrays(dataset, options, arrays),
         slow=len(dataset.places) > _MANY_PLACES,
     )
 
 
-def history_job(query: Query) -> Job["History"]:
-    from waveatlas.analytics.network.over_time import History, community_history
+def over_time_job(query: Query) -> Job["CommunitiesOverTime"]:
+    """Its dates do not follow the query's, so that the slider does not start it again."""
+    from waveatlas.analytics.network.over_time import CommunitiesOverTime, communities_over_time
 
     dataset, options = query.dataset, query.options(NetworkOptions)
     return Job(
         "Finding the communities at other dates",
         (dataset.fingerprint, options),
-        lambda progress: dict(vars(community_history(dataset, options, progress=progress))),
-        lambda arrays: History(**arrays),
+        lambda progress: communities_over_time(dataset, options, progress=progress).arrays(),
+        lambda arrays: CommunitiesOverTime.from_arrays(dataset, arrays),
         slow=True,
     )
+
+
+def _over_time(network: "Network", query: Query) -> "pd.DataFrame":
+    return query.run(over_time_job(query)).around(network).to_frame()
 
 
 def _graph_file(ending: str, title: str) -> File["Network"]:
@@ -87,19 +92,25 @@ def _summary(network: "Network", query: Query) -> Summary:
     return summary(network)
 
 
-_DOWNLOADS = ("network", "communities", *(f"network{ending}" for ending in _GRAPH_FILES))
+_TABLES: tuple[Table["Network"], ...] = (
+    Table("Every place and its measures", lambda network, _: network.to_frame(), "network", "places"),
+    Table("The communities’ densities", lambda network, _: network.community_frame(), "communities", "communities"),
+    Table("The communities’ curves", lambda network, _: network.curve_frame(), "community-curves", "curves"),
+    Table("The communities at several dates", _over_time, "communities-over-time", "over-time"),
+    Table("The eigenvalues", lambda network, _: network.spectrum_frame(), "network-spectrum", "spectrum"),
+    Table("The places left out", lambda network, _: network.left_out_frame(), "network-left-out", "left-out"),
+)
+_FILES = tuple(_graph_file(ending, title) for ending, title in _GRAPH_FILES.items())
+_DOWNLOADS = (*(table.download for table in _TABLES), *(file.download for file in _FILES))
 NETWORK: Method["Network"] = Method(
     "network",
     "Similarity graph and communities.",
     (NetworkOptions,),
     _job,
-    tables=(
-        Table("Every place and its measures", lambda network, _: network.to_frame(), "network", "places"),
-        Table("The communities’ densities", lambda network, _: network.community_frame(), "communities", "communities"),
-    ),
+    tables=_TABLES,
     summary=_summary,
     notices=_notices,
-    files=tuple(_graph_file(ending, title) for ending, title in _GRAPH_FILES.items()),
+    files=_FILES,
     export=Export(
         "Write the graph as .gexf, .graphml, .net (Pajek), .cypher (Neo4j) or .csv (Gephi’s two tables); repeatable.",
         _exported_files,

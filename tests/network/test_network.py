@@ -1,6 +1,5 @@
 """The network's methods: against independent implementations, on planted families, and on awkward data."""
 
-from dataclasses import replace
 from itertools import combinations
 
 import dtw
@@ -19,7 +18,8 @@ from waveatlas.analytics import Settings, WaveAtlasError, load
 from waveatlas.analytics.network import features, graph, structure
 from waveatlas.analytics.network.analysis import build_network
 from waveatlas.analytics.network.options import NetworkOptions
-from waveatlas.analytics.network.over_time import NOT_STARTED, community_history
+from waveatlas.analytics.network.over_time import ABSENT, communities_over_time
+from waveatlas.analytics.network.profiles import profile
 from waveatlas.analytics.network.result import Network
 
 DAYS = np.arange(140)
@@ -216,10 +216,10 @@ def test_nothing_after_the_date_is_used():
 
 def test_the_history_shows_families_parting():
     dataset = load(families([8, 8, 1], shapes=[wave(30) + 0.05, wave(30) + wave(115) + 0.05, wave(135, 3)]))
-    history = community_history(dataset)
+    history = communities_over_time(dataset)
     assert history.dates[-1] == dataset.dates[-1]
     assert [len(set(labels[:16])) for labels in history.labels[[2, -1]]] == [1, 2]
-    assert history.labels[[0, -1], 16].tolist() == [NOT_STARTED, 0]
+    assert history.labels[[0, -1], 16].tolist() == [ABSENT, 0]
 
 
 def test_other_counts_are_used_only_where_they_are_reported():
@@ -238,9 +238,10 @@ def test_deaths_alone_can_tell_families_apart():
 
 
 def test_the_preset_is_the_papers_date_and_uses_tests(public):
-    assert (PAPER.recipe, str(PAPER.last_day())) == ("paper", "2020-05-31")
+    assert (PAPER.recipe, PAPER.until) == ("paper", "2020-05-31")
     dataset = load(public / "samples" / "owid-covid-data_2020.csv")
-    profiles, found = features.describe(dataset.as_of(PAPER.until), PAPER)
+    profiles, tracks = profile(dataset.as_of(PAPER.until), PAPER)
+    found = features.as_published(profiles, tracks)
     assert profiles.metrics == ("cases", "deaths", "tests")
     assert {feature.name: feature.trust.sum() for feature in found}["curve of tests"] > 50
 
@@ -251,7 +252,7 @@ def test_a_few_odd_places_do_not_make_a_hairball_of_the_rest(public):
 
 
 def test_recoveries_are_left_out_once_they_have_ended(archive):
-    early, late = (features.describe(archive.as_of(date), NetworkOptions())[0] for date in ("2021-06-01", "2022-01-01"))
+    early, late = (profile(archive.as_of(date), NetworkOptions())[0] for date in ("2021-06-01", "2022-01-01"))
     assert "recoveries" in early.metrics
     assert late.unused == ("Reports of recoveries ended on 2021-08-04, so they are left out.",)
 
@@ -259,7 +260,7 @@ def test_recoveries_are_left_out_once_they_have_ended(archive):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"until": "2020-05-31"}, "nothing on or before 2020-05-31"),
+        ({"until": "2020-05-30"}, "the data starts on 2021-01-01"),
         ({"until": "May"}, "must be a date"),
         ({"metric": "tests"}, "no metric “tests”"),
         ({"curves": ("tests",)}, "no metric “tests”"),
@@ -273,17 +274,18 @@ def test_mistakes_get_a_clear_message(changes, words):
 
 
 def test_of_too_many_places_the_largest_are_kept_and_named_as_such(monkeypatch):
-    monkeypatch.setattr("waveatlas.analytics.network.features.MOST_PLACES", 6)
+    monkeypatch.setattr("waveatlas.analytics.network.profiles.MOST_PLACES", 6)
     network = build_network(load(tidy({f"P{at}": np.arange(30) * at for at in range(10)})))
-    assert (list(network.places["name"]), network.left_out) == ([f"P{at}" for at in range(4, 10)], ["P0"])
-    assert "with the most cases, of 9" in network.profiles.unused[0]
+    assert list(network.places["name"]) == [f"P{at}" for at in range(4, 10)]
+    reasons = ["No cases reported yet", *["Not among the 6 with the most cases"] * 3]
+    assert network.left_out_frame()["reason"].tolist() == reasons
 
 
 def test_too_many_links_are_refused(monkeypatch):
     monkeypatch.setattr(graph, "_MOST_WORK", 4500)
     dataset = load(families([15, 15]))
     assert len(build_network(dataset).graph.links) <= 150
-    with pytest.raises(WaveAtlasError, match="Raise ε"):
+    with pytest.raises(WaveAtlasError, match="Raise `epsilon`"):
         build_network(dataset, NetworkOptions(epsilon=1e-9))
 
 
@@ -297,4 +299,3 @@ def test_progress_only_rises_and_can_cancel():
 
 def test_only_the_metric_is_shared_with_the_atlas():
     assert NetworkOptions.declared().keys() & Settings.declared().keys() == {"metric"}
-    assert replace(PAPER, until="").last_day() is None

@@ -69,6 +69,11 @@ def test_pajek_is_read_by_igraph(network, tmp_path):
     check(network, dict(enumerate(map(html.unescape, read.vs["name"]))), [(*e.tuple, e["weight"]) for e in read.es])
 
 
+def test_pajek_is_told_that_names_are_utf8(network, tmp_path):
+    [file] = export_network(network, tmp_path / "x.net")
+    assert file.read_bytes().startswith(b"\xef\xbb\xbf*Vertices")
+
+
 def test_gexf_is_read_as_plain_xml(network, tmp_path):
     [file] = export_network(network, tmp_path / "x.GEXF")
     root = ElementTree.parse(file)
@@ -131,7 +136,7 @@ def test_the_command_follows_the_preset_and_exports(tmp_path):
     table = pd.read_csv(io.StringIO(result.stdout))
     assert list(table.columns[:6]) == ["code", "place", "community", "degree", "closeness", "betweenness"]
     assert table["contamination_days"].tolist() == [152] * 6
-    assert "Left out, with no cases by 31 May 2020: Late." in result.stderr
+    assert "No cases reported yet, so left out: Late." in result.stderr
     assert igraph.Graph.Read_Pajek(str(tmp_path / "x.net")).degree() == table["degree"].tolist()
 
 
@@ -149,5 +154,5 @@ def test_the_terminal_gets_a_summary(network, capsys):
 
 
 def test_the_page_loads_no_heavy_library_until_it_is_drawn():
-    script = "import sys, waveatlas.components.pages.network; print({'networkx', 'sklearn'} & sys.modules.keys())"
+    script = "import sys, waveatlas.components.pages.network.page; print({'networkx', 'sklearn'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

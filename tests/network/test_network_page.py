@@ -13,9 +13,10 @@ from made_up import tidy
 from plotly.io.json import to_json_plotly
 from scipy.spatial.distance import pdist
 
-from waveatlas.components.methods.network import NETWORK, history_job
+from waveatlas.components.methods.network import NETWORK, over_time_job
 from waveatlas.components.pages.links import Site
 from waveatlas.components.pages.network.page import PAGE
+from waveatlas.components.text.formats import number
 from waveatlas.components.work.catalog import Catalog
 from waveatlas.components.work.data_request import DataRequest
 from waveatlas.components.work.jobs import PendingError
@@ -75,7 +76,7 @@ def test_the_page_leads_with_a_countrys_neighbours_and_draws_no_hairball(world):
     [
         ("", "the epidemics of 11 places fell into 2 communities"),
         ("place=Odd", "no epidemic ran closely like that of Odd"),
-        ("place=Spared", "Spared had reported no cases by 9 July 2020"),
+        ("place=Spared", "Spared is not in the network of 9 July 2020: no cases reported yet."),
         (f"place={LINK}&detection=louvain&communities=5", "ran most like those in Up"),
         ("epsilon=1", "no two of 11 places were alike enough"),
         ("epsilon=0.000001&communities=1", "formed a single community"),
@@ -102,7 +103,7 @@ def test_the_page_does_not_wait_for_the_history(regions):
 
     class HistoryPending:
         def get(self, job, **how):
-            if job.key == history_job(view.query).key:
+            if job.key == over_time_job(view.query).key:
                 raise PendingError(job.title, 0.25)
             return view.results.get(job, **how)
 
@@ -123,6 +124,16 @@ def test_the_buttons_change_the_number_of_links(regions):
 def test_every_download_on_the_page_exists(regions):
     view = regions("")
     offered = set(re.findall(r'"download/([^"]+)"', json.dumps(drawn(view))))
-    assert offered == {*PAGE.files, *(f"{name}.csv" for name in PAGE.tables)}
-    assert all(b"Down 3" in write(view) for write in PAGE.files.values())
-    assert [len(table(view)) for table in PAGE.tables.values()] == [11, 2]
+    assert offered == {f"{table.download}.csv" for table in NETWORK.tables} | {file.download for file in NETWORK.files}
+    network = view.query.result(NETWORK)
+    assert all(b"Down 3" in file.write(network, view.query) for file in NETWORK.files)
+    tables = {table.name: table.make(network, view.query) for table in NETWORK.tables}
+    assert [len(tables[name]) for name in ("places", "communities", "left-out")] == [11, 2, 1]
+
+    page = drawn(view)
+    eigenvalues = page["network-spectrum.figure"]["data"][0]["y"]
+    assert tables["spectrum"]["eigenvalue"].abs().tolist() == pytest.approx(eigenvalues, abs=1e-4)
+    columns = page["network-history.figure"]["data"][-1]["customdata"]
+    assert {f"date={date:%F}" for date in tables["over-time"]["date"]} == set(columns)
+    peaks = tables["curves"].groupby("community")["estimated_median"].max()
+    assert all(f"peak {number(peak)}" in json.dumps(page["network-curves.figure"]) for peak in peaks)

@@ -62,12 +62,14 @@ def test_planted_families_are_found_and_described(embedding, runs, period):
 def test_the_first_layer_matches_plain_implementations(world):
     scaled = world.selection.scaled
     complete = fcluster(linkage(scaled, "complete", "cityblock"), 10, "maxclust")
-    assert adjusted_rand_score(complete, world.first[1]) == 1
-    means = np.array([scaled[world.first[3] == label].mean(axis=0) for label in range(10)])
-    assert np.linalg.norm(scaled[:, None] - means, axis=2).argmin(axis=1).tolist() == world.first[3].tolist()
-    np.testing.assert_array_equal(layers.one_hot(world.first), OneHotEncoder().fit_transform(world.first.T).toarray())
+    assert adjusted_rand_score(complete, world.first_layer[1]) == 1
+    means = np.array([scaled[world.first_layer[3] == label].mean(axis=0) for label in range(10)])
+    assert np.linalg.norm(scaled[:, None] - means, axis=2).argmin(axis=1).tolist() == world.first_layer[3].tolist()
+    np.testing.assert_array_equal(
+        layers.one_hot(world.first_layer), OneHotEncoder().fit_transform(world.first_layer.T).toarray()
+    )
     table = world.agreement_frame().set_index("method")
-    assert table["birch"]["K-means"] == pytest.approx(rand_index_by_pairs(world.first[2], world.first[3]))
+    assert table["birch"]["K-means"] == pytest.approx(rand_index_by_pairs(world.first_layer[2], world.first_layer[3]))
 
 
 def test_a_representative_is_the_member_nearest_the_mean(world):

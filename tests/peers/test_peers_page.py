@@ -20,8 +20,8 @@ from scipy.spatial.distance import pdist
 from waveatlas.analytics import WaveAtlasError, load
 from waveatlas.analytics.peers.analysis import find_peers
 from waveatlas.analytics.peers.options import PeerOptions
-from waveatlas.components.charts.peers.curves import faring
-from waveatlas.components.charts.peers.layout import spaced_out
+from waveatlas.analytics.peers.recent import recent_levels
+from waveatlas.components.charts.peers.spacing import spaced_out
 from waveatlas.components.cli import terminal
 from waveatlas.components.cli.main import main
 from waveatlas.components.methods.peers import PEERS
@@ -90,7 +90,7 @@ def test_the_command_keeps_one_places_peers():
     assert (table["code"][0], table["group"].nunique(), "FRA" in set(table["code"][:4])) == ("ESP", 1, True)
     refusal = run("--runs", 1, "--place", "MTQ")[1]
     assert "“Martinique” is left out. No figure for GDP." in refusal
-    assert "add: --variables population,area,cases,deaths" in refusal
+    assert "use --variables population,area,cases,deaths" in refusal
     assert "no place called “Atlantis”" in run("--place", "Atlantis")[1]
 
 
@@ -112,7 +112,7 @@ def test_the_terminal_shows_groups_and_peers(capsys):
 
 
 def test_starting_the_server_does_not_import_scikit_learn():
-    script = "import sys, waveatlas.components.pages.peers; sys.exit('sklearn' in sys.modules)"
+    script = "import sys, waveatlas.components.pages.peers.page; sys.exit('sklearn' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
@@ -138,8 +138,9 @@ def test_the_groups_follow_the_slider_unless_the_date_is_the_papers(view_of):
 def test_levels_are_those_of_the_atlas(view_of):
     view = view_of("date=2020-06-01&metric=deaths")
     rows = view.analysis.members(view.window)
-    np.testing.assert_allclose(faring(view, rows).now, view.analysis.level[view.window, rows], rtol=1e-5)
-    np.testing.assert_allclose(faring(view, rows).before, view.analysis.level[view.window - 3, rows], rtol=1e-5)
+    recent = recent_levels(view.analysis.curves, rows, view.date)
+    np.testing.assert_allclose(recent.now, view.analysis.level[view.window, rows], rtol=1e-5)
+    np.testing.assert_allclose(recent.before, view.analysis.level[view.window - 3, rows], rtol=1e-5)
 
 
 @pytest.mark.parametrize("narrow", [False, True])
@@ -153,7 +154,7 @@ def test_places_on_one_point_stay_visible(narrow):
 def test_a_users_own_places_and_text(own_file):
     view_of = viewer(own_file)
     page = drawn(view_of(f"runs=10&place={LINK} 1"))
-    assert "had 1.6 cases a day" in page["standfirst"]
+    assert "had 11 cases a week" in page["standfirst"]
     for name in ("map", "curves", "layout"):
         figure = page[f"peers-{name}.figure"]
         shown = [{key: value for key, value in trace.items() if key != "customdata"} for trace in figure["data"]]

@@ -181,7 +181,7 @@ def test_a_column_that_repeats_a_built_in_fact_is_not_counted_twice(public):
         (8, {"variables": ("gdp",)}, "no variable to compare places on. GDP: There is no source"),
         (8, {"variables": ("beds",)}, "no variable “beds”. Choose from “population”, “cases”"),
         (8, {"totals_to": "June"}, "must be a date such as"),
-        (8, {"totals_to": "2020-06-23"}, "the data starts on 2021-01-01"),
+        (8, {"totals_to": "2020-06-22"}, "the data starts on 2021-01-01"),
         (8, {"peer_groups": 8}, "8 places can form from 2 to 7 groups"),
     ],
 )
@@ -192,7 +192,7 @@ def test_a_mistake_gets_a_clear_message(places, options, said):
 
 def test_too_much_work_is_refused_at_once():
     dataset = load()
-    with pytest.raises(WaveAtlasError, match="Set runs to 24 or fewer"):
+    with pytest.raises(WaveAtlasError, match="Set `runs` to 24 or fewer"):
         find_peers(dataset, PeerOptions(embedding="tsne", runs=100))
-    with pytest.raises(WaveAtlasError, match="Pick some with --where"):
+    with pytest.raises(WaveAtlasError, match="Pick some with where="):
         find_peers(replace(dataset, places=pd.concat([dataset.places] * 30)))

@@ -1,50 +1,65 @@
 """The communities' typical curves, the spectrum and the degree histogram."""
 
+import math
+
 import numpy as np
 
+from waveatlas.analytics.arrays import Floats
 from waveatlas.analytics.network.options import MOST_COMMUNITIES
+from waveatlas.analytics.network.result import Network
 from waveatlas.analytics.network.spectrum import STRONG
 
-from ...pages.view import View
-from ...text.formats import day, number
+from ...text.amounts import with_unit
+from ...text.formats import day, number, sentence
 from ...text.network.sentences import NetworkWords
-from ..look import Figure, area, axis, dates, figure, hover, label, line, message, rule, text, time_axis, values
+from ..look import Figure, Look, area, axis, dates, figure, hover, label, line, message, rule, text, time_axis, values
 from ..palette import faded
+from .colours import coloured, community_colours
 
 _TALLEST = 0.55  # of a row, which leaves room for its words
+_BEYOND_K = 5  # eigenvalues shown, so that the gap can be seen
+_MOST_TICKS = 10
+_EIGENVALUE_STEP = 0.2
+_FEW_TICKS = 8  # Below this, plotly would put ticks between whole numbers.
 
 
-def typical_curves(view: View, words: NetworkWords) -> Figure:
+def curves_caption(words: NetworkWords, chosen: int | None) -> str:
+    """What `typical_curves` shows."""
+    network = words.network
+    caption = f"{sentence(network.level_unit)}: a smoothed estimate of the median, each on its own scale."
+    if chosen is None or not network.labels[chosen]:
+        return caption
+    whose = words.spoken[chosen] if network.profiles.has_levels else f"the shape for {words.spoken[chosen]}"
+    return f"{caption} The thin line is {whose}."
+
+
+def typical_curves(words: NetworkWords, chosen: int | None, look: Look) -> Figure:
     """A row for each community, on its own scale."""
-    network, palette = words.network, view.palette
-    named, chosen, colours = words.coloured(palette), words.place_at(view.place), words.colours(palette)
+    profiles, palette, unit = words.network.profiles, look.palette, words.network.level_unit
+    named, colours = coloured(words, palette), community_colours(words, palette)
     if not named:
         return message(palette, "There are no communities.")
-    x, traces, notes = dates(network.profiles.dates), [], []
+    x, traces, notes = dates(profiles.dates), [], []
     for row, community in enumerate(named):
-        curve, colour = words.typical(community.members), colours[community.number]
-        own = words.typical(np.array([chosen])) if chosen in community.members else curve * np.nan
-        peak = np.nan_to_num(curve).max()
-        if not network.profiles.per_million:  # Its count would only show its size.
-            own = own * peak / (np.nan_to_num(own).max() or 1)
-        scale = _TALLEST / (max(peak, np.nan_to_num(own).max()) or 1)
-        filled = values([-row, *(np.nan_to_num(curve).clip(0) * scale - row), -row])
+        curve, colour = profiles.median_curve(community.members), colours[community.number]
+        own = profiles.curves[chosen] if chosen in community.members else np.full(len(curve), np.nan)
+        if not profiles.has_levels:  # Its count would only show its size.
+            own = own * _peak(curve) / (_peak(own) or 1)
+        scale = _TALLEST / (max(_peak(curve), _peak(own)) or 1)
+        heights = curve.clip(0) * scale - row
         tips = [
-            f"<b>Community {community.number}</b><br>{day(date, short=True)}<br>{number(value)} "
-            f"{text(words.unit)} a day"
-            for date, value in zip(network.profiles.dates, curve, strict=True)
+            f"<b>Community {community.number}</b><br>{day(date, short=True)}<br>{text(with_unit(number(level), unit))}"
+            for date, level in zip(profiles.dates, curve, strict=True)
         ]
-        traces += [
-            area([x[0], *x, x[-1]], filled, faded(colour, 0.55)),
-            line(x, filled[1:-1], colour, 1.5, **hover(tips)),
-        ]
+        outline = values([-row, *np.nan_to_num(heights, nan=-row), -row])
+        traces.append(area([x[0], *x, x[-1]], outline, faded(colour, 0.55)))
+        traces.append(line(x, values(heights), colour, 1.5, **hover(tips)))
         if np.isfinite(own).any():
             traces.append(line(x, values(own.clip(0) * scale - row), palette.ink, 1.25))
-        at = {"y": _TALLEST - row, "xref": "paper", "yanchor": "bottom", "borderpad": 0}
-        notes += [
-            label(text(words.title(community, 22)), 0, xanchor="left", font={"color": palette.ink}, **at),
-            label(f"peak {number(peak)}", 1, xanchor="right", **at),
-        ]
+        above = {"y": _TALLEST - row, "xref": "paper", "yanchor": "bottom", "borderpad": 0}
+        percent_sign = "%" if unit.startswith("%") else ""
+        notes.append(label(text(words.title(community)), 0, xanchor="left", font={"color": palette.ink}, **above))
+        notes.append(label(f"peak {number(_peak(curve))}{percent_sign}", 1, xanchor="right", **above))
     return figure(
         palette,
         traces,
@@ -56,11 +71,15 @@ def typical_curves(view: View, words: NetworkWords) -> Figure:
     )
 
 
-def spectrum(view: View, words: NetworkWords) -> Figure:
-    found, palette = words.network.communities, view.palette
+def _peak(curve: Floats) -> float:
+    return float(np.nan_to_num(curve).max())
+
+
+def spectrum(network: Network, look: Look) -> Figure:
+    found, palette = network.communities, look.palette
     if not found.k:
         return message(palette, "Too few links for a spectrum.")
-    eigenvalues = found.eigenvalues[: max(MOST_COMMUNITIES, found.k + 5)]
+    eigenvalues = found.eigenvalues[: max(MOST_COMMUNITIES, found.k + _BEYOND_K)]
     ranks = np.arange(1, len(eigenvalues) + 1)
     kept = ranks <= found.k
     points = {
@@ -70,7 +89,7 @@ def spectrum(view: View, words: NetworkWords) -> Figure:
         "y": values(np.abs(eigenvalues)),
         "line": {"color": palette.grid, "width": 2},
         "marker": {
-            "size": 8 if view.narrow else 10,
+            "size": 8 if look.narrow else 10,
             "color": [palette.accent if inside else palette.surface for inside in kept],
             "line": {"color": [palette.accent if inside else palette.muted for inside in kept], "width": 1.5},
         },
@@ -87,11 +106,12 @@ def spectrum(view: View, words: NetworkWords) -> Figure:
             font={"color": palette.ink, "size": 13},
         )
     ]
-    if not found.clear and not words.network.options.communities:
+    if not found.clear and not network.options.communities:
         level = {"x0": 0, "x1": 1, "xref": "paper", "y0": STRONG, "y1": STRONG, "yref": "y", "layer": "below"}
         shapes.append(rule(0, palette.muted) | level)
         notes.append(label(str(STRONG), 1, STRONG, xref="paper", xanchor="right", yanchor="bottom"))
-    lowest = max(np.floor(np.abs(eigenvalues).min() * 5) / 5 - 0.05, -0.05)
+    lowest_tick = np.abs(eigenvalues).min() // _EIGENVALUE_STEP * _EIGENVALUE_STEP
+    tick_step = 5 * math.ceil(len(ranks) / (5 * _MOST_TICKS))
     return figure(
         palette,
         [points],
@@ -99,16 +119,16 @@ def spectrum(view: View, words: NetworkWords) -> Figure:
             palette,
             title={"text": "Eigenvalues, largest first"},
             showgrid=False,
-            tickvals=[1, *ranks[4 :: 5 * (len(ranks) // 50 + 1)].tolist()],
+            tickvals=[1, *range(tick_step, len(ranks) + 1, tick_step)],
         ),
-        yaxis=axis(palette, title={"text": "Absolute value"}, range=[lowest, 1.1], dtick=0.2),
+        yaxis=axis(palette, title={"text": "Absolute value"}, range=[lowest_tick - 0.05, 1.1], dtick=_EIGENVALUE_STEP),
         shapes=shapes,
         annotations=notes,
     )
 
 
-def degree_histogram(view: View, words: NetworkWords) -> Figure:
-    degree, palette, chosen = words.network.graph.degree, view.palette, words.place_at(view.place)
+def degree_histogram(words: NetworkWords, chosen: int | None, look: Look) -> Figure:
+    degree, palette = words.network.graph.degree, look.palette
     counts = np.bincount(degree)
     bars = {
         "type": "bar",
@@ -133,7 +153,7 @@ def degree_histogram(view: View, words: NetworkWords) -> Figure:
         )
 
     def whole(most: int) -> dict[str, int]:
-        return {"dtick": 1} if most < 8 else {}
+        return {"dtick": 1} if most < _FEW_TICKS else {}
 
     return figure(
         palette,

@@ -1,16 +1,15 @@
 """A place's recent curve among those of its peers."""
 
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from waveatlas.analytics.arrays import Days, Floats, Integers, ratio
-from waveatlas.analytics.groups.curves import trailing_mean
+from waveatlas.analytics.peers.recent import Recent
 
-from ...pages.view import View
 from ...text.formats import shortened
 from ..look import (
     Figure,
+    Look,
     Trace,
     area,
     axis,
@@ -20,6 +19,7 @@ from ..look import (
     legend_above,
     line,
     message,
+    place_link,
     spread_out,
     text,
     time_axis,
@@ -27,84 +27,59 @@ from ..look import (
 )
 from ..palette import faded
 
-_SHOWN_DAYS = 182
-_MOST_LINES = 4
+_MOST_LINES = 4  # peers that are drawn one by one. With more than this reporting, a band shows them all.
+_HEADROOM = 1.05
+_LABEL_HEIGHT, _LABEL_MARGIN = 0.065, 0.02  # as shares of the chart's height
 
 
-@dataclass(frozen=True, eq=False)
-class Faring:
-    """Arrays have the chosen place first and then its peers, most alike first. NaN is not reporting."""
-
-    rows: Integers  # of the dataset
-    unit: str
-    days: Days
-    curves: Floats  # (places, days)
-    now: Floats  # the mean over a window's length, up to the atlas's date
-    before: Floats  # and over the stretch before that
-
-
-def faring(view: View, rows: Integers) -> Faring:
-    """Always on the calendar, whatever the atlas lines curves up by, and in counts if populations are lacking."""
-    curves, dataset = view.analysis.curves, view.entry.dataset
-    stop = int(np.searchsorted(dataset.dates, view.date, side="right"))
-    sized = not np.isnan(curves.to_rate[rows[0]])
-    levels = curves.counts[rows, :stop] * (curves.to_rate[rows, None] if sized else 1 / dataset.period.days)
-
-    def mean_before(end: int) -> Floats:
-        stretch = levels[:, max(end - curves.length, 0) : max(end, 0)]
-        known = (~np.isnan(stretch)).sum(axis=1)
-        return ratio(np.nansum(stretch, axis=1), known * (known * 3 >= curves.length * 2))
-
-    start = max(stop - _SHOWN_DAYS // dataset.period.days, 0)
-    return Faring(
-        rows,
-        f"{curves.metric}{' per million' * sized} a day",
-        dataset.dates[start:stop],
-        trailing_mean(levels[:, max(start - curves.smoothing, 0) :], curves.smoothing)[:, start - stop :],
-        mean_before(stop),
-        mean_before(stop - curves.length),
-    )
-
-
-def peer_curves(view: View, state: Faring, colour: str) -> Figure:
+def peer_curves(recent: Recent, colour: str, look: Look) -> Figure:
     """`colour` is the group's."""
-    palette, x = view.palette, dates(state.days)
-    drawn = [at for at, curve in enumerate(state.curves) if not np.isnan(curve).all()][: _MOST_LINES + 1]
+    palette, x = look.palette, dates(recent.dates)
+    drawn = np.flatnonzero(np.isfinite(recent.curves).any(axis=1))[: _MOST_LINES + 1].tolist()
     if not drawn:
         return message(palette, "None of them has reported in these months.")
-    traces, top = [], float(np.nanmax(state.curves[drawn]))
-    if (enough := (~np.isnan(state.curves[1:])).sum(axis=0) > _MOST_LINES).any():
-        low, high = np.nanquantile(state.curves[1:, enough], [0.25, 0.75], axis=0)
-        days, top = dates(state.days[enough]), max(top, high.max())
-        band = area(
-            days + days[::-1], values([*low, *high[::-1]]), faded(colour, 0.22), name="Middle half of its peers"
-        )
-        traces.append(band | {"showlegend": True})
-    ends = []
-    for at in reversed(drawn):
-        row, curve = int(state.rows[at]), state.curves[at]
-        name, ink = view.words.names[row], palette.lines[drawn.index(at)] if at else palette.ink
-        tip = {"hoverinfo": "all", "hovertemplate": "<b>%{meta}</b><br>%{x}: %{y:,.3~r}<extra></extra>"}
-        link: Trace = {"customdata": [view.link("place", row)] * len(x), "meta": text(name), "showlegend": False}
-        traces.append(line(x, values(curve), ink, 1.5 if at else 3, **tip, **link))
-        short = text(shortened(name, 14 if view.narrow else 20))
-        ends.append(
-            (
-                float(curve[~np.isnan(curve)][-1]),
-                f'<span style="color:{ink}">●</span> {short if at else f"<b>{short}</b>"}',
-            )
-        )
+    traces, top = [], float(np.nanmax(recent.curves[drawn]))
+    enough = np.isfinite(recent.curves[1:]).sum(axis=0) > _MOST_LINES
+    if enough.any():
+        low, high = np.nanquantile(recent.curves[1:, enough], [0.25, 0.75], axis=0)
+        days = dates(recent.dates[enough])
+        outline = values([*low, *high[::-1]])
+        traces.append(area(days + days[::-1], outline, faded(colour, 0.22), name="Middle half of its peers"))
+        top = max(top, high.max())
 
-    top = top * 1.05 or 1
-    heights = np.array(spread_out([height for height, _ in ends], top * 0.065))
-    heights += max(top * 0.02 - heights.min(), 0) - max(heights.max() - top * 0.98, 0)
-    side = {"xref": "paper", "xanchor": "left", "xshift": 2, "font": {"color": palette.ink}}
+    names, last_levels = [], []
+    for turn, at in reversed(list(enumerate(drawn))):  # The chosen place comes last, and so lies on top.
+        row, curve, is_chosen = int(recent.rows[at]), recent.curves[at], at == 0
+        name = recent.dataset.places["name"][row]
+        ink = palette.ink if is_chosen else palette.lines[turn]
+        pointing: Trace = {
+            "hoverinfo": "all",
+            "hovertemplate": "<b>%{meta}</b><br>%{x}: %{y:,.3~r}<extra></extra>",
+            "meta": text(name),
+            "customdata": [place_link(recent.dataset, row)] * len(x),
+        }
+        traces.append(line(x, values(curve), ink, 3 if is_chosen else 1.5, showlegend=False, **pointing))
+        short = text(shortened(name, 14 if look.narrow else 20))
+        names.append(f'<span style="color:{ink}">●</span> ' + (f"<b>{short}</b>" if is_chosen else short))
+        last_levels.append(float(curve[np.isfinite(curve)][-1]))
+
+    top = top * _HEADROOM or 1
+    suffix = "%" if recent.unit.startswith("%") else ""
     return figure(
         palette,
         traces,
-        xaxis=time_axis(palette, range=[x[0], x[-1]], nticks=4 if view.narrow else 8),
-        yaxis=axis(palette, range=[-top * 0.01, top], nticks=6, tickformat=",~r"),
-        annotations=[label(name, 1, height, **side) for height, (_, name) in zip(heights.tolist(), ends, strict=True)],
+        xaxis=time_axis(palette, range=[x[0], x[-1]], nticks=4 if look.narrow else 8),
+        yaxis=axis(palette, range=[-top * 0.01, top], nticks=6, tickformat=",~r", ticksuffix=suffix),
+        annotations=_end_labels(names, last_levels, top, look),
         hovermode="closest",
-        **legend_above(palette) | {"margin": {"l": 8, "r": 118 if view.narrow else 164, "t": 8, "b": 8}},
+        **legend_above(palette) | {"margin": {"l": 8, "r": 118 if look.narrow else 164, "t": 8, "b": 8}},
     )
+
+
+def _end_labels(names: list[str], levels: list[float], top: float, look: Look) -> list[dict[str, Any]]:
+    """Each name beside the end of its line, moved as little as keeps them apart and inside the chart."""
+    heights = np.array(spread_out(levels, top * _LABEL_HEIGHT))
+    too_low = max(top * _LABEL_MARGIN - heights.min(), 0)
+    too_high = max(heights.max() - top * (1 - _LABEL_MARGIN), 0)
+    side = {"xref": "paper", "xanchor": "left", "xshift": 2, "font": {"color": look.palette.ink}}
+    return [label(name, 1, height + too_low - too_high, **side) for name, height in zip(names, heights, strict=True)]

@@ -1,16 +1,16 @@
 """The page of peers: which places are like the chosen one, and how they are faring."""
 
-import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from waveatlas.analytics.peers.options import EMBEDDINGS, LATEST, PeerOptions
+from waveatlas.analytics.peers.options import PAPER_DATE
 from waveatlas.analytics.peers.result import Peers
 
-from ...charts.peers.curves import faring, peer_curves
-from ...charts.peers.layout import embedding, peers_map
-from ...methods.peers import PEERS, comparison_job
-from ...text.formats import day, sentence
+from ...charts.peers.curves import peer_curves
+from ...charts.peers.layout import group_colour, group_layout, group_map
+from ...methods.peers import PEERS, comparison_job, recent_of
+from ...text.formats import sentence
+from ...text.peers.recent import standing
 from ...text.peers.sentences import LOOSE, PeerWords, firmness_name
 from ...work.jobs import PendingError, UnavailableError
 from ..parts import Page, Updates, card, chart, heading, progress_bar, progress_of
@@ -49,64 +49,59 @@ def _comparison(view: View, peers: Peers) -> Updates:
 
 def draw(view: View) -> Updates:
     peers = view.query.result(PEERS)
-    words, options = PeerWords(peers), view.options(PeerOptions)
-    position = None if view.place is None else peers.position(view.place)
+    words, position = PeerWords(peers), peers.position(view.place)
+    basis = _basis(view, words)
     has_peers = position is not None and len(peers.peers_of(position)) > 0
-    basis = words.basis()
-    if options.totals_to not in (LATEST, ""):
-        whose = "the paper’s" if options.totals_to == PeerOptions.from_preset("riofrio2021").totals_to else "fixed"
-        basis += f" That date is {whose}, so the slider does not change the groups."
-    layout_note = (
-        f"Each dot is a {words.place}, marked with its group. This is one run’s layout "
-        f"({EMBEDDINGS[options.embedding].replace('Self', 'a self')}): near means alike, the axes mean nothing, "
-        "and dots on the same spot are spread around it."
-    )
     updates: Updates = {
-        "headline": words.headline(),
-        "standfirst": f"{basis} Choose a {words.place} to see its peers.",
-        "peers-map-heading.children": heading(f"Groups of peers, {day(peers.date)}"),
-        "peers-map.figure": peers_map(view, words, position),
-        "peers-summary.children": cards.group_list(view, words),
-        "peers-side.className": "card side-card" + " peers-first" * (view.place is not None),
+        "headline": words.headline(view.place),
+        "peers-map-heading.children": heading(words.map_title(position)),
+        "peers-map.figure": group_map(words, view.base_map, view.place, view.look),
+        "peers-side.className": "card side-card" if view.place is None else "card side-card peers-first",
         "peers-curves-card.hidden": not has_peers,
         "peers-now-card.hidden": not has_peers,
         "peers-profiles.children": cards.profiles(view, words, position),
-        "peers-layout-heading.children": heading(f"How the {words.places} lie together", layout_note),
-        "peers-layout.figure": embedding(view, words, position),
+        "peers-layout-heading.children": heading(f"How the {words.places} lie together", words.layout_note()),
+        "peers-layout.figure": group_layout(words, position, view.look),
         "peers-inputs.children": workings.inputs(view, words),
         "peers-introduction.children": workings.introduction(words),
         "peers-representatives.children": workings.representatives(words),
         "peers-agreement.children": workings.agreement(words),
     }
-    if position is not None:
-        updates |= {
-            "headline": words.place_headline(position),
-            "standfirst": basis,
-            "peers-map-heading.children": heading(f"The peers of {words.the(position)}, {day(peers.date)}"),
-            "peers-summary.children": cards.shared(view, words, position),
-        }
+    if view.place is None:
+        updates["standfirst"] = f"{basis} Choose a {words.place} to see its peers."
+        updates["peers-summary.children"] = cards.group_list(view, words)
+    elif position is None:
+        is_total = words.dataset.is_total[view.place]
+        advice = f"Choose a {words.place} to see its peers." if is_total else "No missing figure is estimated."
+        updates["standfirst"] = f"{basis} {advice}"
+        updates["peers-summary.children"] = [*workings.remedy(view, words, view.place), *cards.group_list(view, words)]
+    else:
+        updates["standfirst"] = basis
+        updates["peers-summary.children"] = cards.shared(view, words, position)
         if has_peers:
             updates |= _now(view, words, position, basis)
-    elif view.place is not None:
-        why = peers.selection.left_out[view.place]
-        updates |= {
-            "headline": f"{sentence(view.words.the(view.place))} cannot be compared: {why[0].lower()}{why[1:]}.",
-            "standfirst": f"{basis} Nothing is estimated in place of a missing figure.",
-            "peers-summary.children": [*workings.remedy(view, words, view.place), *cards.group_list(view, words)],
-        }
     return updates | _comparison(view, peers)
+
+
+def _basis(view: View, words: PeerWords) -> str:
+    fixed = workings.fixed_date(view)
+    if fixed is None:
+        return words.basis()
+    whose = "the paper’s" if fixed == PAPER_DATE else "fixed"
+    return f"{words.basis()} That date is {whose}, so the slider does not change the groups."
 
 
 def _now(view: View, words: PeerWords, position: int, basis: str) -> Updates:
     peers = words.peers
-    state = faring(view, peers.selection.rows[np.array([position, *peers.peers_of(position)])])
-    explanation = f"{sentence(state.unit)}. Peers are alike in their figures, not in their policies."
-    loose = " Its place in this group is loose." * (firmness_name(peers.firmness[position]) == LOOSE)
+    recent = recent_of(peers, position, view.query)
+    explanation = f"{sentence(recent.unit)}, smoothed. Peers are alike in their figures, not in their policies."
+    loose = " Its place in this group is loose." if firmness_name(peers.firmness[position]) == LOOSE else ""
+    colour = group_colour(view.look.palette, peers.group[position])
     return {
-        "standfirst": f"{cards.standing(view, state)}{loose} {basis}",
+        "standfirst": f"{standing(recent, view.words.duration)}{loose} {basis}",
         "peers-now-heading.children": heading(f"{sentence(words.the(position))} and its closest peers", explanation),
-        "peers-curves.figure": peer_curves(view, state, view.palette.category(peers.group[position] - 1)),
-        "peers-now.children": cards.now(view, state),
+        "peers-curves.figure": peer_curves(recent, colour, view.look),
+        "peers-now.children": cards.now(recent, view.words.duration),
     }
 
 

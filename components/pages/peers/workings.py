@@ -1,27 +1,31 @@
 """The workings on the page of peers: what went in, what was left out, and the paper's diagnostics."""
 
-import math
+import datetime as dt
 
 from dash import html
 from dash.development.base_component import Component
 
+from waveatlas.analytics.fixed_dates import LATEST
 from waveatlas.analytics.options import join_list
-from waveatlas.analytics.peers.comparison import MOST_COMPARED, Comparison
-from waveatlas.analytics.peers.options import EMBEDDINGS, LATEST, PeerOptions
+from waveatlas.analytics.peers.comparison import Comparison
+from waveatlas.analytics.peers.options import EMBEDDINGS, PAPER_DATE, PeerOptions
 from waveatlas.analytics.peers.result import METHODS
 from waveatlas.analytics.phrases import joined, plural
 
-from ...text.peers.sentences import PeerWords
+from ...text.formats import significant
+from ...text.peers.sentences import PeerWords, layers_verdict
+from ..naming import on_page
 from ..parts import action, attributes, download_link, heading, simple_table
 from ..view import View
 
-_PRESETS = {"standard": "Standard", "riofrio2021": "The paper’s recipe"}
-_SHORT_METHODS = (
-    "Affinity",
-    "Agglom.",
-    "BIRCH",
-    "K\N{NON-BREAKING HYPHEN}means",
-)  # Each is compared with those after it.
+_PAPER = "riofrio2021"
+# Each method is compared with those after it, so the last needs no column.
+_SHORT_METHODS = ("Affinity", "Agglom.", "BIRCH", "K\N{NON-BREAKING HYPHEN}means")
+
+
+def fixed_date(view: View) -> dt.date | None:
+    """The date that the settings fix, so that the slider does not move it."""
+    return view.options(PeerOptions).last_day(view.query.dataset.dates[0].item())
 
 
 def _comparing_on(names: list[str]) -> str:
@@ -29,7 +33,7 @@ def _comparing_on(names: list[str]) -> str:
 
 
 def inputs(view: View, words: PeerWords) -> list[Component]:
-    selection, options = words.selection, view.options(PeerOptions)
+    selection = words.selection
     used = [variable.name for variable in selection.variables]
     switches = [
         action(
@@ -42,7 +46,7 @@ def inputs(view: View, words: PeerWords) -> list[Component]:
     ]
     switches += [
         action(
-            html.Span([unused.label, html.Small(unused.reason)]),
+            html.Span([unused.label, html.Small(on_page(unused.reason))]),
             _comparing_on([*used, unused.name]),
             style="switch peers-switch",
             pressed=False,
@@ -51,23 +55,11 @@ def inputs(view: View, words: PeerWords) -> list[Component]:
         if unused.usable
     ]
     parts = [*heading("What is compared", words.method())]
-    if words.place == "country":
-        recipes = [
-            action(
-                _PRESETS[name],
-                f"preset={name}",
-                style="segment",
-                pressed=options == preset,
-                also="" if preset.totals_to == LATEST else f"date={preset.totals_to}",
-            )
-            for name, preset in PeerOptions.presets().items()
-        ]
-        parts.append(html.Div(recipes, className="segments", role="group", **attributes(aria_label="Recipe")))
-    parts.append(html.Div(switches, className="peers-switches"))
-    if options.totals_to not in (LATEST, ""):
+    parts += [*_recipes(view, words), html.Div(switches, className="peers-switches")]
+    if fixed_date(view):
         parts.append(html.P(action("Let the groups follow the slider", f"totals_to={LATEST}"), className="fine"))
     parts += [
-        html.P([html.Strong(f"{unused.label} is left out. "), unused.reason], className="fine")
+        html.P([html.Strong(f"{unused.label} is left out. "), on_page(unused.reason)], className="fine")
         for unused in selection.unused
         if not unused.usable
     ]
@@ -79,9 +71,25 @@ def inputs(view: View, words: PeerWords) -> list[Component]:
     return [*parts, html.P(download_link("Download the groups (CSV)", "peers.csv"), className="fine")]
 
 
+def _recipes(view: View, words: PeerWords) -> list[Component]:
+    """The paper's recipe is offered for countries, if there are more of them than it has groups."""
+    options, paper = view.options(PeerOptions), PeerOptions.from_preset(_PAPER)
+    suits_the_data = words.place == "country" and len(words.names) > paper.peer_groups
+    if not suits_the_data and view.display.preset != _PAPER:
+        return []
+    first, last = view.query.dataset.dates[[0, -1]].tolist()
+    to_its_date = f"date={PAPER_DATE}" if first <= PAPER_DATE <= last else ""
+    recipes = [
+        action("Standard", "preset=standard", style="segment", pressed=options == PeerOptions()),
+        action("The paper’s recipe", f"preset={_PAPER}", style="segment", pressed=options == paper, also=to_its_date),
+    ]
+    return [html.Div(recipes, className="segments", role="group", **attributes(aria_label="Recipe"))]
+
+
 def remedy(view: View, words: PeerWords, row: int) -> list[Component]:
     """For a place that is left out: compare on what it does have."""
-    if not (known := words.selection.known_for(row)):
+    known = words.selection.known_for(row)
+    if not known:
         return []
     offer = f"Compare without {joined([each.subject for each in words.selection.variables if each not in known])}"
     change = _comparing_on([variable.name for variable in known])
@@ -95,10 +103,10 @@ def _scrolling(label: str, content: Component) -> Component:
 def introduction(words: PeerWords) -> list[Component]:
     explanation = (
         f"In the method of Riofrío et al. (2021), five methods first cluster the {words.places}. "
-        "A second layer then lays out their verdicts in two dimensions, and clusters that. "
-        + "These are the workings of the run that is most like the consensus."
-        * (len(words.peers.runs) > 1)
+        "A second layer then lays out their verdicts in two dimensions, and clusters that."
     )
+    if len(words.peers.runs) > 1:
+        explanation += " These are the workings of the run that is most like the consensus."
     return heading("How the groups were made", explanation)
 
 
@@ -129,7 +137,7 @@ def _index(value: float) -> str:
 
 def comparison(result: Comparison, size: int) -> list[Component]:
     def change(pair: list[float]) -> str:
-        return " → ".join("–" if math.isnan(value) else f"{value:,.{2 * (value < 100)}f}" for value in pair)
+        return " → ".join(map(significant, pair))
 
     titles = list(EMBEDDINGS.values())
     rows = [
@@ -138,19 +146,9 @@ def comparison(result: Comparison, size: int) -> list[Component]:
             titles, result.variance.tolist(), result.separation.tolist(), result.agreement, strict=True
         )
     ]
-    tighter = [title for title, (one, two) in zip(titles, result.variance, strict=True) if two < one]
-    verdict = (
-        "both layouts" if len(tighter) == len(titles) else f"one layout ({tighter[0]})" if tighter else "neither layout"
-    )
-    explanation = (
-        f"Here the first layer makes the groups tighter in {verdict}. Each pair of numbers is one layer → two, "
-        "from a single run, in the layout’s own units. Tighter in a layout does not mean more alike in fact."
-        + f" It uses {MOST_COMPARED} of the {size:,}."
-        * (size > MOST_COMPARED)
-    )
     headers = ["Layout", "Variance within groups", "Distance between groups", "Rand index"]
     return [
         html.H3("Are two layers better than one?"),
-        html.P(explanation, className="explain"),
+        html.P(layers_verdict(result, size), className="explain"),
         _scrolling("One layer against two", simple_table(headers, rows)),
     ]

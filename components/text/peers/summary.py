@@ -13,11 +13,11 @@ _MOST_ROWS = 30
 
 def notices(peers: Peers) -> Iterator[str]:
     words = PeerWords(peers)
-    yield (f"{words.basis()} {words.method()}")
+    yield f"{words.basis()} {words.method()}"
     for unused in peers.selection.unused:
-        yield (f"Variable left out: {unused.name}. {unused.reason}")
+        yield f"Variable left out: {unused.name}. {unused.reason}"
     for reason, names in words.left_out().items():
-        yield (f"{reason}, so left out: {names}.")
+        yield f"{reason}, so left out: {names}."
 
 
 def groups_summary(peers: Peers) -> Summary:
@@ -37,18 +37,19 @@ def groups_summary(peers: Peers) -> Summary:
             for profile in peers.profiles
         ),
     )
-    yield (f"For one place’s peers, add --place NAME. {MORE}")
+    yield f"For one place’s peers, add --place NAME. {MORE}"
 
 
 def place_summary(peers: Peers, position: int) -> Summary:
     words, selection = PeerWords(peers), peers.selection
-    members = [position, *peers.peers_of(position).tolist()]
+    members = peers.with_peers(position).tolist()
     yield Block(
-        words.place_headline(position),
+        words.headline(int(selection.rows[position])),
         [sentence(words.place), *(variable.label for variable in selection.variables)],
         (
             (words.names[member], *map(amount, selection.variables, selection.values[member]))
             for member in members[:_MOST_ROWS]
         ),
     )
-    yield (f"{words.firmness(position)} {MORE * (len(members) > _MOST_ROWS)}".strip())
+    more = MORE if len(members) > _MOST_ROWS else ""
+    yield f"{words.firmness(position)} {more}".strip()
