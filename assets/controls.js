@@ -101,7 +101,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     const headline = $("headline"), lead = headline.parentElement, shown = headline.textContent;
     lead.style.minHeight = 0;
     if (!atlas.state.reply || atlas.state.reply.ownLead.includes(atlas.state.path)) return;
-    headline.textContent = atlas.state.reply.headlines.reduce((a, b) => (b.length > a.length ? b : a));
+    headline.textContent = (atlas.layerHeadlines() ?? atlas.state.reply.headlines).reduce((a, b) => (b.length > a.length ? b : a));
     lead.style.minHeight = `${lead.offsetHeight}px`;
     headline.textContent = shown;
   };
@@ -145,7 +145,7 @@ window.WaveAtlas = window.WaveAtlas || {};
   atlas.chooseLines = (places) => {
     if (!byReader("MultiSelect")) return;
     const text = places.some((place) => place.includes(",")) ? `${places.join(";")};` : places.join(",");
-    follow(`lines=${text}`);
+    follow(`lines=${text || "none"}`);
   };
 
   atlas.applySettings = (changes) => {

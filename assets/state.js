@@ -2,7 +2,7 @@
 window.WaveAtlas = window.WaveAtlas || {};
 ((atlas) => {
   const SETTLE_MS = 220; // The other charts follow the slider once it rests.
-  const REDRAW_ONLY = ["date", "layer", "region", "compare", "reported", "lines", "sort"];
+  const REDRAW_ONLY = ["date", "layer", "region", "compare", "reported", "lines", "sort", "line_up", "axis", "span", "split"];
   const PATIENCE_MS = 80;
   const POLL_MS = 500;
   const narrow = matchMedia("(max-width: 700px)");

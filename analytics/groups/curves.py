@@ -1,32 +1,48 @@
-"""From counts to the curves that are compared, cut into windows."""
+"""From a dataset to the curves that are compared, cut into windows."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Booleans, Days, Floats, Integers, carry_forward, ratio
-from ..dataset.countries import country_code
+from ..dataset.calendar import Period
 from ..dataset.dataset import Dataset
-from ..dataset.measure import MILLION
-from ..errors import WaveAtlasError, listed, quoted
-from ..phrases import Labelled
+from ..dataset.measure import PERCENT, Measure
+from ..dataset.series import Series
+from ..errors import WaveAtlasError, setting
+from ..phrases import counted
 from ..repairs.cleaning import Flag, clean
-from .options import FIRST_RECORDS, Settings
+from .options import Settings
+from .status import Status, first_records, selected_places
 
-FLOOR_SHARE = 0.16  # of the window's mean rate
+__all__ = ["FEWEST_IN_SAMPLE", "FLOOR_SHARE", "Curves", "Status", "Window", "build_curves", "trailing_mean"]
+
+# Of the window's mean level. The floor under a logarithm keeps the noise of a few cases from looking like a large
+# difference, and taking it from the window makes the groups the same for a rare disease as for a common one.
+FLOOR_SHARE = 0.16
+FEWEST_IN_SAMPLE = 20  # tests or visits in a window. With fewer, one more positive moves a share by over 5 points.
+_BORROWED_SAMPLE = 10  # Each period's share is compared as if this many more tests had come out as in the whole window.
+_KNOWN_PER_UNKNOWN = 2  # A place needs this many known periods in a window for each unknown one.
+_SHORTEST_WINDOW = 2  # periods: one point is no curve
+_USUAL_MONTHS = 3  # for a window that was asked for in fewer days than make two months
+# Why a window has too few values, by the flags in it. Later ones take precedence.
+_WHY_UNKNOWN = {
+    Flag.INCOMPLETE: Status.INCOMPLETE,
+    Flag.NOT_REPORTING: Status.NOT_REPORTING,
+    Flag.ENDED: Status.SERIES_ENDED,
+}
 
 
-class Status(Labelled):
-    """Whether a place has a group in a window and, if not, why."""
-
-    OK = 0
-    NOT_REPORTING = 1
-    SERIES_ENDED = 2
-    NO_DATA = 3
-    NO_POPULATION = 4
-    STARTED_LATER = 5
-    NO_FIRST_RECORD = 6
-    NOT_SELECTED = 7
+@dataclass(frozen=True, eq=False)
+class Window:
+    status: Integers  # (places,)
+    members: Integers  # the rows of the places that are compared
+    mean_value: Floats  # (members,): in the file's unit
+    mean_level: Floats  # (members,): the same in the unit that people read
+    levels: Floats  # (members, length): smoothed
+    compared: Floats  # (members, length): what DTW sees
+    compared_mean: Floats  # (members,): `mean_level` on the scale of `compared`
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +52,9 @@ class Curves:
     dataset: Dataset
     settings: Settings
     metric: str
-    counts: Floats  # (places, periods): cleaned, or as reported if the settings say so
+    values: Floats  # (places, periods): repaired, or as reported if the settings say so
     flags: Integers  # (places, periods) of `Flag`
-    to_rate: Floats  # (places,): multiplies a count into a rate per million a day
-    to_level: Floats  # (places,): the same or, when comparing shapes, into a percentage of its own peak
+    to_level: Floats  # (places,): multiplies a value into a level or, when comparing shapes, a percentage of its peak
     smooth: Floats  # (places, periods): the trailing mean of the level
     smoothing: int  # periods in that mean
     length: int  # periods in a window
@@ -47,100 +62,135 @@ class Curves:
     shifts: Integers  # (places,): how many periods later than that each place's own windows lie
     standing: Integers  # (places,) of `Status`: OK, or why the place is in no window
 
+    @property
+    def counts(self) -> Floats:
+        return self.values
+
+    @property
+    def series(self) -> Series:
+        """As it was reported."""
+        return self.dataset.series[self.metric]
+
+    @property
+    def measure(self) -> Measure:
+        return self.series.measure
+
+    @cached_property
+    def to_rate(self) -> Floats:
+        """(places,): multiplies a value into a rate per million a day. NaN for a share, a level or another unit."""
+        factors = self.measure.to_daily_rate(self.dataset.population, self.dataset.period)
+        factors[list(self.series.other_measures)] = np.nan
+        return factors
+
+    def unit(self, place: int | None = None) -> str:
+        """Of the levels, or of those of one place, which may report in another."""
+        if self.settings.scale == "shape":
+            return "% of its own peak"
+        measure = self.measure if place is None else self.series.measure_of(place)
+        return measure.level_unit(self.dataset.period)
+
+    def was_repaired(self, place: int) -> bool:
+        return not np.array_equal(self.values[place], self.series.values[place], equal_nan=True)
+
     def dates(self, periods: Integers) -> Days:
         """The last day of each period, also outside the data."""
-        days: Days = self.dataset.dates[0] + periods * np.timedelta64(self.dataset.period.days, "D")
-        return days
+        return self.dataset.calendar.last_days(periods)
 
     def span(self, first_periods: Integers) -> tuple[Days, Days]:
         """The first and last day of the windows that begin at these periods."""
-        return self.dates(first_periods - 1) + np.timedelta64(1, "D"), self.dates(first_periods + self.length - 1)
+        return self.dataset.calendar.first_days(first_periods), self.dates(first_periods + self.length - 1)
 
-    def window(self, index: int) -> "Window":
+    def periods(self, window: int, place: int) -> slice:
+        """Those of a place's own window."""
+        start = int(self.starts[window] + self.shifts[place])
+        return slice(max(start, 0), start + self.length)
+
+    def window(self, index: int) -> Window:
         periods = (self.starts[index] + self.shifts)[:, None] + np.arange(self.length)
-        at = np.arange(len(periods))[:, None], periods.clip(0, self.counts.shape[1] - 1)
-        counts, levels, flags = self.counts[at], self.smooth[at], self.flags[at]
+        at = np.arange(len(periods))[:, None], periods.clip(0, self.values.shape[1] - 1)
+        values, levels = self.values[at], self.smooth[at]
         # A window lined up on a first record starts a period before it, which may be before the data.
-        counts[periods < 0] = levels[periods < 0] = 0
-        unknown = np.isnan(counts)
-        status = self.standing.copy()
-        sparse = (status == Status.OK) & (
-            (unknown.sum(axis=1) * 3 > self.length) | (periods[:, -1] >= self.counts.shape[1])
-        )
-        status[sparse] = Status.NO_DATA
-        status[sparse & (flags == Flag.NOT_REPORTING).any(axis=1)] = Status.NOT_REPORTING
-        status[sparse & (flags == Flag.ENDED).any(axis=1)] = Status.SERIES_ENDED
+        values[periods < 0] = levels[periods < 0] = 0
+        known = ~np.isnan(values)
+        status = self._status(known, self.flags[at], runs_out=periods[:, -1] >= self.values.shape[1])
+        samples = None if self.series.denominators is None else self.series.denominators[at]
+        if samples is not None:
+            too_few = np.where(known, samples, 0).sum(axis=1) < FEWEST_IN_SAMPLE
+            status[too_few & (status == Status.OK)] = Status.SMALL_SAMPLE
 
         members = np.flatnonzero(status == Status.OK)
-        mean = ratio(np.nansum(counts[members], axis=1), (~unknown[members]).sum(axis=1))
+        weights = known[members] if samples is None else known[members] * _weights(samples[members])
+        mean_value = ratio(np.nansum(values[members] * weights, axis=1), weights.sum(axis=1))
+        mean_level = mean_value * self.to_level[members]
         levels = carry_forward(carry_forward(levels[members])[:, ::-1])[:, ::-1]
-        return Window(status, members, mean, levels, _scaled(levels, self.settings.scale))
+        trusted = levels if samples is None else _steadied(levels, samples[members] * self.smoothing, mean_level)
+        return Window(status, members, mean_value, mean_level, levels, *self._scaled(trusted, mean_level))
 
+    def window_means(self, values: Floats, counts: Booleans) -> Floats:
+        """(windows, places): the mean of `values` over the periods that `counts` marks, pooled if it is a share."""
+        samples = self.series.denominators
+        weights = counts * (1.0 if samples is None else _weights(samples))
+        return ratio(self._window_sums(np.nan_to_num(values) * weights, 0), self._window_sums(weights, 1))
 
-@dataclass(frozen=True, eq=False)
-class Window:
-    status: Integers  # (places,)
-    members: Integers  # the rows of the places that are compared
-    mean_count: Floats  # (members,)
-    levels: Floats  # (members, length): smoothed, in the unit that people read
-    compared: Floats  # (members, length): what DTW sees
+    def _window_sums(self, values: Floats, before_the_data: float) -> Floats:
+        starts, total = self.starts[:, None] + self.shifts, values.shape[1]
+        running = np.pad(values.cumsum(axis=1), ((0, 0), (1, 0))).T
+        first, last = (np.take_along_axis(running, at.clip(0, total), axis=0) for at in (starts, starts + self.length))
+        sums: Floats = last - first + before_the_data * (-starts).clip(0)
+        return sums
+
+    def _status(self, known: Booleans, flags: Integers, *, runs_out: Booleans) -> Integers:
+        status = self.standing.copy()
+        known_periods = known.sum(axis=1)
+        too_few = known_periods < _KNOWN_PER_UNKNOWN * (self.length - known_periods)
+        sparse = np.flatnonzero((status == Status.OK) & (too_few | runs_out))
+        status[sparse] = Status.NO_DATA
+        for flag, reason in _WHY_UNKNOWN.items():
+            status[sparse[(flags[sparse] == flag).any(axis=1)]] = reason
+        return status
+
+    def _scaled(self, levels: Floats, means: Floats) -> tuple[Floats, Floats]:
+        if self.settings.scale != "log" or not (levels > 0).any():
+            return levels, means
+        levels = np.maximum(levels, 0)
+        floor = FLOOR_SHARE * float(levels.mean())
+        return np.log1p(levels / floor), np.log1p(np.maximum(means, 0) / floor)
 
 
 def build_curves(dataset: Dataset, settings: Settings) -> Curves:
     metric = dataset.metric(settings.metric)
-    reported = dataset.series[metric]
-    if settings.clean:
-        cleaned = clean(dataset, metric)
-        counts, flags = cleaned.values, cleaned.flags
-    else:
-        counts = reported.values
-        flags = np.where(np.arange(counts.shape[1]) >= reported.ended[:, None], Flag.ENDED, Flag.NONE).astype(np.int8)
+    series, period, total = dataset.series[metric], dataset.period, len(dataset.dates)
+    values, flags = _values_and_flags(dataset, metric, repaired=settings.clean)
+    smoothing = period.nearest_to(settings.smoothing)
+    smooth = _smoothed(values, series.denominators, smoothing)
+    to_level = _to_peak(smooth) if settings.scale == "shape" else _to_level(series, dataset.population)
 
-    def periods(days: int) -> int:
-        return max(round(days / dataset.period.days), 1)
-
-    people = (
-        np.full(len(counts), reported.measure.per) if reported.measure.per else dataset.places["population"].to_numpy()
-    )
-    to_rate = to_level = MILLION / people / dataset.period.days
-    smooth = trailing_mean(counts, periods(settings.smoothing))
-    if settings.scale == "shape":
-        peak = np.nan_to_num(smooth).max(axis=1)
-        to_level = 100 / np.where(peak > 0, peak, 1)
     standing = np.where(np.isnan(to_level), Status.NO_POPULATION, Status.OK).astype(np.int8)
-    selected = _selected(dataset, settings)
-    length, step, total = max(periods(settings.window), 2), periods(settings.step), len(dataset.dates)
-
+    selected = selected_places(dataset, settings)
+    length, step = _window_length(settings.window, period, total), period.nearest_to(settings.step)
     if settings.align == "calendar":
-        starts, shifts = np.arange(total - length, -1, -step)[::-1], np.zeros(len(counts), dtype=np.int64)
+        starts = np.arange(total - length, -1, -step)[::-1]
+        shifts = np.zeros(len(values), dtype=np.int64)
     else:
-        first, reference = _first_records(dataset, settings, metric)
+        first, reference = first_records(dataset, settings, metric)
         starts = np.arange(first[reference] - 1, total - length + 1, step)
         shifts = np.where(first < total, first - first[reference], 0)
         if settings.earlier_only:
             standing[shifts > 0] = Status.STARTED_LATER
         standing[first == total] = Status.NO_FIRST_RECORD
+    if settings.scale != "shape":
+        standing[list(series.other_measures)] = Status.OTHER_UNIT
+    standing[dataset.is_total] = Status.TOTAL
     standing[~selected] = Status.NOT_SELECTED
     if not len(starts):
         since = "" if settings.align == "calendar" else " after the reference’s first record"
         raise WaveAtlasError(
             f"The data ({dataset.dates[0]} to {dataset.dates[-1]}) is too short for a window of "
-            f"{length * dataset.period.days} days{since}. Choose a shorter window, or use more data."
+            f"{counted(length, period.noun)}{since}. Choose a shorter {setting('window')}, or use more data."
         )
+    levels = smooth * to_level[:, None]
     return Curves(
-        dataset,
-        settings,
-        metric,
-        counts,
-        flags,
-        to_rate,
-        to_level,
-        smooth * to_level[:, None],
-        periods(settings.smoothing),
-        length,
-        starts,
-        shifts,
-        standing,
+        dataset, settings, metric, values, flags, to_level, levels, smoothing, length, starts, shifts, standing
     )
 
 
@@ -156,45 +206,48 @@ def trailing_mean(values: Floats, length: int) -> Floats:
     return ratio(total, count * known)
 
 
-def _scaled(levels: Floats, scale: str) -> Floats:
-    if scale != "log" or not (levels > 0).any():
-        return levels
-    # The floor keeps the noise of a few cases from looking like a large difference. Taking it from the
-    # window makes the groups the same for a rare disease as for a common one.
-    levels = np.maximum(levels, 0)
-    return np.log1p(levels / (FLOOR_SHARE * float(levels.mean())))
+def _values_and_flags(dataset: Dataset, metric: str, *, repaired: bool) -> tuple[Floats, Integers]:
+    if repaired:
+        cleaned = clean(dataset, metric)
+        return cleaned.values, cleaned.flags
+    series = dataset.series[metric]
+    has_ended = np.arange(len(dataset.dates)) >= series.ended[:, None]
+    return series.values, np.where(has_ended, Flag.ENDED, Flag.NONE).astype(np.int8)
 
 
-def _selected(dataset: Dataset, settings: Settings) -> Booleans:
-    selected = np.full(len(dataset.places), not settings.places)
-    rows = {text: dataset.find(text) for text in settings.places}
-    # A real country that the data lacks is no mistake: presets name countries.
-    if unknown := [text for text, row in rows.items() if row is None and not country_code(text)]:
-        raise WaveAtlasError(
-            f"The data has no place called {listed(unknown)}. Use a name from the data or an ISO code."
-        )
-    selected[[row for row in rows.values() if row is not None]] = True
-    if settings.continent:
-        selected &= (dataset.places["continent"] == settings.continent).to_numpy()
-    if not selected.any():
-        raise WaveAtlasError(
-            "None of the chosen places is in the data. Change the continent, the places or the preset."
-        )
-    return selected
+def _smoothed(values: Floats, samples: Floats | None, length: int) -> Floats:
+    if samples is None or length == 1:
+        return trailing_mean(values, length)
+    weights = np.where(np.isnan(values), np.nan, _weights(samples))
+    return ratio(trailing_mean(values * weights, length), trailing_mean(weights, length))
 
 
-def _first_records(dataset: Dataset, settings: Settings, metric: str) -> tuple[Integers, int]:
-    """Each place's first period with a positive count (the number of periods if none), and the reference."""
-    marker = dataset.metric(FIRST_RECORDS.get(settings.align, metric))
-    positive = dataset.series[marker].values > 0
-    first = np.where(positive.any(axis=1), positive.argmax(axis=1), positive.shape[1])
-    if not settings.reference:
-        raise WaveAtlasError(
-            "Lining up on a first record needs a reference place. Choose one, such as --reference BRA."
-        )
-    reference = dataset.find(settings.reference)
-    if reference is None or not positive[reference].any():
-        raise WaveAtlasError(
-            f"The data has no {marker} for the reference {quoted(settings.reference)}. Choose another."
-        )
-    return first, reference
+def _weights(samples: Floats) -> Floats:
+    """A share whose sample is not given counts as little as any can."""
+    return np.fmax(samples, 1)
+
+
+def _steadied(levels: Floats, samples: Floats, means: Floats) -> Floats:
+    """Shares drawn toward their window's mean by as much as their samples are small: 1 of 2 is weak evidence."""
+    borrowed = np.nan_to_num(_BORROWED_SAMPLE / (samples + _BORROWED_SAMPLE))
+    steadied: Floats = levels + borrowed * (means[:, None] - levels)
+    return steadied
+
+
+def _to_level(series: Series, population: Floats) -> Floats:
+    factors = series.measure.to_level(population)
+    for row, measure in series.other_measures.items():
+        factors[row] = measure.to_level(population[[row]])[0]
+    return factors
+
+
+def _to_peak(smooth: Floats) -> Floats:
+    peak = np.nan_to_num(smooth).max(axis=1)
+    return PERCENT / np.where(peak > 0, peak, 1)
+
+
+def _window_length(days: int, period: Period, total: int) -> int:
+    length = period.nearest_to(days)
+    if period is Period.MONTH and length < _SHORTEST_WINDOW:
+        length = min(_USUAL_MONTHS, total)
+    return max(length, _SHORTEST_WINDOW)

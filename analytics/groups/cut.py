@@ -1,13 +1,19 @@
-"""Cut a tree into groups, and measure how each place sits between them."""
+"""The plain cut of a tree into groups, as in the paper."""
 
 import math
 
 import numpy as np
-import scipy
 
-from ..arrays import Floats, Integers, ratio
+from ..arrays import Floats, Integers
+from .distances import distance_sums
 
-_SQUARE_UP_TO = 1000
+
+def smallest_group(places: int, min_share: float) -> int:
+    """
+    >>> smallest_group(100, 0.07), smallest_group(101, 0.05), smallest_group(10, 0)
+    (7, 6, 1)
+    """
+    return max(math.ceil(round(min_share * places, 9)), 1)
 
 
 def cut_tree(tree: Floats, groups: int, min_share: float) -> tuple[Integers, int]:
@@ -19,9 +25,11 @@ def cut_tree(tree: Floats, groups: int, min_share: float) -> tuple[Integers, int
     """
     n = len(tree) + 1
     children = tree[:, :2].astype(np.int64)
-    large = np.concatenate([np.ones(n), tree[:, 3]]) >= max(math.ceil(min_share * n - 1e-9), 1)
-    change = (large[children].sum(axis=1) - large[n:])[tree[:, 2] > 0][::-1]
-    undone = int(np.minimum(np.cumsum(np.concatenate([[1], change])), groups).argmax())
+    large = np.concatenate([np.ones(n), tree[:, 3]]) >= smallest_group(n, min_share)
+    gained = large[children].sum(axis=1) - large[n:]  # large clades, by undoing each merge
+    from_the_top = gained[tree[:, 2] > 0][::-1]
+    large_clades = np.cumsum([1, *from_the_top])
+    undone = int(np.minimum(large_clades, groups).argmax())
 
     # Point each node at its parent below the cut, then jump until all point at the top of their clade.
     kept = n - 1 - undone
@@ -35,21 +43,10 @@ def cut_tree(tree: Floats, groups: int, min_share: float) -> tuple[Integers, int
     return clades, undone
 
 
-def distance_sums(distances: Floats, labels: Integers) -> Floats:
-    """(n, labels): each place's summed distance to the places with each label. -1 is no label."""
-    n = len(labels)
-    member: Floats = (labels[:, None] == np.arange(labels.max() + 1)).astype(np.float64)
-    if n <= _SQUARE_UP_TO:
-        square: Floats = scipy.spatial.distance.squareform(distances)
-        return square @ member
-    sums, start = np.zeros_like(member), 0
-    for row in range(n - 1):  # Row by row, so that the square matrix is never held.
-        later = distances[start : start + n - 1 - row]
-        sums[row] += later @ member[row + 1 :]
-        if labels[row] >= 0:
-            sums[row + 1 :, labels[row]] += later
-        start += len(later)
-    return sums
+def cut_height(tree: Floats, undone: int) -> float:
+    """Half-way between the lowest merge that is undone and the highest that is kept. NaN if none is undone."""
+    heights = np.concatenate([[0], tree[:, 2], [np.nan]])
+    return float(heights[-undone - 1] + heights[-undone - 2]) / 2
 
 
 def ranked(labels: Integers, levels: Floats) -> Integers:
@@ -68,19 +65,11 @@ def adopt_outliers(tree: Floats, undone: int, clades: Integers, distances: Float
     labels, outliers = ranked(clades, levels), clades < 0
     if not outliers.any():
         return labels
-    pieces, sizes = cut_tree(tree, undone + 1, 0)[0], np.bincount(labels[~outliers])
-    apart, means = distance_sums(distances, labels) / sizes, np.bincount(labels[~outliers], levels[~outliers]) / sizes
+    pieces = cut_tree(tree, undone + 1, 0)[0]
+    sizes = np.bincount(labels[~outliers])
+    means = np.bincount(labels[~outliers], levels[~outliers]) / sizes
+    apart = distance_sums(distances, labels) / sizes
     for piece in np.unique(pieces[outliers]):
         below = max(int(np.searchsorted(means, levels[pieces == piece].mean())) - 1, 0)
         labels[pieces == piece] = below + apart[pieces == piece, below : below + 2].sum(axis=0).argmin()
     return ranked(labels, levels)
-
-
-def own_and_nearest(distances: Floats, labels: Integers) -> tuple[Floats, Floats, Integers]:
-    """For each place: a, its mean distance to the rest of its group (NaN if alone); b, its mean distance
-    to the nearest other group; and that group. Needs at least two groups."""
-    sums, sizes, rows = distance_sums(distances, labels), np.bincount(labels), np.arange(len(labels))
-    own = ratio(sums[rows, labels], sizes[labels] - 1)
-    means = sums / sizes
-    means[rows, labels] = np.inf
-    return own, means.min(axis=1), means.argmin(axis=1)

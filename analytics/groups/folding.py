@@ -5,7 +5,8 @@ import numpy as np
 from ..arrays import Booleans, Floats, Integers
 
 UNFOLDED_UP_TO = 300  # leaves
-_TOP_MERGES, _NEAR_LEAVES = 60, 40
+_TOP_MERGES = 60  # about as many rows as two screens hold
+_NEAR_LEAVES = 40  # the largest branch around the chosen leaf that is drawn in full
 
 
 def open_merges(tree: Floats, cut: float, leaf: int | None) -> Booleans:
@@ -40,3 +41,12 @@ def tips(tree: Floats, opened: Booleans) -> dict[int, Integers]:
         elif tip is not None:
             found[tip].append(node)
     return {tip: np.array(leaves) for tip, leaves in found.items()}
+
+
+def sole_groups(tree: Floats, leaf_groups: Integers, cut: float) -> list[int]:
+    """For each node, the group that all of its leaves are in, or 0 if they differ or it is above the `cut`."""
+    groups: list[int] = leaf_groups.tolist()
+    for left, right, height, _ in tree.tolist():
+        is_whole = groups[int(left)] == groups[int(right)] and height < cut
+        groups.append(groups[int(left)] if is_whole else 0)
+    return groups

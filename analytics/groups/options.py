@@ -13,14 +13,25 @@ CONTINENTS = ("Africa", "Asia", "Europe", "North America", "Oceania", "South Ame
 class Settings(Options):
     """How places are compared. The defaults are the `standard` preset."""
 
-    metric: str = option("", "Metric", "Which of the data’s counts to compare. By default its first.")
-    window: int = option(21, "Window, days", "How long a stretch of the curves is compared.", bounds=(3, 366))
+    metric: str = option("", "Metric", "Which of the data’s metrics to compare. By default its first.")
+    window: int = option(
+        21,
+        "Window, days",
+        "How long a stretch of the curves is compared. In monthly data, under 46 means three months.",
+        bounds=(3, 366),
+    )
     step: int = option(7, "Step, days", "How far each window moves on from the last.", bounds=(1, 366))
-    groups: int = option(3, "Groups", "How many groups the tree is cut into.", bounds=(2, 6))
+    groups: int = option(3, "Groups", "How many groups the places are sorted into.", bounds=(2, 6))
+    grouping: str = option(
+        "cut",
+        "Groups from the tree",
+        "Sort its small branches by level and avoid needless moves, or cut each window’s tree afresh.",
+        choices={"steady": "Steady", "cut": "A plain cut, as in the paper"},
+    )
     min_share: int = option(
         5,
         "Smallest group, %",
-        "A branch with a smaller share of the places joins the nearest group, marked as outliers.",
+        "No group holds a smaller share of the places. In a plain cut, smaller branches are marked as outliers.",
         bounds=(0, 15),
     )
     smoothing: int = option(7, "Smoothing, days", "Length of the trailing mean; 1 is none.", bounds=(1, 28))
@@ -30,8 +41,8 @@ class Settings(Options):
         "Scale",
         "What is compared. Shape needs no population.",
         choices={
-            "log": "Logarithm of the rate",
-            "linear": "Rate per million",
+            "log": "Logarithm of the level",
+            "linear": "The level itself",
             "shape": "Shape only: share of own peak",
         },
     )
@@ -82,6 +93,7 @@ _PRESETS = {
     "standard": Settings(),
     "rios2021": Settings(
         step=6,
+        grouping="cut",
         min_share=0,
         smoothing=1,
         clean=False,

@@ -1,4 +1,4 @@
-"""The result of an analysis, as arrays of windows by places and as a table."""
+"""The result of an analysis, as arrays of windows by places."""
 
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -9,22 +9,34 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..arrays import Booleans, Days, Floats, Integers, ratio
+from ..dataset.calendar import Date, as_day
+from ..phrases import counted
+from ..printing import Printed
+from ..repairs.cleaning import Flag
 from .curves import Curves, Status
 from .dtw import dtw_to
-from .silhouette import strength
+from .moves import Moves, find_moves
+from .names import NAMES, SINGLE, tiers
+from .steady import Previous, medians
+from .table import groups_table
+from .transition import LEANING, as_shown
+
+_SHOWN_ALONE = (Status.TOTAL, Status.OTHER_UNIT)  # They have a level, but it is compared with no other.
+_PREVIEW = ["end", "place", "status", "group_name", "level", "unit", "pull", "transition_index"]
+_SAME_LEVEL = 1e-6  # Levels that differ by a smaller share differ only by rounding.
 
 
-@dataclass(frozen=True, eq=False)
-class Analysis:
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis(Printed):
     """Arrays are (windows, places) unless noted, in the order of `Dataset.places`. NaN is undefined."""
 
     curves: Curves
     status: Integers  # of `Status`
-    group: Integers  # from 1, the lowest incidence; 0 for none
+    group: Integers  # from 1, the lowest; 0 for none
     pull_toward: Integers  # the nearest other group; 0 for none
     is_medoid: Booleans
     is_outlier: Booleans
-    mean_count: Floats
+    mean_value: Floats  # in the file's unit
     beta: Floats
     alpha: Floats
     gamma: Floats
@@ -32,16 +44,21 @@ class Analysis:
     equation_2: Floats
     pull: Floats
     silhouette: Floats
-    cut: Floats  # (windows,): the height at which the tree is cut
+    cut: Floats  # (windows,): the height at which the tree is cut, if the groups are a plain cut
+    branch_count: Integers  # (windows,): how many branches the groups are made of
     trees: Floats  # (windows, places − 1, 4): see `tree`
-    signature: Integers  # (windows, 2): a hash of all that the window depends on
+    signature: Integers  # (windows, 2, 2): a hash of the window's curves and settings, and one of the window before
 
     @staticmethod
     def blank(curves: Curves) -> "Analysis":
-        shape = windows, places = len(curves.starts), len(curves.counts)
-        arrays: dict[str, NDArray[Any]] = {"cut": np.full(windows, np.nan), "trees": np.zeros((windows, places - 1, 4))}
+        shape = windows, places = len(curves.starts), len(curves.values)
+        arrays: dict[str, NDArray[Any]] = {
+            "cut": np.full(windows, np.nan),
+            "branch_count": np.zeros(windows, dtype=np.int64),
+            "trees": np.zeros((windows, places - 1, 4)),
+            "signature": np.zeros((windows, 2, 2), dtype=np.int64),
+        }
         arrays |= {name: np.zeros(shape, dtype=np.int8) for name in ("status", "group", "pull_toward")}
-        arrays["signature"] = np.zeros((windows, 2), dtype=np.int64)
         arrays |= {name: np.zeros(shape, dtype=bool) for name in ("is_medoid", "is_outlier")}
         arrays |= {item.name: np.full(shape, np.nan) for item in fields(Analysis)[1:] if item.name not in arrays}
         return Analysis(curves, **arrays)
@@ -50,20 +67,80 @@ class Analysis:
         """Everything that was computed: `Analysis(curves, **arrays)` restores it."""
         return {item.name: getattr(self, item.name) for item in fields(self)[1:]}
 
-    @cached_property
-    def rate(self) -> Floats:
-        """The window's mean per million people a day."""
-        return self.mean_count * self.curves.to_rate
+    def as_previous(self, window: int) -> Previous:
+        """What the groups of the next window take from this one."""
+        group = self.group[window]
+        found = int(group.max())
+        scale = [0, *tiers(found, self.curves.settings.groups)] if found > 1 else [0, 0]
+        return Previous(np.array(scale, dtype=np.int8)[group], self.mean_value[window] * self.curves.to_level)
 
     @cached_property
     def level(self) -> Floats:
-        """The rate or, when shapes are compared, the mean as a percentage of the place's own peak."""
-        return self.mean_count * self.curves.to_level
+        """The window's mean, in `curves.unit()`, for the places that are compared."""
+        return self.mean_value * self.curves.to_level
+
+    @cached_property
+    def own_level(self) -> Floats:
+        """The same, and also for totals and for places in another unit, each in its own."""
+        curves, alone = self.curves, np.isin(self.status, _SHOWN_ALONE) & self.fits
+        if not alone.any():
+            return self.level
+        means = curves.window_means(curves.values, np.isfinite(curves.values))
+        return np.where(alone, means * curves.to_level, self.level)
+
+    @cached_property
+    def reported_level(self) -> Floats:
+        """`own_level` from the values as they were reported, before any repair."""
+        return np.where(self.is_estimate, self._level_before_repairs, self.own_level)
+
+    @cached_property
+    def is_estimate(self) -> Booleans:
+        """Whether repairs have changed the level."""
+        same = np.isclose(self.own_level, self._level_before_repairs, rtol=_SAME_LEVEL, atol=0)
+        estimated: Booleans = np.isfinite(self.own_level) & ~same
+        return estimated
+
+    @cached_property
+    def _level_before_repairs(self) -> Floats:
+        curves, reported = self.curves, self.curves.series.values
+        # A batch reports the blank periods before it too.
+        is_reported = np.isfinite(curves.values) & (np.isfinite(reported) | (curves.flags == Flag.BATCHED))
+        return curves.window_means(reported, is_reported) * curves.to_level
+
+    @cached_property
+    def rate(self) -> Floats:
+        """The window's mean per million people a day. A share or a level has none."""
+        curves = self.curves
+        first, last = curves.span(curves.starts[:, None] + curves.shifts)
+        days = (last - first).astype(np.int64) + 1
+        rates: Floats = self.mean_value * curves.to_rate * (curves.length * curves.dataset.period.mean_days / days)
+        return rates
 
     @cached_property
     def ends(self) -> Days:
         """(windows,): each window's last day, on the calendar or for the reference place."""
         return self.curves.span(self.curves.starts)[1]
+
+    @cached_property
+    def fits(self) -> Booleans:
+        """Whether the place's own window ends within the data. One that is lined up on a late first record may not."""
+        curves = self.curves
+        return curves.starts[:, None] + curves.shifts + curves.length <= len(curves.dataset.dates)
+
+    @cached_property
+    def own_starts(self) -> Integers:
+        """The first period of each place's own window, or of the reference's if its own does not fit."""
+        starts: Integers = self.curves.starts[:, None] + self.curves.shifts * self.fits
+        return starts
+
+    @cached_property
+    def own_ends(self) -> Days:
+        """The last day of the same."""
+        return self.curves.span(self.own_starts)[1]
+
+    def window_on(self, date: Date) -> int:
+        """The last window that ends on or before `date`, or else the first."""
+        return max(int(np.searchsorted(self.ends, as_day(date), side="right")) - 1, 0)
 
     @cached_property
     def group_count(self) -> Integers:
@@ -84,17 +161,46 @@ class Analysis:
     @cached_property
     def tier(self) -> Integers:
         """`group` on the scale of the groups asked for, so that of two groups out of three, the upper is 3."""
-        return np.take_along_axis(self._tiers, self.group.astype(np.intp), axis=1)
+        return self._tiers[self.group_count[:, None], self.group]
+
+    @cached_property
+    def distinct_tier(self) -> Integers:
+        """The same, but 0 throughout a window with a single group, which is neither lower nor upper."""
+        distinct: Integers = self.tier * (self.group_count[:, None] > 1)
+        return distinct
 
     def tier_of(self, window: int, group: int) -> int:
-        return int(self._tiers[window, group])
+        return int(self._tiers[self.group_count[window], group])
 
     @cached_property
     def _tiers(self) -> Integers:
-        """(windows, groups + 1): the tier of each group number."""
+        """By the number of groups found, the tier of each."""
         wanted = self.curves.settings.groups
-        stretch = (wanted - 1) / np.maximum(self.group_count - 1, 1)
-        return np.pad(1 + np.rint(np.outer(stretch, np.arange(wanted))), ((0, 0), (1, 0))).astype(np.int8)
+        table = np.zeros((wanted + 1, wanted + 1), dtype=np.int8)
+        for found in range(1, wanted + 1):
+            table[found, 1 : found + 1] = tiers(found, wanted)
+        return table
+
+    def group_name(self, window: int, group: int) -> str:
+        if self.group_count[window] == 1:
+            return SINGLE
+        return NAMES[self.curves.settings.groups][self.tier_of(window, group) - 1]
+
+    def group_medians(self, window: int) -> Floats:
+        """The median level of each of a window's groups, lowest group first."""
+        members = self.members(window)
+        return medians(self.group[window, members] - 1, self.level[window, members])
+
+    @cached_property
+    def is_leaning(self) -> Booleans:
+        """Whether a place is almost as near another group as its own, or nearer."""
+        leaning: Booleans = as_shown(self.pull) >= LEANING
+        return leaning
+
+    @cached_property
+    def moves(self) -> Moves:
+        """Who changed group since the window before, and why."""
+        return find_moves(self.distinct_tier, self.level)
 
     @cached_property
     def window_silhouette(self) -> Floats:
@@ -144,35 +250,24 @@ class Analysis:
         return "".join(text for text, _ in nodes.values()) + ";\n"
 
     def to_frame(self, *, only: int | None = None) -> pd.DataFrame:
-        """A row per window, or `only` for one, and selected place. docs/reference.md describes the columns."""
-        wanted = True if only is None else np.arange(len(self.ends))[:, None] == only
-        window, place = at = np.nonzero((self.status != Status.NOT_SELECTED) & wanted)
-        places, group, toward = self.curves.dataset.places, self.group[at], self.pull_toward[at]
-        start, end = self.curves.span(self.curves.starts[window] + self.curves.shifts[place])
-        direction = np.where(np.isnan(self.pull[at]), 0, np.where(self.pulled_up[at], 1, 2))
-        measures = ("transition_index", "beta", "alpha", "gamma", "equation_2", "pull")
-        return pd.DataFrame(
-            {
-                "window": window + 1,
-                "start": start,
-                "end": end,
-                "code": places["code"].array.take(place),
-                "place": places["name"].array.take(place),
-                "status": _texts([status.label for status in Status], self.status[at]),
-                "group": pd.arrays.IntegerArray(group.astype(np.int64), group == 0),
-                "rate": self.rate[at],
-                "is_medoid": self.is_medoid[at],
-                "is_outlier": self.is_outlier[at],
-                **{name: getattr(self, name)[at] for name in measures},
-                "pull_direction": _texts(["", "up", "down"], direction),
-                "pull_group": pd.arrays.IntegerArray(toward.astype(np.int64), direction == 0),
-                "silhouette": self.silhouette[at],
-                "window_groups": self.group_count[window].astype(np.int64),
-                "window_silhouette": self.window_silhouette[window],
-                "window_strength": _texts([strength(value) for value in self.window_silhouette], window),
-            }
-        )
+        """A row for each window and selected place: the table of `waveatlas analyze`.
 
+        Args:
+            only: The position of one window, from 0. By default all.
+        """
+        return groups_table(self, only)
 
-def _texts(choices: list[str], picks: Integers) -> Any:
-    return pd.array(choices, dtype="str").take(picks)
+    def _preview(self) -> pd.DataFrame:
+        return self.to_frame(only=self.latest)[_PREVIEW]
+
+    def _lines(self) -> list[str]:
+        curves, window = self.curves, self.latest
+        dataset = curves.dataset
+        places = counted(int(self.group.any(axis=0).sum()), dataset.place_noun)
+        windows = f"{counted(len(self.ends), 'window')} of {counted(curves.length, dataset.period.noun)}"
+        sizes = enumerate(np.bincount(self.group[window])[1:].tolist(), start=1)
+        groups = ", ".join(f"{self.group_name(window, group)} {size:,}" for group, size in sizes)
+        return [
+            f"{curves.measure.name} in {places}; {windows}, ending {self.ends[0]} to {self.ends[-1]}",
+            f"Groups on {self.ends[window]}: {groups or 'none'}",
+        ]

@@ -1,8 +1,13 @@
 """The transition index of Rios et al. (2021), their Eq. 2, and pull."""
 
+from typing import Any
+
 import numpy as np
 
 from ..arrays import Floats, Integers, ratio
+
+PULLED = 0.5  # Above this pull, a place is nearer another group than its own.
+LEANING = 0.4  # From this pull, the other group is at most half as far again as its own.
 
 
 def merge_heights(tree: Floats) -> tuple[Floats, Floats, Floats]:
@@ -32,6 +37,11 @@ def transition_index(beta: Floats, alpha: Floats, gamma: Floats) -> Floats:
 def pull(own: Floats, nearest: Floats) -> Floats:
     """a / (a + b). Above 0.5, a place is nearer another group than its own. NaN if it is alone."""
     return ratio(own, own + nearest)
+
+
+def as_shown(pulls: Any) -> Any:
+    """Pull is shown to two decimals, and is judged against `LEANING` and `PULLED` as it is shown."""
+    return np.round(pulls, 2)
 
 
 def equation_2(own: Floats, nearest: Floats, own_size: Integers, nearest_size: Integers) -> Floats:

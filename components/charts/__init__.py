@@ -1,1 +1,29 @@
-"""Plotly figures from results, with no server."""
+"""Plotly figures from results, with no server.
+
+>>> from waveatlas.analytics import analyze, load
+>>> from waveatlas.components import charts
+>>> charts.medoids(analyze(load()), place="Spain", date="2020-04-15").layout.title.text
+'What each group’s curve looks like in the 3 weeks to 13 April 2020'
+"""
+
+from importlib import import_module
+from typing import Any
+
+# Each subject's charts load on first use, so that the command line does not wait for plotly.
+_CHARTS = {
+    "groups": ("choropleth", "medoids", "ribbons", "dendrogram", "curve", "silhouette"),
+    "seasons": ("season", "onset_map", "intensity_heatmap"),
+    "compare": ("side_by_side", "small_multiples"),
+}
+__all__ = [name for names in _CHARTS.values() for name in names]
+
+
+def __getattr__(name: str) -> Any:
+    for subject, names in _CHARTS.items():
+        if name in names:
+            return getattr(import_module(f".{subject}.public", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,24 +1,27 @@
 """The one builder of maps: the frame, the traces, and their colours."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from waveatlas.analytics.arrays import Integers
+from waveatlas.analytics.arrays import Floats, Integers
 from waveatlas.analytics.dataset.dataset import Dataset
 
+from ..text.groups.names import ABSENT
 from .geography import REGIONS, Box, Geography, geography_of
 from .look import CLEAR, Figure, Look, Trace, figure, place_link, text, values
 from .palette import ink_on
 
-ABSENT = "Not in the data"
 _MANY_SHAPES = 500  # With more, borders of the usual width would hide the colours.
 _PADDING = 0.03  # around the shapes, as a share of their extent
 _MERCATOR_LIMIT = 85  # degrees of latitude
 _SIZES = (7, 13)  # of dots and of tiles' names, in pixels
 _NARROW_SIZES = (5, 10)
+_REACH = 6  # pixels: a click this near a dot would choose it
+_WIDTH, _NARROW_WIDTH = 700, 366  # pixels: of the smallest map on a desktop, and of one on a phone
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,14 +33,18 @@ class BaseMap:
     address: str = ""
 
     @staticmethod
-    def of(dataset: Dataset) -> "BaseMap":
-        """For a figure that needs no server."""
-        return BaseMap(dataset, geography_of(dataset))
+    def of(dataset: Dataset, *, continent: str = "") -> "BaseMap":
+        """For a figure that needs no server. A map of countries can open on a `continent`."""
+        geography = geography_of(dataset)
+        if continent and geography.kind == "world":
+            geography = replace(geography, box=REGIONS[continent])
+        return BaseMap(dataset, geography)
 
 
 def blank_map(base: BaseMap, look: Look) -> Figure:
-    """Every trace, not yet coloured: shapes, borders, the chosen shape's outline, dots, the chosen dot's ring, names.
+    """Every trace, not yet coloured.
 
+    In order: shapes, borders, the chosen shape's outline, dots, their targets, the chosen dot's ring, and names.
     `painted_map` fills it in, and so does `assets/map.js` for each window that the slider passes.
     """
     geography, palette = base.geography, look.palette
@@ -55,12 +62,16 @@ def blank_map(base: BaseMap, look: Look) -> Figure:
         "customdata": [place_link(base.dataset, row) for row in geography.shaped],
     }
     edge = {"color": palette.surface, "width": 0.75}
-    dots = _points(
-        list(geography.markers.values()),
-        marker={"coloraxis": "coloraxis", "opacity": 1, "size": dot_size, "line": edge},
+    spots = list(geography.markers.values())
+    dots = _points(spots, marker={"coloraxis": "coloraxis", "opacity": 1, "size": dot_size, "line": edge})
+    targets = _points(
+        spots,
+        marker={"color": CLEAR, "size": dot_size},
         hoverinfo="text",
         customdata=[place_link(base.dataset, row) for row in geography.markers],
     )
+    for crowded in crowded_dots(geography, geography.box, narrow=look.narrow):
+        targets["lon"][crowded] = None
     ring = _points([], marker={"color": CLEAR, "size": 12, "line": {"color": palette.ink, "width": 2}})
     names = _points(
         [(lon, lat) for lon, lat, _ in geography.labels],
@@ -69,7 +80,7 @@ def blank_map(base: BaseMap, look: Look) -> Figure:
         textfont={"size": name_size},
     )
     borders = _outlines(base, ids[filled:], palette.surface, 0.9)
-    traces = [shapes, borders, _outlines(base, [], palette.ink, 1.75), dots, ring, names]
+    traces = [shapes, borders, _outlines(base, [], palette.ink, 1.75), dots, targets, ring, names]
     hidden = dict.fromkeys(("showframe", "showcoastlines", "showlakes"), False)
     return figure(
         palette,
@@ -87,14 +98,14 @@ def painted_map(
 ) -> Figure:
     """`classes`, which index `colours`, and `hovers` have an item for each place. The chosen `place` is outlined."""
     geography, chart = base.geography, blank_map(base, look)
-    shapes, _, outline, dots, ring, names = chart["data"]
+    shapes, _, outline, dots, targets, ring, names = chart["data"]
     shaped, markers, absent = geography.shaped, list(geography.markers), len(colours)
     scale = [[at / absent, colour] for at, colour in enumerate([*colours, look.palette.colour(ABSENT)])]
     chart["layout"]["coloraxis"] |= {"cmax": absent, "colorscale": scale}
     shapes["z"] = classes[shaped].tolist() + [absent] * len(geography.spare)
     shapes["hovertext"][: len(shaped)] = [hovers[row] for row in shaped]
     dots["marker"]["color"] = classes[markers].tolist()
-    dots["hovertext"] = [hovers[row] for row in markers]
+    targets["hovertext"] = [hovers[row] for row in markers]
     if geography.labels:
         names["textfont"]["color"] = [ink_on(colours[at]) for at in classes[shaped]]
     if place is not None and place in shaped:
@@ -106,8 +117,34 @@ def painted_map(
 
 
 def region_frames(geography: Geography) -> dict[str, dict[str, Any]]:
-    """The projection and bounds of each part of the world that the map can zoom to."""
-    return {name: _world_frame(box) for name, box in REGIONS.items()} if geography.kind == "world" else {}
+    """Each view that the map can zoom to, with "" for the one it opens on: its frame, and its crowded dots."""
+    boxes = {"": geography.box} | (REGIONS if geography.kind == "world" else {})
+    return {
+        name: {
+            "geo": _world_frame(box) if name else _opening_frame(geography),
+            "isWorld": box == REGIONS["World"],
+            "crowded": [crowded_dots(geography, box, narrow=narrow) for narrow in (False, True)],
+        }
+        for name, box in boxes.items()
+    }
+
+
+def crowded_dots(geography: Geography, box: Box, *, narrow: bool) -> list[int]:
+    """The dots that, at this zoom, would take the clicks meant for the middle of another place's shape.
+
+    They are drawn but cannot be chosen, or a tap on Italy would give the Vatican.
+    """
+    if not geography.markers or not geography.shaped:
+        return []
+    (west, east), latitudes = box
+    degrees_across = (east - west) * np.cos(np.radians(np.mean(latitudes)))
+    reach = _REACH * degrees_across / (_NARROW_WIDTH if narrow else _WIDTH)
+    lon, lat = np.array(list(geography.markers.values())).T[..., None]
+    middle_lon, middle_lat, _ = middles(geography).T
+    apart = np.hypot((lon - middle_lon) * np.cos(np.radians(lat)), lat - middle_lat)
+    is_other = np.array(list(geography.markers))[:, None] != geography.shaped
+    crowded: list[int] = np.flatnonzero(((apart < reach) & is_other).any(axis=1)).tolist()
+    return crowded
 
 
 def _points(positions: list[tuple[float, float]], **more: Any) -> Trace:
@@ -163,3 +200,17 @@ def _frame(box: Box, projection: str) -> dict[str, Any]:
     lon, lat = box
     centred = {"type": projection, "rotation": {"lon": sum(lon) / 2}}
     return {"projection": centred, "lonaxis": {"range": lon}, "lataxis": {"range": lat}, "fitbounds": False}
+
+
+@lru_cache(maxsize=4)
+def middles(geography: Geography) -> Floats:
+    """For each place's shape: the centroid of its largest part, and that part's share of the map."""
+    found = np.zeros((len(geography.shaped), 3))
+    for middle, feature in zip(found, geography.geojson["features"], strict=False):
+        for polygon in feature["geometry"]["coordinates"]:
+            ring = np.array(polygon[0], dtype=float)
+            cross = ring[:-1, 0] * ring[1:, 1] - ring[1:, 0] * ring[:-1, 1]
+            if (area := abs(cross.sum()) / 2) > middle[2]:
+                middle[:] = *(cross @ (ring[:-1] + ring[1:]) / (3 * cross.sum())), area
+    found[:, 2] /= np.ptp(geography.box[0]) * np.ptp(geography.box[1])
+    return found

@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from waveatlas.analytics.arrays import Floats, Integers
+from waveatlas.analytics.arrays import Integers
 
-from .base_map import ABSENT, BaseMap, painted_map
+from ..text.groups.names import ABSENT
+from .base_map import BaseMap, middles, painted_map
 from .geography import Geography
 from .look import Figure, Look, Trace, legend_below, text
+from .map_layer import Layer
 from .palette import ink_on
 
 _TAGGED_SHARE = 0.0008  # of the map's area: a smaller shape has no room for a tag
@@ -55,6 +56,20 @@ def group_map(view: Any, classes: Integers, categories: Sequence[Category], hove
     return category_map(base, classes, categories, hovers, view.place, Look(view.palette, view.narrow))
 
 
+def layer_map(base: BaseMap, layer: Layer, window: int, notes: Sequence[str], place: int | None, look: Look) -> Figure:
+    """One window of a layer. `notes` are a last line for each place's hover, as plotly's HTML."""
+    captions = layer.captions[window] if layer.captions else {}
+    categories = [
+        Category(f"{label}, {captions[label]}" if label in captions else label, colour)
+        for label, colour in zip(layer.all_labels, layer.all_colours(look.palette), strict=True)
+    ]
+    hovers = [
+        "<br>".join(filter(None, (f"<b>{text(name)}</b>", text(said), note)))
+        for name, said, note in zip(base.dataset.places["name"], layer.said(window), notes, strict=True)
+    ]
+    return category_map(base, layer.all_classes[window], categories, hovers, place, look)
+
+
 def _key(kind: Category) -> Trace:
     """A trace with no points, for its entry in the legend."""
     marker = {"color": kind.colour, "size": 12, "symbol": "square"}
@@ -69,7 +84,7 @@ def _tags(geography: Geography, tile_names: list[str], kinds: list[Category], lo
         return {"text": [f"{name}<br>{text(kind.tag)}" if kind.tag else name for name, kind in named]}
     if not any(kind.tag for kind in kinds):
         return {}
-    lon, lat, share = _middles(geography).T
+    lon, lat, share = middles(geography).T
     smallest = _NARROW_TAGGED_SHARE if look.narrow else _TAGGED_SHARE
     roomy = [at for at in np.argsort(-share)[:_MOST_TAGS] if share[at] >= smallest]
     return {
@@ -78,17 +93,3 @@ def _tags(geography: Geography, tile_names: list[str], kinds: list[Category], lo
         "lon": lon[roomy].round(3).tolist(),
         "lat": lat[roomy].round(3).tolist(),
     }
-
-
-@lru_cache(maxsize=4)
-def _middles(geography: Geography) -> Floats:
-    """For each place's shape: the centroid of its largest part, and that part's share of the map."""
-    found = np.zeros((len(geography.shaped), 3))
-    for middle, feature in zip(found, geography.geojson["features"], strict=False):
-        for polygon in feature["geometry"]["coordinates"]:
-            ring = np.array(polygon[0], dtype=float)
-            cross = ring[:-1, 0] * ring[1:, 1] - ring[1:, 0] * ring[:-1, 1]
-            if (area := abs(cross.sum()) / 2) > middle[2]:
-                middle[:] = *(cross @ (ring[:-1] + ring[1:]) / (3 * cross.sum())), area
-    found[:, 2] /= np.ptp(geography.box[0]) * np.ptp(geography.box[1])
-    return found

@@ -9,7 +9,7 @@ import numpy as np
 from waveatlas.analytics.arrays import Integers
 
 from ..text.groups.focus import Focus
-from .base_map import ABSENT
+from ..text.groups.names import ABSENT
 from .look import text
 from .palette import PALETTES, Palette, ink_on
 
@@ -56,7 +56,15 @@ class Layer:
         return np.where(self.grey > 0, len(self.labels) - 1 + self.grey, self.classes)
 
     def all_colours(self, palette: Palette) -> list[str]:
-        return [*self.colours(palette), *map(palette.colour, self.greys)]
+        return [*self.colours(palette), *palette.greys(self.greys)]
+
+    def said(self, window: int) -> list[str]:
+        """What each place says under its name."""
+        labels, said = self.all_labels, []
+        for place, kind in enumerate(self.all_classes[window].tolist()):
+            value = self.values[window][place] if self.values else ""
+            said.append(self.hover.format(label=labels[kind], value=value) if kind < len(self.labels) else labels[kind])
+        return said
 
     def for_browser(self) -> dict[str, Any]:
         """As `assets/map.js` takes it. The last class is for shapes that the data does not mention."""

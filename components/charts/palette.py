@@ -1,15 +1,34 @@
 """The colours. Each means one thing everywhere, and the ordered ones differ in lightness as well as hue."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..text.groups.sentences import SINGLE, WHY_GREY
+from waveatlas.analytics.groups.names import SINGLE
+from waveatlas.analytics.groups.status import Status
+
+from ..text.groups.names import ABSENT, NO_INDEX, WHY_GREY
 
 _GAMMA = 2.2  # of a screen
 _LUMINANCE = (0.2126, 0.7152, 0.0722)  # how much red, green and blue each add
 _EVEN_CONTRAST = 0.18  # the luminance against which black and white text have the same WCAG contrast
-# Each reason to be grey has its own shade, from `absent` (0) to `silent` (1).
-_GREYS = dict(zip(WHY_GREY.values(), (1.0, 0.72, 0.48, 0.28, 0.62, 0.38, 0.16), strict=True))
-_GREYS |= {"Index undefined": 0.2, "Too little history": 0.3, "Not in the data": 0.0}
+
+# A grey is so much of a tint, mixed into `absent`. Shade alone cannot tell this many apart.
+_GREYS = {
+    ABSENT: ("silent", 0.0),
+    WHY_GREY[Status.NOT_SELECTED]: ("silent", 0.25),
+    WHY_GREY[Status.NO_DATA]: ("silent", 0.5),
+    WHY_GREY[Status.SERIES_ENDED]: ("silent", 0.75),
+    WHY_GREY[Status.NOT_REPORTING]: ("silent", 1.0),
+    WHY_GREY[Status.INCOMPLETE]: ("taupe", 0.35),
+    NO_INDEX: ("taupe", 0.68),
+    WHY_GREY[Status.NO_POPULATION]: ("taupe", 1.0),
+    WHY_GREY[Status.SMALL_SAMPLE]: ("heather", 0.35),
+    WHY_GREY[Status.TOTAL]: ("heather", 0.68),
+    WHY_GREY[Status.OTHER_UNIT]: ("heather", 1.0),
+    WHY_GREY[Status.STARTED_LATER]: ("slate", 0.6),
+    WHY_GREY[Status.NO_FIRST_RECORD]: ("slate", 1.0),
+}
+_OTHER_GREY = _GREYS[NO_INDEX]  # for any reason that is not listed
 
 
 @dataclass(frozen=True)
@@ -22,6 +41,10 @@ class Palette:
     accent: str
     absent: str  # no data
     silent: str  # not reporting
+    taupe: str  # This and the next two tint the greys of other reasons.
+    heather: str
+    slate: str
+    dark: bool
     groups: dict[str, str]  # by the group's name
     rates: tuple[str, ...]
     indices: tuple[str, ...]
@@ -37,17 +60,25 @@ class Palette:
         """The colour of a group, or of a reason to have none."""
         if name in self.groups:
             return self.groups[name]
-        ends = zip(bytes.fromhex(self.absent[1:]), bytes.fromhex(self.silent[1:]), strict=True)
-        return "#" + bytes(round(pale + (dark - pale) * _GREYS[name]) for pale, dark in ends).hex()
+        return self._mixed(*_GREYS.get(name, _OTHER_GREY))
+
+    def greys(self, reasons: Sequence[str]) -> list[str]:
+        """A grey for each reason of one legend. One that has none of its own borrows one that is not in use."""
+        unused = (grey for name, grey in _GREYS.items() if name not in reasons and grey[0] != "silent")
+        return [self._mixed(*(_GREYS.get(name) or next(unused, _OTHER_GREY))) for name in reasons]
+
+    def _mixed(self, tint: str, share: float) -> str:
+        ends = zip(bytes.fromhex(self.absent[1:]), bytes.fromhex(getattr(self, tint)[1:]), strict=True)
+        return "#" + bytes(round(pale + (dark - pale) * share) for pale, dark in ends).hex()
 
     def css_variables(self) -> str:
         colours = {name: value for name, value in vars(self).items() if isinstance(value, str)}
-        colours |= {name.lower().replace(" ", "-"): value for name, value in self.groups.items()}
+        colours |= {name.lower(): value for name, value in self.groups.items()}
         return "".join(f"--{name}:{value};" for name, value in colours.items())
 
 
 def _groups(*colours: str) -> dict[str, str]:
-    names = ("Very low", "Low", "Medium-low", "Medium", "Medium-high", "High", "Very high", SINGLE)
+    names = ("Bottom", "Lower", "Lower-middle", "Middle", "Upper-middle", "Upper", "Top", SINGLE)
     return dict(zip(names, colours, strict=True))
 
 
@@ -61,6 +92,10 @@ PALETTES = {
         accent="#1d4f7c",
         absent="#e6e6e4",
         silent="#8f9398",
+        taupe="#9c8a6b",
+        heather="#93788a",
+        slate="#5f7c86",
+        dark=False,
         groups=_groups("#3f83b8", "#84badb", "#e6d583", "#f0ad3c", "#df7038", "#b02a50", "#611852", "#a9bfae"),
         rates=("#f3edf8", "#ddd0ec", "#c2abdc", "#a483c9", "#845bb1", "#633893", "#3f1c68"),
         indices=("#d9f0e3", "#9fd6bd", "#5db398", "#268573", "#0a5249"),
@@ -80,6 +115,10 @@ PALETTES = {
         accent="#8fc0ea",
         absent="#2e353f",
         silent="#7b828b",
+        taupe="#94866c",
+        heather="#987c90",
+        slate="#5f8f94",
+        dark=True,
         groups=_groups("#2b5b86", "#4a89b5", "#d9cd86", "#f0b44c", "#e8834a", "#dc4670", "#f5a3dc", "#6f8a78"),
         rates=("#ece4f4", "#d6c6ea", "#bda3df", "#a381d2", "#895fc4", "#6f3fb2", "#55229a"),
         indices=("#d2ecdd", "#9fd6bd", "#5db398", "#2b9a84", "#0c6a5d"),
@@ -95,9 +134,10 @@ PALETTES = {
 
 def css_colour(name: str) -> str:
     """`Palette.colour` in CSS, which follows the theme by itself."""
-    if name in _GREYS:
-        return f"color-mix(in srgb, var(--silent) {_GREYS[name]:.0%}, var(--absent))"
-    return f"var(--{name.lower().replace(' ', '-')})"
+    if name in PALETTES["light"].groups:
+        return f"var(--{name.lower()})"
+    tint, share = _GREYS.get(name, _OTHER_GREY)
+    return f"color-mix(in srgb, var(--{tint}) {share:.0%}, var(--absent))"
 
 
 def faded(colour: str, opacity: float) -> str:

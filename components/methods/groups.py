@@ -50,10 +50,6 @@ def _job(query: Query) -> Job["Analysis"]:
     return analysis_job(query.dataset, query.options(Settings))
 
 
-def _window(analysis: "Analysis", query: Query) -> int:
-    return max(int(analysis.ends.searchsorted(query.date, side="right")) - 1, 0)
-
-
 def _counts(analysis: "Analysis", query: Query) -> "pd.DataFrame":
     """The chosen place's or, with none chosen, those of all that are compared."""
     table, names = query.dataset.to_frame(query.metric), query.dataset.places["name"]
@@ -63,7 +59,7 @@ def _counts(analysis: "Analysis", query: Query) -> "pd.DataFrame":
 
 
 def _tree(analysis: "Analysis", query: Query) -> bytes:
-    window = _window(analysis, query)
+    window = analysis.window_on(query.date)
     if not analysis.group[window].any():
         raise WaveAtlasError(f"There is no tree: no {query.dataset.place_noun} can be compared on this date.")
     return analysis.newick(window).encode()
@@ -94,13 +90,14 @@ GROUPS: Method["Analysis"] = Method(
         Table("Groups in every window", lambda analysis, _: analysis.to_frame(), download="all-windows"),
         Table(
             "Groups on this date",
-            lambda analysis, query: analysis.to_frame(only=_window(analysis, query)),
+            lambda analysis, query: analysis.to_frame(only=analysis.window_on(query.date)),
             download="groups",
         ),
         Table("The numbers, reported and repaired", _counts, download="counts"),
     ),
     summary=_summary,
     notices=_notices,
+    ahead=True,
     flags=(DASK,),
     files=(File("The tree, as Newick", _tree, "tree.nwk"),),
     tabs=(

@@ -101,15 +101,8 @@ def register(app: Dash, site: Site) -> None:
     on_mount(app, "start", "slider-slot")
     on_mount(app, "paint", "legend")
     in_browser(app, "receive", "reply.data")
-    in_browser(app, "receiveWaves", "wave-layer.data")
-    in_browser(app, "receiveLayer", "map-layer.data")
-    in_browser(app, "receiveLayerHeadlines", "layer-headlines.data")
     in_browser(app, "applySettings", "command.data")
     in_browser(app, "choosePlace", "search.value")
-    in_browser(app, "chooseLines", "lines.value")
-    in_browser(app, "revealLeaf", "dendrogram.figure")
-    for name in ("ribbons", "paths"):
-        in_browser(app, "zoom", f"{name}.relayoutData")
     for path, page in PAGES.items():
         _register_page(app, site, path, page)
         for slot in (name for name in page.outputs if name.endswith("-html.data")):

@@ -21,11 +21,12 @@ from ..text.groups.sentences import Wording
 from ..work.catalog import Entry
 from ..work.jobs import Job
 from ..work.results import Results
+from .groups.layers import LAYERS
+from .latest.sorts import SORTS, USUAL_SORT
 from .parameters import Notice
 
 T = TypeVar("T")
 Chosen = TypeVar("Chosen", bound=Options)
-SORTS = ("place", "group", "rate", "index", "pull")
 MOST_LINES = 8
 NO_LINES = ("none",)
 _GLANCE = 0.02  # seconds: long enough to read a result from the cache
@@ -44,10 +45,7 @@ class Display(Options):
     place: str = option("", "Place", "The chosen place, by code or name.")
     date: str = option("", "Date", "Shows the last window that ends on or before this date.")
     layer: str = option(
-        "group",
-        "Map",
-        "What the map shows.",
-        choices={"group": "Group", "wave": "Wave chance", "rate": "Rate", "index": "Transition index"},
+        "group", "Map", "What the map shows.", choices={name: layer.title for name, layer in LAYERS.items()}
     )
     region: str = option(
         "World", "Zoom to", "The part of the world on the map.", choices={name: name for name in REGIONS}
@@ -58,7 +56,7 @@ class Display(Options):
     zoom: str = option("", "Zoom", "The stretch of time in the movement charts: all, or DATE..DATE.")
     chart: str = option("", "Chart", "For /embed: the page and the chart, such as tree.silhouette, or .map.")
     sort: str = option(
-        "-rate",
+        USUAL_SORT,
         "Sort by",
         "The table’s order; a minus sign reverses it.",
         choices={sign + name: name for name in SORTS for sign in ("", "-")},

@@ -15,9 +15,10 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 from waveatlas.analytics import Settings, WaveAtlasError, analyze, dtw_matrix, load
 from waveatlas.analytics.groups import analysis, cut
+from waveatlas.analytics.groups import distances as sums
 from waveatlas.analytics.groups.folding import open_merges, tips
 from waveatlas.analytics.groups.transition import merge_heights
-from waveatlas.analytics.groups.window import group_window
+from waveatlas.analytics.groups.window import grow_tree
 
 seeds = st.integers(0, 10**6)
 
@@ -69,9 +70,9 @@ def test_silhouette_pull_and_equation_2_follow_their_definitions(seed):
 def test_large_sets_get_the_same_sums_without_the_square_matrix(monkeypatch):
     rng = np.random.default_rng(1)
     distances, labels = pdist(rng.normal(size=(40, 2))), rng.integers(-1, 3, 40)
-    expected = cut.distance_sums(distances, labels)
-    monkeypatch.setattr(cut, "_SQUARE_UP_TO", 0)
-    np.testing.assert_allclose(cut.distance_sums(distances, labels), expected)
+    expected = sums.distance_sums(distances, labels)
+    monkeypatch.setattr(sums, "_SQUARE_UP_TO", 0)
+    np.testing.assert_allclose(sums.distance_sums(distances, labels), expected)
 
 
 @given(seeds)
@@ -128,7 +129,7 @@ def test_counts_without_a_population_need_the_shape_scale():
             {"Small": np.arange(30.0), "Large": np.arange(30.0) * 64, "Falling": np.arange(30.0)[::-1]}, population=None
         )
     )
-    with pytest.raises(WaveAtlasError, match=r"--population.*--scale shape"):
+    with pytest.raises(WaveAtlasError, match=r"`population`.*scale=.shape"):
         analyze(dataset)
     last = analyze(dataset, Settings(scale="shape", clean=False)).to_frame().tail(3).set_index("place")
     assert last["group"]["Small"] == last["group"]["Large"] != last["group"]["Falling"]
@@ -162,7 +163,7 @@ def test_more_data_recomputes_only_the_windows_that_changed(monkeypatch):
     earlier = analyze(load(table).as_of("2021-03-25"))
     table.loc[0, "new_cases"] += 5  # A revision of the first day.
     expected, calls = analyze(load(table)).to_frame(), []
-    monkeypatch.setattr(analysis, "group_window", lambda *inputs: calls.append(inputs) or group_window(*inputs))
+    monkeypatch.setattr(analysis, "grow_tree", lambda *inputs: calls.append(inputs) or grow_tree(*inputs))
     pd.testing.assert_frame_equal(analyze(load(table), earlier=earlier).to_frame(), expected, check_exact=True)
     assert (len(calls), expected["window"].max()) == (2, 11)
 
@@ -172,7 +173,7 @@ def test_raising_from_progress_cancels_the_rest(monkeypatch):
         raise InterruptedError
 
     calls = []
-    monkeypatch.setattr(analysis, "group_window", lambda *inputs: calls.append(sleep(0.01)) or group_window(*inputs))
+    monkeypatch.setattr(analysis, "grow_tree", lambda *inputs: calls.append(sleep(0.01)) or grow_tree(*inputs))
     with pytest.raises(InterruptedError):
         analyze(load(tidy(epidemics(5, 400))), Settings(step=1), progress=cancel)
     assert len(calls) < 380

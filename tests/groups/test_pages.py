@@ -14,7 +14,7 @@ from waveatlas.components.charts.groups.timeline import timeline
 from waveatlas.components.pages import settings_panel
 from waveatlas.components.pages.links import Site
 from waveatlas.components.pages.navigation import PAGES
-from waveatlas.components.text.outlook.sentences import prospects_of
+from waveatlas.components.text.groups.place import heights
 from waveatlas.components.work.catalog import Catalog
 from waveatlas.components.work.data_request import DataRequest
 from waveatlas.components.work.results import Results
@@ -37,7 +37,7 @@ def view_of(site, query, **context):
 
 def draw_everything(view):
     """Every page's updates. Each figure must be valid for plotly."""
-    updates = {"settings": settings_panel.form(view), "timeline": timeline(view.entry, view.analysis)}
+    updates = {"settings": settings_panel.form(view), "timeline": timeline(view.words, view.base_map)}
     updates["headline"] = view.words.headline(view.window, view.place)
     for page in (page for page in PAGES.values() if not page.own_lead):
         drawn = page.draw(view)
@@ -73,7 +73,7 @@ def test_every_page_draws(site, query):
 def test_the_panel_works_out_the_index(site):
     view = view_of(site, "place=Spain&date=2020-07-15")
     row = view.analysis.to_frame().set_index(["code", "end"]).sort_index().loc["ESP", "2020-07-13"].squeeze()
-    beta, alpha, gamma = map(float, view.words.heights(view.window, view.place))
+    beta, alpha, gamma = map(float, heights(view.words, view.window, view.place))
     assert (alpha - beta) / (gamma - beta) == pytest.approx(row["transition_index"], abs=0.005)
     assert f"{row['transition_index']:.1%}" in json.dumps(draw_everything(view)["why-text.children"])
     assert [height for _, height in view.analysis.next_branches(view.window, view.place)][:1] == [row["beta"]]
@@ -85,7 +85,6 @@ def test_aligned_views_give_a_places_own_dates(site):
     assert "1 July 2020" in drawn["headline"]
     for name in (
         "standing.children",
-        "table-html.data",
         "dendrogram.figure",
         "alignment-key.children",
         "medoids.figure",
@@ -157,13 +156,3 @@ def test_a_new_outbreak_gets_a_window_that_fits(tmp_path):
 def test_an_ended_series_opens_on_its_last_groups(public):
     view = view_of(atlas_of(public / "jhu"), "metric=recoveries")
     assert str(view.analysis.ends[view.window]) == "2021-08-05"
-
-
-def test_the_watchlist_and_the_map_count_only_the_outlooks_that_are_shown(public):
-    view = view_of(atlas_of(public / "jhu"), "layer=wave")
-    prospects = prospects_of(view)
-    shown = sum(not prospects.why_none(place) for place in range(len(view.words.names)))
-    assert shown < prospects.outlook.given[prospects.origin].sum()
-    updates = PAGES[""].draw(view)
-    for text in (updates["watchlist-html.data"], updates["wave-layer.data"]["headlines"][view.window]):
-        assert f"of the {shown} countries with an outlook" in text

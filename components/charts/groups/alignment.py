@@ -4,15 +4,15 @@ import numpy as np
 
 from waveatlas.analytics.groups.dtw import warping_path
 
-from ...pages.view import View
 from ..look import Figure, axis, figure, fixed_margins, line, values
 from ..palette import faded
+from .scene import Scene
 from .window import day_axis, place_line
 
 
-def alignment(view: View, place: int, other: int) -> Figure:
-    palette, curves = view.palette, view.analysis.curves
-    window = curves.window(view.window)
+def alignment(scene: Scene, place: int, other: int) -> Figure:
+    palette, curves = scene.palette, scene.analysis.curves
+    window = curves.window(scene.window)
     first, second = np.searchsorted(window.members, [place, other])
     path = np.array(warping_path(window.compared[first], window.compared[second], variant=curves.settings.dtw))
     gap = np.full(len(path), np.nan)
@@ -24,13 +24,13 @@ def alignment(view: View, place: int, other: int) -> Figure:
     )
     traces = [
         links,
-        place_line(view, other, window.levels[second], palette.lines[0]),
-        place_line(view, place, window.levels[first], palette.ink),
+        place_line(scene, other, window.levels[second], palette.lines[0]),
+        place_line(scene, place, window.levels[first], palette.ink),
     ]
     return figure(
         palette,
         traces,
-        xaxis=day_axis(view),
+        xaxis=day_axis(scene),
         yaxis=axis(palette, nticks=5, tickformat=",~r"),
         hovermode="closest",
         margin=fixed_margins(right=22),

@@ -2,58 +2,53 @@
 
 import numpy as np
 
-from ...pages.view import View
 from ...text.formats import shortened
 from ..look import Figure, area, axis, figure, fixed_margins, label, message, spread_out, text, values
 from ..palette import faded
+from .scene import Scene
 from .window import day_axis, place_line
 
+_LABEL_ROOM = 0.12  # of the chart's height, for a name of two lines
+_EDGE = 0.05  # of the height, kept clear above and below the names
 
-def medoids(view: View) -> Figure:
-    palette, words = view.palette, view.words
-    window = view.analysis.curves.window(view.window)
+
+def medoids(scene: Scene) -> Figure:
+    palette, words, place = scene.palette, scene.words, scene.place
+    window = scene.analysis.curves.window(scene.window)
     if not len(window.members):
         return message(palette, f"No {words.place} has a curve in this window.")
     levels = dict(zip(window.members.tolist(), window.levels, strict=True))
     x = list(range(1, window.levels.shape[1] + 1))
-    bands, lines, names, top = [], [], [], 0.0
-    for group in words.groups(view.window):
-        colour = palette.groups[group.name]
-        low, high = np.quantile([levels[place] for place in group.members], [0.25, 0.75], axis=0)
+    bands, lines = [], []
+    names: dict[int, str] = {}  # by the place whose line it labels
+    top = 0.0
+    for group in words.groups(scene.window):
+        colour, medoid = palette.groups[group.name], group.medoid
+        low, high = np.quantile([levels[member] for member in group.members], [0.25, 0.75], axis=0)
         bands.append(area(x + x[::-1], values([*low, *high[::-1]]), faded(colour, 0.2)))
-        lines.append(
-            place_line(
-                view, group.medoid, levels[group.medoid], colour, customdata=[view.link("place", group.medoid)] * len(x)
-            )
-        )
-        names.append(
-            (
-                levels[group.medoid][-1],
-                f'<span style="color:{colour}">●</span> <b>{group.name}</b><br>'
-                + text(_short(words.names[group.medoid], view)),
-            )
-        )
-        top = max(top, high.max(), levels[group.medoid].max())
-    if view.place is not None and view.place in levels and not view.analysis.is_medoid[view.window, view.place]:
-        lines.append(place_line(view, view.place, levels[view.place], palette.ink, dash="dot"))
-        names.append((levels[view.place][-1], f"··· <b>{text(_short(words.names[view.place], view))}</b>"))
-        top = max(top, levels[view.place].max())
+        lines.append(place_line(scene, medoid, levels[medoid], colour, customdata=[scene.link(medoid)] * len(x)))
+        names[medoid] = f'<span style="color:{colour}">●</span> <b>{group.name}</b><br>{_name(scene, medoid)}'
+        top = max(top, high.max())
+    if place is not None and place in levels and place not in names:
+        lines.append(place_line(scene, place, levels[place], palette.ink, dash="dot"))
+        names[place] = f"··· <b>{_name(scene, place)}</b>"
 
-    top = top * 1.06 or 1
-    bottom = min(0, *(min(trace["y"]) for trace in lines)) - top * 0.03
-    heights = spread_out([float(height) for height, _ in names], (top - bottom) * 0.12)
-    lift = max(bottom + (top - bottom) * 0.05 - min(heights), 0)
+    drawn = np.array([levels[each] for each in names])
+    top = max(top, drawn.max()) * 1.06 or 1
+    bottom = min(0, drawn.min()) - top * 0.03
+    heights = np.array(spread_out(drawn[:, -1].tolist(), (top - bottom) * _LABEL_ROOM))
+    heights += max(bottom + (top - bottom) * _EDGE - heights.min(), 0)
     side = {"xref": "paper", "xanchor": "left", "align": "left", "xshift": 4, "font": {"color": palette.ink}}
     return figure(
         palette,
         bands + lines,
-        xaxis=day_axis(view) | {"range": [1, len(x)]},
-        yaxis=axis(palette, range=[bottom, max(top, max(heights) + lift + top * 0.05)], nticks=6, tickformat=",~r"),
-        annotations=[label(name, 1, height + lift, **side) for height, (_, name) in zip(heights, names, strict=True)],
-        margin=fixed_margins(right=104 if view.narrow else 140),
+        xaxis=day_axis(scene) | {"range": [1, len(x)]},
+        yaxis=axis(palette, range=[bottom, max(top, heights.max() + top * _EDGE)], nticks=6, tickformat=",~r"),
+        annotations=[label(name, 1, y, **side) for y, name in zip(heights.tolist(), names.values(), strict=True)],
+        margin=fixed_margins(right=104 if scene.narrow else 140),
         hovermode="closest",
     )
 
 
-def _short(name: str, view: View) -> str:
-    return shortened(name, 13 if view.narrow else 20)
+def _name(scene: Scene, place: int) -> str:
+    return text(shortened(scene.words.names[place], 13 if scene.narrow else 20))

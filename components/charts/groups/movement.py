@@ -6,14 +6,16 @@ import numpy as np
 
 from waveatlas.analytics.arrays import Floats, Integers
 
-from ...pages.view import View
-from ...text.formats import day, number, shortened
+from ...text.formats import shortened
+from ...text.groups.place import level_figure, short_reason
 from ..look import (
+    ALONG,
     Figure,
     Trace,
     area,
     axis,
     date_targets,
+    eased,
     figure,
     label,
     line,
@@ -25,141 +27,142 @@ from ..look import (
     values,
 )
 from ..palette import faded
+from .scene import Scene
 
 _USUAL_WINDOWS = 24
-_DAY = 86_400_000  # A date axis takes milliseconds.
-_ALONG = np.linspace(0, 1, 9)
-_EASED = (1 - np.cos(np.pi * _ALONG)) / 2
+_POST = 0.07  # half the width of a group's bar, as a share of the step between windows
+_GAP = 0.1  # between two groups, as a share of all the places
 
 
-def shown_windows(view: View) -> range:
-    """The zoom in the URL, or else a stretch around the date that is short enough to show single flows."""
-    if view.zoom:  # It slides along with a date that leaves it.
-        first, last = view.zoom
-        beyond = max(view.window - last, 0) + min(view.window - first, 0)
+def shown_windows(scene: Scene, zoom: tuple[int, int] | None = None) -> range:
+    """The `zoom`'s first window to its last, or else a stretch that is short enough to show single flows."""
+    if zoom:  # It slides along with a date that leaves it.
+        first, last = zoom
+        beyond = max(scene.window - last, 0) + min(scene.window - first, 0)
         return range(first + beyond, last + beyond + 1)
-    total, size = len(view.analysis.ends), _USUAL_WINDOWS // (2 if view.narrow else 1)
+    total = len(scene.analysis.ends)
+    size = _USUAL_WINDOWS // 2 if scene.narrow else _USUAL_WINDOWS
     stride = size // 2  # The stretch moves in jumps, so that a click on it rarely moves it.
-    stop = total - max(total - 1 - view.window - stride // 2, 0) // stride * stride
-    return range(max(stop - size, 0), min(max(stop, size), total))
+    later_windows = total - 1 - scene.window
+    jumps = max(later_windows - stride // 2, 0) // stride
+    stop = min(max(total - jumps * stride, size), total)
+    return range(max(stop - size, 0), stop)
 
 
-def ribbons(view: View) -> Figure:
-    """Groups are stacked from low to high. A ribbon's thickness is the number of places that take it."""
-    windows, palette, names = shown_windows(view), view.palette, view.words.tier_names
-    if len(windows) < 2 or not _tiers(view, windows).any():
+def ribbons(scene: Scene, windows: range) -> Figure:
+    """Groups are stacked from lower to upper. A ribbon's thickness is the number of places that take it."""
+    palette, names = scene.palette, scene.words.tier_names
+    tiers = scene.analysis.distinct_tier[windows].astype(int) - 1
+    if len(windows) < 2 or (tiers < 0).all():
         return message(palette, "There are too few windows with groups to show movement.")
-    tiers, x, k = _tiers(view, windows).astype(int) - 1, _times(view, windows), len(names)
-    sizes = (tiers[:, :, None] == np.arange(k)).sum(axis=1)
-    gap = sizes.sum(axis=1).max() * 0.1
+    x, count = _times(scene, windows), len(names)
+    sizes = (tiers[:, :, None] == np.arange(count)).sum(axis=1)
+    gap = sizes.sum(axis=1).max() * _GAP
     floors = np.cumsum(sizes + gap, axis=1) - sizes - gap
-    flows = np.zeros((len(x) - 1, k, k))
+
+    # These three are (steps, from, to): each ribbon's thickness, and its lower edge at either end.
+    flows = np.zeros((len(x) - 1, count, count))
     step, place = np.nonzero((tiers[:-1] >= 0) & (tiers[1:] >= 0))
     np.add.at(flows, (step, tiers[step, place], tiers[step + 1, place]), 1)
     leaving = floors[:-1, :, None] + np.cumsum(flows, axis=2) - flows
     arriving = floors[1:, None, :] + np.cumsum(flows, axis=1) - flows
 
     traces = []
-    for source, target in sorted(np.ndindex(k, k), key=lambda pair: pair[0] != pair[1]):
+    stayers_first = sorted(np.ndindex(count, count), key=lambda pair: pair[0] != pair[1])
+    for source, target in stayers_first:
         at = np.flatnonzero(flows[:, source, target])
-        low = _ease(leaving[at, source, target], arriving[at, source, target])
+        low = eased(leaving[at, source, target], arriving[at, source, target])
         colour = faded(palette.groups[names[target]], 0.3 if source == target else 0.75)
         traces.append(_outline(_between(x)[at], low, low + flows[at, source, target, None], colour))
-    posts = x[:, None] + np.array([-1, 1]) * (x[1] - x[0]) * 0.07
+    posts = x[:, None] + np.array([-_POST, _POST]) * (x[1] - x[0])
     for tier, name in enumerate(names):
         low = np.repeat(floors[:, tier, None], 2, axis=1)
         traces.append(_outline(posts, low, low + sizes[:, tier, None], palette.groups[name]))
-    if view.place is not None:
-        own, steps = tiers[:, view.place], np.arange(len(x) - 1)
-        taken = steps, own[:-1], own[1:]
-        path = _ease(leaving[taken] + flows[taken] / 2, arriving[taken] + flows[taken] / 2)
-        path[(own[:-1] < 0) | (own[1:] < 0)] = np.nan
-        # Meet at each window, half-way between the ribbon that arrives and the one that leaves.
-        meeting = np.nan_to_num(path[1:, 0] - path[:-1, -1]) / 2
-        path[:-1] += np.outer(meeting, _EASED)
-        path[1:] -= np.outer(meeting, 1 - _EASED)
-        traces += [
-            line(values(_between(x), 0), values(path, 2), colour, width)
-            for colour, width in ((palette.surface, 5), (palette.ink, 2.25))
-        ]
+    if scene.place is not None:
+        path = _way_through(tiers[:, scene.place], leaving + flows / 2, arriving + flows / 2)
+        for colour, width in ((palette.surface, 5), (palette.ink, 2.25)):
+            traces.append(line(values(_between(x), 0), values(path, 2), colour, width))
 
-    moves = [""] + [f"<br>{np.triu(flow, 1).sum():.0f} moved up, {np.tril(flow, -1).sum():.0f} down" for flow in flows]
-    tips = [
-        _heading(view, window)
-        + "".join(f"<br>{names[tier]}: {size[tier]}" for tier in reversed(range(k)))
-        + move
-        + _own(view, window, view.place)
-        for window, size, move in zip(windows, sizes, moves, strict=True)
-    ]
-    sides = [(floors[-1, tier] + sizes[-1, tier] / 2, f"<b>{names[tier]}</b>") for tier in range(k)]
-    return _over_time(view, windows, traces, tips, sides, (floors + sizes).max())
+    tips = [_column_tip(scene, window, size) for window, size in zip(windows, sizes, strict=True)]
+    sides = [(floors[-1, tier] + sizes[-1, tier] / 2, f"<b>{name}</b>") for tier, name in enumerate(names)]
+    return _over_time(scene, windows, traces, tips, sides, (floors + sizes).max())
 
 
-def followed(view: View) -> list[int]:
-    """The places in the URL or, by default, the most populous; the chosen place is always among them."""
-    grouped = np.flatnonzero(view.analysis.group.any(axis=0))
-    lines = view.lines or view.words.most_populous(grouped)[:5]
-    return lines if view.place is None or view.place in lines else [view.place, *lines]
+def _way_through(tiers: Integers, leaving: Floats, arriving: Floats) -> Floats:
+    """One place's path along the middles of the ribbons that it takes."""
+    taken = np.arange(len(tiers) - 1), tiers[:-1], tiers[1:]
+    path = eased(leaving[taken], arriving[taken])
+    path[(tiers[:-1] < 0) | (tiers[1:] < 0)] = np.nan
+    # Meet at each window, half-way between the ribbon that arrives and the one that leaves.
+    meeting = np.nan_to_num(path[1:, 0] - path[:-1, -1]) / 2
+    path[:-1] += eased(np.zeros(len(meeting)), meeting)
+    path[1:] -= eased(meeting, 0)
+    return path
 
 
-def paths(view: View) -> Figure:
-    """A lane for each group, and a line for each place whose width is its rate."""
-    windows, palette, words, places = shown_windows(view), view.palette, view.words, followed(view)
-    tiers = _tiers(view, windows)[:, places]
+def _column_tip(scene: Scene, window: int, sizes: Integers) -> str:
+    moves, words = scene.analysis.moves, scene.words
+    lines = [_heading(scene, window)]
+    lines += reversed([f"{name}: {size:,}" for name, size in zip(words.tier_names, sizes, strict=True)])
+    for sign, way in ((1, "up"), (-1, "down")):
+        movers = moves.direction[window] == sign
+        if movers.any():
+            lines.append(f"{movers.sum():,} moved {way}, {moves.is_own[window, movers].sum():,} by their own change")
+    return "<br>".join(lines) + _own(scene, window, scene.place)
+
+
+def paths(scene: Scene, windows: range, places: list[int]) -> Figure:
+    """A lane for each group, and a line for each place whose width is its level."""
+    palette, words = scene.palette, scene.words
+    if not places:
+        return message(palette, f"Add a {words.place} above to draw its path.")
+    tiers = scene.analysis.distinct_tier[windows][:, places]
     if len(windows) < 2 or not tiers.any():
         return message(palette, f"None of these {words.places} has a group in this stretch of time.")
-    levels = view.analysis.level[windows][:, places].clip(0)
-    slot = 0.9 / len(places)
-    centres = np.where(tiers > 0, tiers - 1 + 0.05 + slot * (np.arange(len(places))[::-1] + 0.5), np.nan)
-    halves = np.maximum(levels / (np.nanmax(levels) or 1) * max(slot * 0.9, 0.14), 0.007)
-    x, colours = _between(_times(view, windows)), iter(palette.lines)
+    # A lane is 1 high. Each place has its own track within it, and even the thinnest line stays visible.
+    track = 0.9 / len(places)
+    offsets = 0.05 + track * (np.arange(len(places))[::-1] + 0.5)
+    centres = np.where(tiers > 0, tiers - 1 + offsets, np.nan)
+    levels = scene.analysis.level[windows][:, places].clip(0)
+    widest, thinnest = min(max(track * 0.9, 0.14), 0.25), 0.007
+    halves = np.maximum(levels / (np.nanmax(levels) or 1) * widest, thinnest)
+
+    x, colours = _between(_times(scene, windows)), iter(palette.lines)
     traces, sides = [], []
     for at, place in enumerate(places):
-        colour = palette.ink if place == view.place else next(colours)
-        centre, half = (_ease(array[:-1, at], array[1:, at]) for array in (centres, halves))
+        colour = palette.ink if place == scene.place else next(colours)
+        centre, half = (eased(array[:-1, at], array[1:, at]) for array in (centres, halves))
         drawn = ~np.isnan(centre).any(axis=1)
         traces.append(_outline(x[drawn], (centre - half)[drawn], (centre + half)[drawn], faded(colour, 0.8)))
         traces.append(line(values(x, 0), values(centre), colour, 1))
         if tiers[:, at].any():
-            name = text(shortened(words.names[place], 13 if view.narrow else 18))
-            sides.append((centres[np.flatnonzero(tiers[:, at])[-1], at], f'<b style="color:{colour}">{name}</b>'))
-    tips = [_heading(view, window) + "".join(_own(view, window, place) for place in places) for window in windows]
-    chart = _over_time(view, windows, traces, tips, sides, len(words.tier_names))
-    chart["layout"]["margin"]["l"] = 62
-    for tier, name in enumerate(words.tier_names):
-        lane = {
-            "type": "rect",
-            "xref": "paper",
-            "x0": 0,
-            "x1": 1,
-            "y0": tier + 0.02,
-            "y1": tier + 0.98,
-            "layer": "below",
-        }
-        chart["layout"]["shapes"].append(lane | {"fillcolor": faded(palette.groups[name], 0.16), "line": {"width": 0}})
-        chart["layout"]["annotations"].append(
-            label(name.replace("-", "-<br>"), 0, tier + 0.5, xref="paper", xanchor="right", align="right")
-        )
+            name = text(shortened(words.names[place], 13 if scene.narrow else 18))
+            last_grouped = np.flatnonzero(tiers[:, at])[-1]
+            sides.append((centres[last_grouped, at], f'<b style="color:{colour}">{name}</b>'))
+    tips = [_heading(scene, window) + "".join(_own(scene, window, place) for place in places) for window in windows]
+    chart = _over_time(scene, windows, traces, tips, sides, len(words.tier_names))
+    _add_lanes(chart["layout"], scene)
     return chart
 
 
-def _tiers(view: View, windows: range) -> Integers:
-    """With no distinct groups, a window has no low or high to draw."""
-    return view.analysis.tier[windows] * (view.analysis.group_count[windows, None] > 1)
+def _add_lanes(layout: dict[str, Any], scene: Scene) -> None:
+    layout["margin"]["l"] = 62
+    across = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below", "line": {"width": 0}}
+    for tier, name in enumerate(scene.words.tier_names):
+        colour = faded(scene.palette.groups[name], 0.16)
+        layout["shapes"].append(across | {"y0": tier + 0.02, "y1": tier + 0.98, "fillcolor": colour})
+        layout["annotations"].append(
+            label(name.replace("-", "-<br>"), 0, tier + 0.5, xref="paper", xanchor="right", align="right")
+        )
 
 
-def _times(view: View, windows: range) -> Floats:
-    days: Floats = view.analysis.ends[windows].astype(np.int64).astype(float)
-    return days * _DAY
+def _times(scene: Scene, windows: range) -> Floats:
+    """A date axis takes milliseconds."""
+    return scene.analysis.ends[windows].astype("datetime64[ms]").astype(np.float64)
 
 
 def _between(x: Floats) -> Floats:
-    return x[:-1, None] + np.outer(np.diff(x), _ALONG)
-
-
-def _ease(start: Floats, end: Floats) -> Floats:
-    eased: Floats = start[:, None] + np.outer(end - start, _EASED)
-    return eased
+    return x[:-1, None] + np.outer(np.diff(x), ALONG)
 
 
 def _outline(x: Floats, low: Floats, high: Floats, colour: str) -> Trace:
@@ -167,38 +170,39 @@ def _outline(x: Floats, low: Floats, high: Floats, colour: str) -> Trace:
     return area(values(np.hstack([x, x[:, ::-1], gap]), 0), values(np.hstack([low, high[:, ::-1], gap]), 3), colour)
 
 
-def _heading(view: View, window: int) -> str:
-    return (
-        f"<b>Window {window + 1}</b>"
-        if view.words.aligned
-        else f"<b>To {day(view.analysis.ends[window], short=True)}</b>"
-    )
+def _heading(scene: Scene, window: int) -> str:
+    if scene.words.aligned:
+        return f"<b>Window {window + 1}</b>"
+    return f"<b>To {scene.words.date(scene.analysis.ends[window])}</b>"
 
 
-def _own(view: View, window: int, place: int | None) -> str:
-    if place is None or not view.analysis.group[window, place]:
+def _own(scene: Scene, window: int, place: int | None) -> str:
+    words, analysis = scene.words, scene.analysis
+    if place is None or not analysis.group[window, place]:
         return ""
-    words, analysis = view.words, view.analysis
-    when = f", to {day(words.span(window, place)[1], short=True)}" if words.aligned else ""
-    name = words.group_name(window, analysis.group[window, place]).lower()
-    return f"<br>{text(words.names[place])}: {name}, {number(analysis.level[window, place])}{when}"
+    parts = [words.group_name(window, analysis.group[window, place]).lower(), level_figure(words, window, place)]
+    if words.aligned:
+        parts.append(f"to {words.date(analysis.own_ends[window, place])}")
+    if reason := short_reason(words, window, place):
+        parts.append(f"moved because {reason}")
+    return f"<br>{text(words.names[place])}: {', '.join(parts)}"
 
 
 def _over_time(
-    view: View, windows: range, traces: list[Trace], tips: list[str], sides: list[tuple[Any, str]], top: float
+    scene: Scene, windows: range, traces: list[Trace], tips: list[str], sides: list[tuple[Any, str]], top: float
 ) -> Figure:
-    palette, x = view.palette, _times(view, windows)
+    palette, x = scene.palette, _times(scene, windows)
     heights = spread_out([float(height) for height, _ in sides], top * 0.045)
     style = {"xref": "paper", "xanchor": "left", "xshift": 4, "font": {"color": palette.ink}}
     return figure(
         palette,
-        [*traces, date_targets(x.tolist(), top / 2, view.analysis.ends[windows], tips)],
-        xaxis=time_axis(palette, range=[x[0], x[-1]], fixedrange=False),
+        [*traces, date_targets(x.tolist(), top / 2, scene.analysis.ends[windows], tips)],
+        xaxis=time_axis(palette, range=[x[0], x[-1]], fixedrange=False, **scene.whose_dates()),
         yaxis=axis(palette, visible=False, range=[min(0, min(heights) - top * 0.02), max(top, *heights) * 1.02]),
-        shapes=[rule(str(view.analysis.ends[view.window]), palette.ink)],
+        shapes=[rule(str(scene.analysis.ends[scene.window]), palette.ink)],
         annotations=[label(name, 1, height, **style) for height, (_, name) in zip(heights, sides, strict=True)],
         hovermode="x",
         hoverdistance=-1,
-        dragmode=False if view.narrow else "zoom",
-        margin={"l": 14, "r": 94 if view.narrow else 130, "t": 8, "b": 8},
+        dragmode=False if scene.narrow else "zoom",
+        margin={"l": 14, "r": 94 if scene.narrow else 130, "t": 8, "b": 8},
     )

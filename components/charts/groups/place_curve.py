@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from waveatlas.analytics.arrays import Floats, Integers
 from waveatlas.analytics.groups.curves import trailing_mean
 from waveatlas.analytics.repairs.cleaning import Flag
-from waveatlas.analytics.repairs.tables import REPAIRS
+from waveatlas.analytics.repairs.tables import described
 
-from ...pages.view import View
-from ...text.formats import day, percent, sentence
+from ...text.amounts import amount
+from ...text.formats import percent, sentence
 from ..look import (
     Figure,
     Trace,
@@ -30,35 +31,27 @@ from ..look import (
     window_line,
 )
 from ..palette import faded
+from .scene import Scene
 
-_DAY = 86_400_000  # milliseconds
-MARKS = {Flag.BACKLOG: "triangle-up", Flag.NEGATIVE: "triangle-down"}
+MARKS = {
+    Flag.BACKLOG: "triangle-up",
+    Flag.NEGATIVE: "triangle-down",
+    Flag.UNUSUAL: "diamond",
+    Flag.INCOMPLETE: "circle",
+}
 
 
-def history(view: View, place: int) -> Figure:
-    analysis, palette, words = view.analysis, view.palette, view.words
-    curves = analysis.curves
-    ends = curves.span(curves.starts + curves.shifts[place])[1]
-    first, last = words.span(view.window, place)
-    names = [
-        f"{name} group" if name in palette.groups else name
-        for start, stop, name in words.stretches(place)
-        for _ in range(start, stop)
-    ]
-    indices = analysis.transition_index[:, place]
-    tips = [
-        f"<b>To {day(end, short=True)}</b><br>{name}"
-        + (f"<br>{text(words.amount(level))}<br>Transition index {percent(index)}" if math.isfinite(level) else "")
-        for end, name, level, index in zip(
-            ends, names, analysis.level[:, place].tolist(), indices.tolist(), strict=True
-        )
-    ]
-    traces = [
-        *_curve(view, place),
-        *_path(view, place, dates(ends)),
-        *window_line(dates(ends), indices, view.window, palette.indices[3], 1.5, yaxis="y3"),
-        *(date_targets(dates(ends), 0, analysis.ends, tips, yaxis=name) for name in ("y", "y2", "y3")),
-    ]
+def history(scene: Scene, place: int, *, reported: bool = False) -> Figure:
+    """With `reported`, the thin line is the values before any repair."""
+    analysis, palette, words = scene.analysis, scene.palette, scene.words
+    curves, fits = analysis.curves, analysis.fits[:, place]
+    ends, links = dates(analysis.own_ends[fits, place]), analysis.ends[fits]
+    first, last = words.span(scene.window, place)
+    indices, tips = analysis.transition_index[fits, place], _tips(scene, place)[: len(ends)]
+    traces = [*_curve(scene, place, reported=reported), *_path(scene, place)]
+    if fits[scene.window]:
+        traces += window_line(ends, indices, scene.window, palette.indices[3], 1.5, yaxis="y3")
+    traces += [date_targets(ends, 0, links, tips, yaxis=name) for name in ("y", "y2", "y3")]
     band = rule(str(first), palette.ink) | {
         "type": "rect",
         "x1": str(last),
@@ -73,79 +66,109 @@ def history(view: View, place: int) -> Figure:
         yaxis2=axis(palette, domain=[0.36, 0.42], visible=False, range=[0, 1]),
         yaxis3=axis(palette, domain=[0, 0.26], range=[-0.08, 1.08], tickvals=[0, 0.5, 1], tickformat=".0%"),
         annotations=[
-            _title(view, _unit(view, place), 1),
-            _title(view, "Group", 0.42),
-            _title(view, "Transition index", 0.26),
+            _title(scene, _unit(scene, place), 1),
+            _title(scene, "Group", 0.42),
+            _title(scene, "Transition index", 0.26),
         ],
-        shapes=[band],
+        shapes=[band] if fits[scene.window] else [],
         hovermode="x",
         margin=fixed_margins(top=24, bottom=44),
     )
 
 
-def whole_curve(view: View, place: int) -> Figure:
+def whole_curve(scene: Any, place: int) -> Figure:
     """Only the curve and the groups, and only up to the chosen date."""
-    palette, curves = view.palette, view.analysis.curves
-    ends, last = curves.span(curves.starts + curves.shifts[place])[1], view.words.span(view.window, place)[1]
-    smooth = _curve(view, place)[1]
-    known = int(np.searchsorted(curves.dataset.dates, last, side="right"))
-    smooth |= {"y": smooth["y"][:known], "hovertemplate": "%{y:,.3~r}<extra></extra>"}
-    smooth |= {"hoverinfo": "x+y", "fill": "tozeroy", "fillcolor": faded(palette.ink, 0.06)}
+    palette, curves = scene.palette, scene.analysis.curves
+    last = scene.words.span(scene.window, place)[1]
+    smooth = _curve(scene, place, reported=False)[1]
+    smooth |= {"y": smooth["y"][: curves.dataset.calendar.ended_by(last)], "hoverinfo": "x+y"}
+    smooth |= {"fill": "tozeroy", "fillcolor": faded(palette.ink, 0.06)}
     return figure(
         palette,
-        [smooth, *_path(view, place, dates(ends))],
-        xaxis=time_axis(palette, anchor="y2", range=[smooth["x0"], str(last)], nticks=6),
+        [smooth, *_path(scene, place)],
+        xaxis=time_axis(palette, anchor="y2", range=[str(curves.dataset.dates[0]), str(last)], nticks=6),
         yaxis=axis(palette, domain=[0.12, 1], rangemode="tozero", nticks=5, tickformat=",~r"),
         yaxis2=axis(palette, domain=[0, 0.07], visible=False, range=[0, 1]),
-        annotations=[_title(view, _unit(view, place), 1)],
+        annotations=[_title(scene, _unit(scene, place), 1)],
         hovermode="x",
         margin={"l": 8, "r": 16, "t": 24, "b": 8},
     )
 
 
-def _unit(view: View, place: int) -> str:
-    words, known = view.words, np.isfinite(view.analysis.curves.to_level[place])
-    return text(sentence(words.unit if known else f"{words.metric} a {words.period}"))
+def _tips(scene: Scene, place: int) -> list[str]:
+    analysis, words = scene.analysis, scene.words
+    tips = []
+    for start, stop, name in words.stretches(place):
+        for window in range(start, stop):
+            lines = [f"<b>To {words.date(analysis.own_ends[window, place])}</b>"]
+            lines.append(f"{name} group" if name in scene.palette.groups else name)
+            if math.isfinite(analysis.own_level[window, place]):
+                lines.append(text(sentence(words.level_of(window, place))))
+            if math.isfinite(index := analysis.transition_index[window, place]):
+                lines.append(f"Transition index {percent(index)}")
+            tips.append("<br>".join(lines))
+    return tips
 
 
-def _title(view: View, words: str, y: float) -> dict[str, Any]:
+def _unit(scene: Scene, place: int) -> str:
+    words = scene.words
+    has_level = np.isfinite(words.curves.to_level[place])
+    return text(sentence(words.axis_title(place) if has_level else f"{words.what} a {words.period}"))
+
+
+def _title(scene: Scene, words: str, y: float) -> dict[str, Any]:
     corner = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-    return label(words, 0, y, font={"color": view.palette.ink}, **corner)
+    return label(words, 0, y, font={"color": scene.palette.ink}, **corner)
 
 
-def _curve(view: View, place: int) -> list[Trace]:
-    curves, palette = view.analysis.curves, view.palette
-    scale = np.nan_to_num(curves.to_level[place], nan=1.0)
-    reported = curves.dataset.series[curves.metric].values[place]
-    days = dates(curves.dataset.dates)
-    shown = (reported if view.display.reported else curves.counts[place]) * scale
-    smooth = trailing_mean(curves.counts[place, None], curves.smoothing)[0] * scale
-    # Far less to send and to read than the dates.
-    evenly: dict[str, Any] = {"x0": days[0], "dx": curves.dataset.period.days * _DAY}
+def _curve(scene: Scene, place: int, *, reported: bool) -> list[Trace]:
+    curves, palette = scene.analysis.curves, scene.palette
+    dataset, as_reported = curves.dataset, curves.series.values[place]
+    has_level = np.isfinite(curves.to_level[place])
+    scale = curves.to_level[place] if has_level else 1.0
+    shown = (as_reported if reported else curves.values[place]) * scale
+    smooth = curves.smooth[place] if has_level else trailing_mean(curves.values[place, None], curves.smoothing)[0]
+    days = dates(dataset.dates)
+    # Even steps are far less to send and to read than the dates.
+    steps = np.unique(np.diff(dataset.dates).astype("timedelta64[ms]").astype(np.int64))
+    along: dict[str, Any] = {"x0": days[0], "dx": int(steps[0])} if len(steps) == 1 else {"x": days}
     traces = [
-        line(None, values(shown), faded(palette.muted, 0.55), 1, **evenly),
-        line(None, values(smooth), palette.ink, **evenly),
+        line(None, values(shown), faded(palette.muted, 0.55), 1) | along,
+        line(None, values(smooth), palette.ink) | along,
     ]
+    if len(incomplete := np.flatnonzero(curves.flags[place] == Flag.INCOMPLETE)):
+        first = int(incomplete[0])
+        joined = slice(max(first - 1, 0), None)
+        traces.append(line(days[joined], values(smooth[joined]), palette.ink, dash="dot"))
+        traces[1]["y"] = traces[1]["y"][:first]
     for flag, symbol in MARKS.items():
-        if not len(at := np.flatnonzero(curves.flags[place] == flag)):
-            continue
-        tips = [f"{days[each]}: {reported[each]:,.10g} reported<br>{REPAIRS[flag]}" for each in at]
-        marker = {"symbol": symbol, "size": 10, "color": palette.surface, "line": {"color": palette.ink, "width": 1.5}}
-        traces.append(
-            {"type": "scatter", "mode": "markers", "x": [days[each] for each in at], "y": values(shown[at])}
-            | {"marker": marker, "cliponaxis": False, "name": flag.label, **hover(tips)}
-        )
+        if len(at := np.flatnonzero(curves.flags[place] == flag)):
+            heights = as_reported * scale if flag is Flag.INCOMPLETE else shown
+            traces.append(_marks(scene, place, at, heights[at], flag, symbol))
     return traces
 
 
-def _path(view: View, place: int, ends: list[str]) -> list[Trace]:
+def _marks(scene: Scene, place: int, periods: Integers, heights: Floats, flag: Flag, symbol: str) -> Trace:
+    curves, palette = scene.analysis.curves, scene.palette
+    measure, days = curves.series.measure_of(place), curves.dataset.dates[periods]
+    tips = [
+        text(f"{scene.words.date(date)}: {amount(value, measure)} reported") + f"<br>{described(flag, measure)}"
+        for date, value in zip(days, curves.series.values[place, periods].tolist(), strict=True)
+    ]
+    size = 7 if flag is Flag.INCOMPLETE else 10
+    marker = {"symbol": symbol, "size": size, "color": palette.surface, "line": {"color": palette.ink, "width": 1.5}}
+    points = {"type": "scatter", "mode": "markers", "x": dates(days), "y": values(heights), "cliponaxis": False}
+    return points | {"marker": marker, "name": flag.label, **hover(tips)}
+
+
+def _path(scene: Scene, place: int) -> list[Trace]:
     """A strip with a stretch of colour for each window, which ends on the window's last day."""
-    analysis, palette = view.analysis, view.palette
-    step = np.diff(analysis.ends[:2]).sum() or np.timedelta64(analysis.curves.dataset.period.days, "D")
-    edges = [str(np.datetime64(ends[0]) - step), *ends]
+    curves, palette = scene.analysis.curves, scene.palette
+    lasts = curves.starts + curves.shifts[place] + curves.length - 1
+    step = lasts[1] - lasts[0] if len(lasts) > 1 else 1
+    edges = dates(curves.dates(np.minimum([lasts[0] - step, *lasts], len(curves.dataset.dates) - 1)))
     outlines: dict[str, list[str | None]] = {}
-    for start, stop, name in view.words.stretches(place):
-        outlines.setdefault(palette.colour(name), []).extend(
-            [edges[start], edges[stop], edges[stop], edges[start], None]
-        )
+    for start, stop, name in scene.words.stretches(place):
+        corners = [edges[start], edges[stop], edges[stop], edges[start], None]
+        outlines.setdefault(palette.colour(name), []).extend(corners)
     return [area(x, [0, 0, 1, 1, None] * (len(x) // 5), colour, yaxis="y2") for colour, x in outlines.items()]

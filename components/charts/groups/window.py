@@ -6,36 +6,36 @@ import numpy as np
 
 from waveatlas.analytics.arrays import Floats
 
-from ...pages.view import View
-from ...text.formats import day
 from ..look import Trace, axis, hover, line, text, values
+from .scene import Scene
 
 
-def day_axis(view: View) -> dict[str, Any]:
+def day_axis(scene: Scene) -> dict[str, Any]:
     """Dates on the calendar, and day numbers when each place has its own dates."""
-    curves = view.analysis.curves
-    ticks = np.unique(np.linspace(0, curves.length - 1, 3 if view.narrow else 5).round().astype(int))
-    if view.words.aligned:
-        labels = [f"{view.words.period.capitalize()} {tick + 1}" for tick in ticks]
+    curves = scene.analysis.curves
+    ticks = np.unique(np.linspace(0, curves.length - 1, 3 if scene.narrow else 5).round().astype(int))
+    if scene.words.aligned:
+        labels = [f"{scene.words.period.capitalize()} {tick + 1}" for tick in ticks]
     else:
-        labels = [day(date, short=True)[:-5] for date in curves.dates(curves.starts[view.window] + ticks)]
+        days = curves.dates(curves.starts[scene.window] + ticks)
+        labels = [scene.words.date(date).rpartition(" ")[0] for date in days]  # without the year
     return axis(
-        view.palette,
+        scene.palette,
         showgrid=False,
         tickvals=(ticks + 1).tolist(),
         ticktext=labels,
         showline=True,
-        linecolor=view.palette.grid,
+        linecolor=scene.palette.grid,
     )
 
 
-def place_line(view: View, place: int, levels: Floats, colour: str, **more: Any) -> Trace:
+def place_line(scene: Scene, place: int, levels: Floats, colour: str, **more: Any) -> Trace:
     """A place's curve, with its own dates in the hover."""
-    curves, words = view.analysis.curves, view.words
-    days = curves.dates(curves.starts[view.window] + curves.shifts[place] + np.arange(len(levels)))
+    curves, words = scene.analysis.curves, scene.words
+    days = curves.dates(curves.starts[scene.window] + curves.shifts[place] + np.arange(len(levels)))
     name = text(words.names[place])
     tips = [
-        f"<b>{name}</b><br>{day(date, short=True)}<br>{text(words.amount(level))}"
+        f"<b>{name}</b><br>{words.date(date)}<br>{text(words.amount(level))}"
         for date, level in zip(days, levels.tolist(), strict=True)
     ]
     return line(list(range(1, len(levels) + 1)), values(levels), colour, 2.5, **hover(tips), **more)

@@ -1,6 +1,6 @@
 """The first page: the map, the chosen place, and the groups' curves."""
 
-from dash import html
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from waveatlas.analytics.errors import listed
@@ -8,12 +8,14 @@ from waveatlas.analytics.phrases import joined
 
 from ...charts.geography import REGIONS
 from ...charts.groups.medoids import medoids
-from ...text.formats import sentence
+from ...text.groups import captions
 from ..outlook import panel as outlook_panel
 from ..parts import Page, Updates, action, attributes, card, chart, heading, html_slot, page_link
-from ..view import Display, View
-from . import place_panel
-from .near_a_move import leaning
+from ..view import View
+from . import layers, place_panel
+from .near_a_move import near_a_move
+from .scene import scene_of
+from .timeline import timeline_address
 
 _BOUNDARIES = (
     "Boundaries are from Natural Earth and imply no view on any territory’s status. Crimea is drawn in Ukraine; "
@@ -31,19 +33,18 @@ _MAP_NOTES = {
 
 
 def layout() -> list[Component]:
-    layers = Display.declared()["layer"].choices or {}
+    regions = [html.Option("All in the data", value=""), *(html.Option(name, value=name) for name in REGIONS)]
     tools = [
         html.Div(
-            [action(name, f"layer={layer}", style="segment") for layer, name in layers.items()],
-            className="segments",
+            [action(each.title, f"layer={name}", style="segment") for name, each in layers.LAYERS.items()],
+            className="segments layers",
             role="group",
         ),
-        html.Select(
-            [html.Option(name, value=name) for name in REGIONS], id="region", **attributes(aria_label="Zoom the map to")
-        ),
+        html.Select(regions, id="region", **attributes(aria_label="Zoom the map to")),
     ]
     return [
         card(
+            *(dcc.Store(id=name.partition(".")[0]) for name in layers.OUTPUTS),
             html.Div(tools, className="tools"),
             chart("map"),
             html.Div(id="legend"),
@@ -71,21 +72,14 @@ def draw(view: View) -> Updates:
         note += f" {joined(list(_MOVED))} are moved and not to scale."
     if geography.missing:
         note += f" Not on the map: {listed(words.names[row] for row in geography.missing)}."
-    explanation = (
-        f"{sentence(words.unit)}. Each line is the group’s most typical {words.place}, "
-        "and the band holds the middle half of the group."
-    )
-    return (
-        panel
-        | outlook_panel.draw(view)
-        | {
-            "map-note.children": note,
-            "beside-groups.hidden": view.place is not None and panel["why.hidden"],
-            "leaning-html.data": str(leaning(view)) if view.place is None else "",
-            "medoids-heading.children": heading("What each group’s curve looks like", explanation),
-            "medoids.figure": medoids(view),
-        }
-    )
+    own = {
+        "map-note.children": note,
+        "beside-groups.hidden": view.place is not None and panel["why.hidden"],
+        "leaning-html.data": str(near_a_move(view)) if view.place is None else "",
+        "medoids-heading.children": heading(*captions.medoids(words)),
+        "medoids.figure": medoids(scene_of(view)),
+    }
+    return panel | outlook_panel.draw(view) | layers.draw(view, timeline_address(view)) | own
 
 
 PAGE = Page(
@@ -93,6 +87,7 @@ PAGE = Page(
     (
         *place_panel.OUTPUTS,
         *outlook_panel.OUTPUTS,
+        *layers.OUTPUTS,
         "map-note.children",
         "beside-groups.hidden",
         "leaning-html.data",
@@ -101,4 +96,5 @@ PAGE = Page(
     ),
     draw,
     clickable=("map", "history", "medoids"),
+    handlers={"map-layer.data": "receiveLayer", "layer-headlines.data": "receiveLayerHeadlines"},
 )

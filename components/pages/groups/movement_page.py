@@ -5,9 +5,15 @@ import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from ...charts.groups.movement import followed, paths, ribbons, shown_windows
+from ...charts.groups.movement import paths, ribbons, shown_windows
+from ...text.groups import captions
 from ..parts import FIND_PLACES, Page, Updates, action, attributes, card, chart, heading, place_choices
 from ..view import MOST_LINES, View
+from .scene import scene_of
+
+_USUAL_LINES = 5
+_ZOOMS = {"3 months": 91, "1 year": 364, "5 years": 1820}  # days, in whole weeks
+_FEWEST_STEPS = 4  # between windows, for a zoom to be worth offering
 
 
 def layout() -> list[Component]:
@@ -28,41 +34,44 @@ def layout() -> list[Component]:
 
 
 def draw(view: View) -> Updates:
-    words, ids = view.words, view.entry.dataset.places["id"].tolist()
-    traced = "" if view.place is None else f" The bold line is {words.the(view.place)}."
-    traced += " A gap is a window with no distinct groups." * bool(
-        (view.analysis.group_count[shown_windows(view)] < 2).any()
-    )
-    gestures = " Tap to set the date." if view.narrow else " Click to set the date, and drag to zoom."
-    widest = np.nan_to_num(view.analysis.level[shown_windows(view)][:, followed(view)]).max(initial=0)
-    title, explanation = heading(
-        f"How {words.places} move between groups",
-        f"Each bar is a group in one window, and a ribbon is as thick as the number of {words.places} that take "
-        f"it. Groups are relative, so a thick ribbon can mean that the boundary moved.{traced}{gestures}",
-    )
+    words, ids, scene = view.words, view.entry.dataset.places["id"].tolist(), scene_of(view)
+    windows, places = shown_windows(scene, view.zoom), _followed(view)
+    title, explanation = captions.ribbons(words, windows, view.place)
+    gestures = "Tap to set the date." if view.narrow else "Click to set the date, and drag to zoom."
+    title_line, explained = heading(title, f"{explanation} {gestures}")
+    about_paths = f"Each line runs through the groups, and is as wide as its {words.measure}."
+    if widest := np.nan_to_num(view.analysis.level[windows][:, places]).max(initial=0):
+        about_paths += f" The widest is about {words.amount(widest)}."
     return {
-        "ribbons-heading.children": [html.Div([title, _zoom_buttons(view)], className="tools"), explanation],
-        "ribbons.figure": ribbons(view),
-        "paths-heading.children": heading(
-            f"The paths of a few {words.places}",
-            f"Each line runs through the groups, and is as wide as its {words.measure}. "
-            f"The widest is {words.amount(widest)}.",
-        ),
+        "ribbons-heading.children": [
+            html.Div([title_line, _zoom_buttons(view, windows)], className="tools"),
+            explained,
+        ],
+        "ribbons.figure": ribbons(scene, windows),
+        "paths-heading.children": heading(f"The paths of a few {words.places}", about_paths),
         "lines.data": place_choices(view),
-        "lines.value": [ids[place] for place in followed(view)],
-        "paths.figure": paths(view),
+        "lines.value": [ids[place] for place in places],
+        "paths.figure": paths(scene, windows, places),
     }
 
 
-def _zoom_buttons(view: View) -> Component:
-    ends, shown = view.analysis.ends, shown_windows(view)
+def _followed(view: View) -> list[int]:
+    """The places that the link lists or, if it lists none, the chosen place and the most populous."""
+    if view.display.lines:
+        return view.lines
+    largest = view.words.most_populous(np.flatnonzero(view.analysis.group.any(axis=0)))[:_USUAL_LINES]
+    return largest if view.place is None or view.place in largest else [view.place, *largest]
+
+
+def _zoom_buttons(view: View, shown: range) -> Component:
+    ends = view.analysis.ends
     middle = ends[view.window if view.window in shown else shown[len(shown) // 2]]
     buttons = []
-    for name, days in (("3 months", 91), ("1 year", 364)):
+    for name, days in _ZOOMS.items():
         length = np.timedelta64(days, "D")
-        if length < ends[-1] - ends[0]:
+        if length < ends[-1] - ends[0] and length >= _FEWEST_STEPS * (step := ends[1] - ends[0]):
             start = min(max(middle - length // 2, ends[0]), ends[-1] - length)
-            in_use = abs(ends[shown[-1]] - ends[shown[0]] - length) <= np.timedelta64(7, "D")
+            in_use = abs(ends[shown[-1]] - ends[shown[0]] - length) <= step
             buttons.append(action(name, f"zoom={start}..{start + length}", style="segment", pressed=bool(in_use)))
     buttons.append(action("All", "zoom=all", style="segment", pressed=len(shown) == len(ends)))
     return html.Div(buttons, className="segments", role="group", **attributes(aria_label="Zoom"))
@@ -80,4 +89,5 @@ PAGE = Page(
     ),
     draw,
     clickable=("ribbons", "paths"),
+    handlers={"lines.value": "chooseLines", "ribbons.relayoutData": "zoom", "paths.relayoutData": "zoom"},
 )

@@ -1,21 +1,25 @@
 """The chosen place on the first page: where it stands and why, its past, and the places most like it."""
 
-from itertools import pairwise
+from bisect import bisect_right
 
 import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from waveatlas.analytics.groups.curves import Status
-from waveatlas.analytics.repairs.cleaning import Flag
+from waveatlas.analytics.groups.names import SINGLE
+from waveatlas.analytics.groups.status import Status
 
 from ...charts.groups.alignment import alignment
 from ...charts.groups.place_curve import history
 from ...charts.groups.tree import close_up
-from ...text.formats import between, day, number, percent, sentence
-from ...text.groups.sentences import SINGLE, WHY_GREY
-from ..parts import Updates, action, card, chart, figure_row, group_of, heading, index_explained, page_link, swatch
+from ...text.formats import number, percent, sentence
+from ...text.groups import captions
+from ...text.groups.names import WHY_GREY
+from ...text.groups.place import about_its_group, pull_figure, pull_sentence, short_reason, why_it_moved
+from ..parts import Updates, action, card, chart, figure_row, group_of, heading, page_link, swatch
 from ..view import View
+from .index_working import index_explained
+from .scene import scene_of
 
 _SECTIONS = ("standing", "to-briefing", "why", "past", "alike")
 OUTPUTS = (
@@ -36,6 +40,7 @@ OUTPUTS = (
     *(f"{name}.figure" for name in ("close-up", "history", "alignment")),
 )
 _CHANGES_SHOWN = 6
+_NEAREST_SHOWN = 5
 
 
 def working_layout() -> Component:
@@ -65,7 +70,7 @@ def detail_layout() -> list[Component]:
 
 def draw(view: View) -> Updates:
     updates: Updates = {f"{name}.hidden": True for name in _SECTIONS} | {"indices.children": []}
-    place = view.place
+    place, scene = view.place, scene_of(view)
     if place is None:
         return updates
     updates |= {
@@ -74,23 +79,23 @@ def draw(view: View) -> Updates:
         "standing.children": _standing(view, place),
         "past.hidden": False,
         "past-heading.children": _past_heading(view, place),
-        "history.figure": history(view, place),
+        "history.figure": history(scene, place, reported=view.display.reported),
         "changes.children": [strip_key(view, place), *_changes(view, place)],
     }
     if nearest := view.analysis.nearest(view.window, place):
         distances = dict(nearest)
         other = view.compare if view.compare is not None and view.compare in distances else nearest[0][0]
-        shown = dict(nearest[:5]) | {other: distances[other]}
+        shown = dict(nearest[:_NEAREST_SHOWN]) | {other: distances[other]}
         note = html.P(page_link("See the whole tree", "tree"), className="fine")
         updates |= {
             "why.hidden": False,
             "why-heading.children": heading(f"The transition index of {view.words.the(place)}"),
-            "close-up.figure": close_up(view, place),
+            "close-up.figure": close_up(scene, place),
             "indices.children": _indices(view, place),
             "why-text.children": [*index_explained(view, place), note],
             "alike.hidden": False,
             "nearest.children": _nearest(view, place, shown, other),
-            "alignment.figure": alignment(view, place, other),
+            "alignment.figure": alignment(scene, place, other),
             "alignment-key.children": _alignment_key(view, place, other),
         }
     return updates
@@ -98,41 +103,26 @@ def draw(view: View) -> Updates:
 
 def _standing(view: View, place: int) -> list[Component]:
     analysis, words, at = view.analysis, view.words, (view.window, place)
-    parts = [
-        html.H2(words.names[place], className="place-name"),
-        html.P(between(*words.span(*at)), className="explain"),
-    ]
-    if not analysis.group[at]:
-        status = Status(analysis.status[at])
-        return [
-            *parts,
-            html.P([swatch(WHY_GREY[status]), html.Strong(WHY_GREY[status])], className="group"),
-            html.P(words.excuse(*at)),
-        ]
-    name, unit = sentence(words.the(place)), "%" if words.by_shape else " per million a day"
-    group = words.groups(view.window)[analysis.group[at] - 1]
-    parts += [
-        html.P(
-            [swatch(group.name), html.Strong(f"{group.name} group"), f" · {words.amount(analysis.level[at])}"],
-            className="group",
-        ),
-        html.P(
-            f"The group has {words.count(len(group.members))}, at {group.range}{unit}."
-            + f" {name} is an outlier in it." * bool(analysis.is_outlier[at])
-            + f" {name} has a gap in its latest counts, filled by an estimate." * _estimated(view, place)
-            + f" {words.doubt(*at)}".rstrip(),
-            className="explain",
-        ),
-    ]
-    return parts
+    parts = [html.H2(words.names[place], className="place-name")]
+    if analysis.fits[at]:
+        parts.append(html.P(words.dates(*at), className="explain"))
+    if analysis.group[at]:
+        name = group_of(view, place)
+        standing = "No distinct groups" if name == SINGLE else f"{name} group"
+        said = [why_it_moved(words, *at), about_its_group(words, *at)]
+    else:
+        name = standing = WHY_GREY[Status(analysis.status[at])]
+        said = [words.excuse(*at)]
+    level = f" · {words.level_of(*at)}" if np.isfinite(analysis.own_level[at]) else ""
+    parts.append(html.P([swatch(name), html.Strong(standing), level], className="group"))
+    return parts + [html.P(each, className="explain") for each in said if each]
 
 
 def _indices(view: View, place: int) -> list[Component]:
     analysis, words, at = view.analysis, view.words, (view.window, place)
-    pull = analysis.pull[at]
     return [
-        figure_row("Pull to another group", "–" if np.isnan(pull) else f"{pull:.2f}"),
-        html.P(words.pull(*at), className="explain"),
+        figure_row("Pull to another group", pull_figure(analysis.pull[at])),
+        html.P(pull_sentence(words, *at), className="explain"),
         figure_row("Transition index", percent(analysis.transition_index[at])),
         html.P(
             [
@@ -144,26 +134,12 @@ def _indices(view: View, place: int) -> list[Component]:
     ]
 
 
-def _estimated(view: View, place: int) -> bool:
-    curves = view.analysis.curves
-    return bool(
-        curves.flags[place, curves.starts[view.window] + curves.shifts[place] + curves.length - 1] == Flag.ESTIMATED
-    )
-
-
 def _past_heading(view: View, place: int) -> list[Component]:
-    curves, reported = view.analysis.curves, view.display.reported
-    repaired = curves.settings.clean and not reported
-    marked = np.isin(curves.flags[place], (Flag.BACKLOG, Flag.NEGATIVE)).any()
-    explanation = (
-        f"The thin line is the counts {'after repairs' if repaired else 'as reported'}, "
-        "and the bold line the smoothed curve that the analysis uses."
-        + " Triangles mark a backlog (up) or a negative correction (down)." * bool(marked)
-        + " The shaded band is the chosen date’s window."
-    )
+    reported = view.display.reported
+    title, text = heading(*captions.history(view.words, place, reported=reported))
     switch = action("As reported", f"reported={'' if reported else 'yes'}", style="switch", pressed=reported)
-    title, text = heading(f"{sentence(view.words.the(place))} over time", explanation)
-    return [html.Div([title, switch] if curves.settings.clean else [title], className="tools"), text]
+    was_repaired = view.analysis.curves.was_repaired(place)
+    return [html.Div([title, switch] if was_repaired else [title], className="tools"), text]
 
 
 def strip_key(view: View, place: int, last: float = np.inf) -> Component:
@@ -177,26 +153,23 @@ def strip_key(view: View, place: int, last: float = np.inf) -> Component:
 
 
 def _changes(view: View, place: int) -> list[Component]:
-    # Windows with no distinct groups are no step on a path.
-    stretches, links = [each for each in view.words.stretches(place) if each[2] != SINGLE], view.date_links()
-    changes = [(start, before, after) for (_, _, before), (start, _, after) in pairwise(stretches) if before != after]
-    if not changes:
-        return [html.P("Its group never changed.", className="fine")] if view.analysis.group[:, place].any() else []
-    stop = max(sum(start <= view.window for start, _, _ in changes) + 1, _CHANGES_SHOWN)
-    shown = changes[:stop][-_CHANGES_SHOWN:]
-    title = "Change points" if len(shown) == len(changes) else f"Change points near this date, of {len(changes)} in all"
-    chips = [
-        action(
-            [
-                html.Small(day(view.words.span(start, place)[1], short=True)),
-                html.Span([swatch(after), f"{before} → {after}"]),
-            ],
-            links[start],
-            style="chip",
-            pressed=start == view.window,
-        )
-        for start, before, after in shown
-    ]
+    analysis, words = view.analysis, view.words
+    moved = np.flatnonzero(analysis.moves.direction[:, place]).tolist()
+    if not moved:
+        was_ranked = analysis.distinct_tier[:, place].any()
+        return [html.P("It never moved from one group to another.", className="fine")] if was_ranked else []
+    up_to_the_next = max(bisect_right(moved, view.window) + 1, _CHANGES_SHOWN)
+    shown, links = moved[:up_to_the_next][-_CHANGES_SHOWN:], view.date_links()
+    chips = []
+    for window in shown:
+        before, after = (words.group_name(at, analysis.group[at, place]) for at in (window - 1, window))
+        lines = [
+            html.Small(words.date(analysis.own_ends[window, place])),
+            html.Span([swatch(after), f"{before} → {after}"]),
+            html.Small(sentence(short_reason(words, window, place))),
+        ]
+        chips.append(action(lines, links[window], style="chip", pressed=window == view.window))
+    title = "Its moves" if len(shown) == len(moved) else f"Its moves near this date, of {len(moved):,} in all"
     return [html.H3(title), html.Div(chips, className="chips")]
 
 
@@ -226,12 +199,12 @@ def _alignment_key(view: View, place: int, other: int) -> list[Component]:
         html.Span(
             [
                 html.Span(className="stroke", style={"background": colour}),
-                words.names[each] + f", {between(*words.span(view.window, each))}" * words.aligned,
+                f"{words.names[each]}, {words.dates(view.window, each)}" if words.aligned else words.names[each],
             ]
         )
         for each, colour in ((place, view.palette.ink), (other, view.palette.lines[0]))
     ]
-    note = f"{sentence(words.unit)}. Thin lines join the moments at which the two curves match. "
+    note = f"{sentence(words.axis_title())}. Thin lines join the moments at which the two curves match. "
     return [
         html.Div(keys, className="keys"),
         html.P([note, action(f"Go to {words.the(other)}", view.link("place", other))], className="fine"),

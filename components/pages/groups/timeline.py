@@ -11,11 +11,10 @@ from ..view import View
 def timeline_address(view: View) -> str:
     """Relative to the page. It is the same for every place and date, and spells out all that it depends on."""
     spelled = view.analysis.curves.settings.spelled()
-    return "timeline.json?" + urlencode({"data": view.entry.name, "version": view.entry.version} | spelled)
+    return "timeline.json?" + urlencode(view.entry.params | spelled)
 
 
 def timeline_job(view: View) -> Job[bytes]:
     """It takes too long to be left out of the queue. It depends on the shapes and the wording too, hence `reading`."""
-    entry, analysis = view.entry, view.analysis
-    inputs = entry.reading, analysis.curves.settings
-    return bytes_job("Drawing the map", inputs, lambda: to_json(timeline(entry, analysis)).encode())
+    inputs = view.entry.reading, view.entry.params, view.analysis.curves.settings
+    return bytes_job("Drawing the map", inputs, lambda: to_json(timeline(view.words, view.base_map)).encode())

@@ -3,13 +3,14 @@
 from dash import html
 from dash.development.base_component import Component
 
-from waveatlas.analytics.groups.folding import UNFOLDED_UP_TO
-
-from ...charts.groups.silhouette import silhouette
+from ...charts.groups.separation import silhouette
 from ...charts.groups.tree import close_up, dendrogram
-from ...text.formats import between, percent
-from ..parts import Page, Updates, attributes, card, chart, heading, index_explained
+from ...text.formats import percent
+from ...text.groups import captions
+from ..parts import Page, Updates, attributes, card, chart, heading, swatch
 from ..view import View
+from .index_working import index_explained
+from .scene import scene_of
 
 
 def layout() -> list[Component]:
@@ -33,16 +34,10 @@ def layout() -> list[Component]:
 
 def draw(view: View) -> Updates:
     analysis, words, window, place = view.analysis, view.words, view.window, view.place
-    tree, ruler, height = dendrogram(view)
-    explanation = (
-        "The more alike two curves are, the further left they join. The dashed cut makes the groups. "
-        "Heights are on a square-root scale."
-        + " * is an outlier, added to the nearest group." * bool(analysis.is_outlier[window].any())
-        + f" A wedge is a folded branch: choose it, or any {words.place}, to open the tree there."
-        * (len(analysis.members(window)) > UNFOLDED_UP_TO)
-    )
+    scene = scene_of(view)
+    tree, ruler, height = dendrogram(scene)
     updates: Updates = {
-        "tree-heading.children": heading("The tree behind the groups", explanation),
+        "tree-heading.children": [*heading(*captions.tree(words, window)), _key(view)],
         "dendrogram.figure": tree,
         "ruler.figure": ruler,
         "tree-height.style": {"height": height},
@@ -50,11 +45,8 @@ def draw(view: View) -> Updates:
             "Transition index", f"Choose a {words.place} that is in the tree to see its index worked out."
         ),
         "working-detail.hidden": True,
-        "silhouette-heading.children": heading(
-            "How clearly the groups stand apart",
-            f"A score for each window (the silhouette), where 1 is perfect. {words.separation(window)}",
-        ),
-        "silhouette.figure": silhouette(view),
+        "silhouette-heading.children": heading(*captions.silhouette(words, window)),
+        "silhouette.figure": silhouette(scene),
     }
     if place is not None and analysis.group[window, place] and len(analysis.members(window)) > 1:
         note = (
@@ -64,13 +56,18 @@ def draw(view: View) -> Updates:
         updates |= {
             "working-heading.children": heading(
                 f"{words.names[place]}: transition index {percent(analysis.transition_index[window, place])}",
-                between(*words.span(window, place)),
+                words.dates(window, place),
             ),
             "working-detail.hidden": False,
-            "working.figure": close_up(view, place),
+            "working.figure": close_up(scene, place),
             "working-text.children": [*index_explained(view, place), html.P(note, className="fine")],
         }
     return updates
+
+
+def _key(view: View) -> Component:
+    groups = reversed(view.words.groups(view.window))
+    return html.Div([html.Span([swatch(group.name), f"{group.name} group"]) for group in groups], className="keys")
 
 
 PAGE = Page(
@@ -83,4 +80,5 @@ PAGE = Page(
     ),
     draw,
     clickable=("dendrogram", "silhouette"),
+    handlers={"dendrogram.figure": "revealLeaf"},
 )
