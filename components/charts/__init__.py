@@ -12,6 +12,9 @@ from typing import Any
 # Each subject's charts load on first use, so that the command line does not wait for plotly.
 _CHARTS = {
     "groups": ("choropleth", "medoids", "ribbons", "dendrogram", "curve", "silhouette"),
+    "outlook": ("fan", "analogues", "error_over_time", "error_by_place", "reliability"),
+    "peers": ("peers", "peers_map"),
+    "network": ("network", "network_map"),
     "seasons": ("season", "onset_map", "intensity_heatmap"),
     "compare": ("side_by_side", "small_multiples"),
 }

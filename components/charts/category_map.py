@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -48,12 +47,6 @@ def category_map(
     if geography.spare:
         used.append(Category(ABSENT, look.palette.colour(ABSENT)))
     return {"data": [*chart["data"], *map(_key, used)], "layout": chart["layout"] | legend_below(look.palette)}
-
-
-def group_map(view: Any, classes: Integers, categories: Sequence[Category], hovers: Sequence[str]) -> Figure:
-    entry = view.entry
-    base = BaseMap(entry.dataset, entry.geography, f"shapes/{entry.version}.json?data={entry.name}")
-    return category_map(base, classes, categories, hovers, view.place, Look(view.palette, view.narrow))
 
 
 def layer_map(base: BaseMap, layer: Layer, window: int, notes: Sequence[str], place: int | None, look: Look) -> Figure:

@@ -83,13 +83,7 @@ def test_aligned_views_give_a_places_own_dates(site):
     view = view_of(site, "place=ESP&preset=rios2021&date=2020-07-26")
     drawn = draw_everything(view)
     assert "1 July 2020" in drawn["headline"]
-    for name in (
-        "standing.children",
-        "dendrogram.figure",
-        "alignment-key.children",
-        "medoids.figure",
-        "paths.figure",
-    ):
+    for name in ("standing.children", "dendrogram.figure", "alignment-key.children", "medoids.figure", "paths.figure"):
         assert "1 Jul 2020" in json.dumps(drawn[name]), name
 
 
