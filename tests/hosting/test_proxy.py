@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 import requests
 from browser.conftest import chromium, visit  # noqa: F401
+from browser.tabs import open_tab
 from hosting.servers import ROOT, free_port, nginx, running
 from playwright.sync_api import expect
 
@@ -51,7 +52,7 @@ def test_the_bare_prefix_leads_in_and_nothing_else_does(site):
 def test_a_copied_link_opens_the_same_view_in_another_browser(site, visit):  # noqa: F811
     page = visit("/?place=ESP&date=2020-05-04&metric=deaths")
     expect(page.locator("#map .choroplethlocation").first).to_be_attached()
-    page.locator("nav").get_by_role("link", name="Table").click()
+    open_tab(page, "table")
     expect(page.locator("tr[aria-current=true]")).to_contain_text("Spain")
     page.locator("#copy-link").click()
     link = page.evaluate("navigator.clipboard.readText()")
