@@ -108,7 +108,10 @@ def layout() -> Any:
 
 def standfirst(view: View) -> list[Any]:
     dataset, words = view.entry.dataset, view.words
-    text: list[Any] = [f"{sentence(words.places)} are grouped by how alike their curves are. {words.alignment()} "]
+    text: list[Any] = [
+        f"{sentence(words.places)} are ranked against each other, in groups of alike curves. ",
+        f"A group is not an intensity. {words.alignment()} ",
+    ]
     settings = view.analysis.curves.settings
     changed = [
         f"{option.label.lower()}: {option.spell(getattr(settings, name))}"

@@ -149,21 +149,3 @@ def place_choices(view: View) -> list[dict[str, Any]]:
 
 def group_of(view: View, place: int) -> str:
     return view.words.group_name(view.window, view.analysis.group[view.window, place])
-
-
-def index_explained(view: View, place: int) -> list[Component]:
-    """Why the transition index has its value, in words and as a sum."""
-    words, window = view.words, view.window
-    working = html.P(words.worked_index(window, place), className="sum")
-    branches = view.analysis.next_branches(window, place)
-    if len(branches) < 2:
-        return [working]
-    own, beyond = (words.branch(members) for members, _ in branches)
-    return [
-        html.P(
-            f"Alike curves join early. It first joins {own} (height β) at α; together they join {beyond} at γ. "
-            "The index is how far α lies along the way from β to γ.",
-            className="explain",
-        ),
-        working,
-    ]
