@@ -54,10 +54,7 @@ class ReadOptions(Options):
         choices={"iso": "ISO: Monday to Sunday", "cdc": "CDC: Sunday to Saturday"},
     )
     period: str = option(
-        "",
-        "Add up by",
-        "Add shorter periods up to this one.",
-        choices={"day": "Day", "week": "Week", "month": "Month"},
+        "", "Add up by", "Add shorter periods up to this one.", choices={"day": "Day", "week": "Week", "month": "Month"}
     )
     since: str = option("", "Start from", "Use nothing dated before this day, written as 2024-01-31.")
     incomplete: int = option(
@@ -83,7 +80,7 @@ class ReadOptions(Options):
     )
     encoding: str = option("", "Text encoding", "The encoding of text files, such as utf-8 or cp1250.")
     title: str = option("", "Name of the data", "A name for the dataset, shown on pages and briefings.")
-    source: str = option("", "Published by", "Who published the data, shown as its source.")
+    publisher: str = option("", "Published by", "Who published the data, shown as its source.")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -41,11 +41,11 @@ def test_a_sample_loads_and_analyses(public, name, place_column, place, value_co
         else pd.read_csv(path, sep=";" if options else ",")
     )
     dataset = load(path, **options)
-    assert len(dataset.places) == places
+    assert len(dataset.places) - len(dataset.totals) == places
     assert (
         list(totals(dataset).values())[dataset.find(place)] == plain[value_column][plain[place_column] == place].sum()
     )
-    assert dataset.places["code"].ne("").all() == (dataset.place_noun == "country")
+    assert dataset.places["code"][~dataset.is_total].ne("").all() == (dataset.place_noun == "country")
     assert analyze(dataset, Settings(scale="shape")).group_count.max() == 3
 
 
@@ -54,7 +54,11 @@ def test_flusight_takes_its_populations_from_the_locations_file(public):
         public / "samples" / name for name in ("target-hospital-admissions.csv", "flusight-locations.csv")
     )
     for dataset in (load(admissions, population=locations), load([admissions, locations])):
-        assert (list(dataset.series), dataset.place_noun, list(left_out(dataset))) == (["admissions"], "state", ["US"])
+        assert (list(dataset.series), dataset.place_noun, dataset.totals) == (
+            ["admissions"],
+            "state",
+            (dataset.find("US"),),
+        )
         assert dataset.places["population"][dataset.find("Alabama")] == 5_157_699
     assert len(load(locations).places) == 53
 

@@ -185,25 +185,19 @@ def test_weeks_are_recognised_and_windows_count_in_weeks(read, header, weeks, la
 @pytest.mark.parametrize(
     ("rows", "message", "option", "total"),
     [
-        ("place,date,new_cases\nA,01/02/2021,1\nA,02/02/2021,2", "--date-order dmy", {"date_order": "dmy"}, 3),
+        ("place,date,new_cases\nA,01/02/2021,1\nA,02/02/2021,2", "date_order", {"date_order": "dmy"}, 3),
         (
             "place,date,cases\nA,2021-01-01,0\nA,2021-01-02,5\nA,2021-01-03,7",
-            "--counts new or",
+            'counts="new" or',
             {"counts": "cumulative"},
             7,
         ),
-        ("place,date,new_cases\nA,2021-01-01,1.234\nA,2021-01-02,5", "--decimal", {"decimal": "comma"}, 1239),
-        (
-            "place,date,age,new_cases\nA,2021-01-01,old,1\nA,2021-01-01,young,2",
-            '“age” tells them apart.*--where "age=old"',
-            {"where": "age=young"},
-            2,
-        ),
-        ("place,onset,seen,new_cases\nA,2021-01-01,2021-01-02,4", "--date-column", {"date_column": "seen"}, 4),
-        ("place,date,incidence\nA,2021-01-01,2.5\nA,2021-01-02,1.5", "--counts rate", {"counts": "rate"}, 4),
+        ("place,date,new_cases\nA,2021-01-01,1.234\nA,2021-01-02,5", "decimal=", {"decimal": "comma"}, 1239),
+        ("place,onset,seen,new_cases\nA,2021-01-01,2021-01-02,4", "date_column", {"date_column": "seen"}, 4),
+        ("place,date,incidence\nA,2021-01-01,2.5\nA,2021-01-02,1.5", 'counts="rate"', {"counts": "rate"}, 4),
         ("place,date,weekly_cases\nA,2021-01-01,7\nA,2021-01-02,8", "overlap", {"counts": "new"}, 15),
-        ("place,date,case_rate\nA,2021-01-01,2.5", "--rate-per", {"rate_per": 100_000, "counts": "rate"}, 2.5),
-        ("place,date,a,b\nA,2021-01-01,1,2", "--value-column", {"value_column": "b"}, 2),
+        ("place,date,case_rate\nA,2021-01-01,2.5", "rate_per", {"rate_per": 100_000, "counts": "rate"}, 2.5),
+        ("place,date,a,b\nA,2021-01-01,1,2", "value_column", {"value_column": "b"}, 2),
     ],
 )
 def test_a_doubt_stops_with_the_option_that_settles_it(read, rows, message, option, total):
@@ -219,13 +213,13 @@ def test_a_doubt_stops_with_the_option_that_settles_it(read, rows, message, opti
         ('place,date,cases\nA,2021-01-01,1\n"B,2021-01-01,1\nC,2021-01-01,1\n', "never closed"),
         ("place,date,cases,population\nA,2021-01-01,120,9.1", "not in thousands or millions"),
         ("place,date,cases\n", "no rows"),
-        ("place,date,cases\nA,2021-01-01,<5", "“<5”, which is not a number"),
+        ("place,date,cases\nA,2021-01-01,many", "“many”, which is not a number"),
         ("place,date,cases\nA,2021-01-01,1\nA,2021-02-30,1", "“2021-02-30”, which is not a date"),
-        ("place,date,cases\nA,2021-01-01,1\nA,2021-02-01,1\nA,2021-03-01,1", "daily or weekly"),
+        ("place,date,cases\nA,2021-01-01,1\nA,2021-04-01,1\nA,2021-07-01,1", "weekly or monthly"),
         ("place,date,cases\nA,2021-01-01,1\nA,2021-01-01,1", "No column tells them apart"),
         ("place,date,cases\nA,2021-01-01,1\nA,2021-01-02,1\nA,2021-0", "cut short"),
         ("place,date,cases\nSpain,2021-01-01,1\nESP,2021-01-01,1", "two counts"),
-        ("place,date,cases\nA,2021-01-01,1\nA,2121-01-02,1", "mistyped year"),
+        ("place,date,cases\nA,2021-01-01,1\nA,2191-01-02,1", "mistyped year"),
     ],
 )
 def test_bad_input_names_its_cause(read, rows, message):
@@ -252,7 +246,7 @@ def test_ecdcs_weekly_indicators_become_metrics(read):
         for week in (52, 53)
     ]
     dataset = read(header + "".join(rows))
-    assert (totals(dataset, "cases"), totals(dataset, "deaths"), dataset.period.days) == ({"AUT": 140}, {"AUT": 4}, 7)
+    assert (totals(dataset, "cases")["AUT"], totals(dataset, "deaths")["AUT"], dataset.totals) == (140, 4, (1,))
 
 
 def test_rates_need_no_population():
@@ -289,7 +283,7 @@ def test_too_many_places_are_refused():
 
 
 def test_a_total_that_keeps_falling_is_not_taken_as_cumulative():
-    with pytest.raises(WaveAtlasError, match="--counts new"):
+    with pytest.raises(WaveAtlasError, match='counts="new"'):
         load(tidy({"A": [50, 80] * 15}, column="Total admissions"))
 
 

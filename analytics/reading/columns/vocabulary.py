@@ -1,70 +1,72 @@
-"""What ordinary English headers mean. A new publisher's wording is added here, not as a new parser."""
+"""What ordinary headers say of a column's role. A new wording is added here, not as a new parser."""
 
 import re
-from dataclasses import dataclass
+import unicodedata
+from functools import lru_cache
 
-# Patterns for whole headers, after `words`. Within a role, earlier patterns win.
+from .languages import PHRASES, TRANSLATIONS
+
+UNNAMED = "counts"  # the metric of numbers that nothing names
+PLACE_ROLES = ("country", "place", "region", "district")
+LABELS = [*PLACE_ROLES, "code"]  # the roles that tell places apart
+
+# Patterns for whole headers, after `english`. Within a role, earlier patterns win.
 ROLES = {
     "date": (
         r"date|date ?rep|date reported|report(ed|ing)? date",
-        r"week ?end\w*( date)?|end date",
+        r"week ?end\w*( date)?|(target )?end date",
         r"week ?(start|begin|commenc)\w*( date)?|start date",
-        r"day|time|period|timestamp|datetime|month day year",
-        r"(iso |epi |mmwr )?year ?week( iso)?|(iso|epi|mmwr|calendar) ?week|week( number| no| num)?|wk",
+        r"day|time|(time )?period|timestamp|datetime|month day year",
+        r"(iso |epi |mmwr )?year ?(iso |epi )?week( iso)?|(iso|epi|mmwr|calendar|report) ?week"
+        r"|week( number| no| num)?|wk",
+        r"(year ?|report )?month( name| number)?",
     ),
-    "year": (r"(iso |epi |mmwr )?year",),
-    "country": (r"country( name| region| territory| area| or area)?|countries( and territories)?|nation",),
+    "year": (r"(iso |epi |mmwr |report )?year",),
+    "edition": (r"(data )?as ?of( date)?",),
+    "country": (
+        r"country( ?name| region| territory| area( territory)?| or area)?|countries( and territories)?|nation"
+        r"|adm(in)? ?0( name)?",
+    ),
     "place": (
         r"(place|location|area|entity|geography|geo|jurisdiction|territory) ?name",
-        r"place|location|area|entity|geography|geo|jurisdiction|territory|name",
+        r"place|location|(reporting )?area|entity|geography|geo|jurisdiction|territory|name",
     ),
     "region": (
-        r"(province state|state province|state|province|prefecture|canton|admin ?1)( name)?",
+        r"(province state|state province|state|province|prefecture|canton|adm(in)? ?1)( name)?",
+        r"department( name)?",
         r"(sub ?)?region( name)?",
     ),
-    "district": (r"(county|district|municipality|city|town|admin ?2)( name)?",),
+    "district": (r"(county|district|municipality|city|town|adm(in)? ?2)( name)?",),
     "code": (
-        r"iso ?(code|3|a3|alpha ?3)( code)?|country ?territory code|country (iso ?3|code)|code|alpha ?3",
-        r"geo ?id|iso ?2|iso|fips( code)?|(area|location|region|state|place) (code|id)|location|abbreviation|id",
+        r"iso ?(code|3|a3|a0|alpha ?3)( code)?|country ?territory code|country (iso ?3|code)|code|alpha ?3",
+        r"geo ?(id|code)|iso ?2|iso|fips( code)?|location|abbreviation|id"
+        r"|(area|location|region|state|place|province|department|county|district|municipality) (code|id)",
     ),
-    "population": (r"(total )?population( total| size| estimate)?( ?\d{4})?|pop ?(data)? ?(\d{4})?|inhabitants",),
+    "population": (
+        r"(total )?population( total| size| estimate)?( ?\d{4})?|pop ?(data)? ?(\d{4})?|(number )?inhabitants",
+    ),
     "lat": (r"lat|latitude",),
     "lon": (r"lon|long|lng|longitude",),
-    "indicator": (r"indicator|metric|measure|variable|series|type",),
+    "indicator": (r"indicator|metric|measure|variable|series|type|target|signal",),
 }
-# In the order in which a dataset lists its metrics.
-METRICS = {
-    "cases": r"cases?|confirmed|infections?|infected|positives?|diagnoses",
-    "deaths": r"deaths?|died|dead|fatalit(y|ies)|mortality",
-    "admissions": r"admissions?|admitted|hospitali[sz](ations?|ed)",
-    "recoveries": r"recovered|recover(y|ies)",
-    "tests": r"tests|tested",
+# Headers of columns that divide the cases or the people, by what they divide.
+DIVISIONS = {
+    "pathogen": r"(pathogen|virus|disease|organism|condition|illness)( ?(sub ?)?type| name)?"
+    r"|sub ?type|serotype|variant|lineage|strain",
+    "people": r"(cl |group )?age ?(\d+|groups?|grp|band|class|category|cat|range|bracket)?|sex|gender"
+    r"|race( ethnicity)?|ethnicity|vaccination status",
+    "cases": r"(case |final )?(status|classification|definition|type)|outcome|severity|(origin |data )?source"
+    r"|surv ?type|setting",
 }
-UNNAMED = "counts"
-_GENERIC = r"values?|counts?|number|n|num|total|rate|incidence"
-_NEW = r"new|daily|weekly|incident"
-_CUMULATIVE = r"cum|cumul|cumulative|cumulated|total|tot|running|to date"
-_PER = {
-    r"million|1 ?m|1 ?000 ?000": 1_000_000,
-    r"100 ?k|100 ?000|hundred thousand": 100_000,
-    r"10 ?k|10 ?000": 10_000,
-    r"thousand|1 ?k|1 ?000": 1_000,
-    r"hundred|100|cent": 100,
-    r"capita|person": 1,
-}
-_PADDING = r"of|the|no|reported|covid( ?19)?|people|population|pop|inhabitants|per (day|week)|hospital|metric"
-_PADDING += r"|by (specimen|publish|report|death|onset) date"
-
-
-@dataclass(frozen=True)
-class Meaning:
-    """What a column of numbers holds. `kind` is "new", "cumulative", or "" if the header does not say."""
-
-    metric: str
-    kind: str = ""
-    rate: bool = False
-    per: int = 0
-    plain: bool = True  # False if the header has more words, as in "cases smoothed" or "deaths male"
+DISEASES = (
+    r"influenza|flu|rsv|covid( ?19)?|sars ?co ?v ?2|ili|ari|sari|measles|rubella|mumps|dengue|zika|chikungunya|mpox"
+    r"|monkeypox|cholera|malaria|pertussis|norovirus|ebola|polio|hepatitis|tuberculosis|meningitis|diphtheria"
+    r"|varicella|chickenpox|typhoid|yellow fever|hmpv|rhinovirus|adenovirus|rotavirus|salmonella|pneumonia"
+)
+# What a cell of such a column says when its row is for everyone, or for every kind.
+_TOTAL = r"(all|total|overall|both|any|todos|todas|tous|toutes|alle|ambos|ensemble)( \w+){0,2}|\w+ total"
+_ALL_AGES = r"0+ ?\+|0+ ?- ?(99|1\d\d)\+?"
+_ACRONYMS = r"rsv|covid|ili|ari|sari|icu|ed|hiv|tb|pcr|hmpv|sars|[abc]|h\d(n\d)?"
 
 
 def words(header: str) -> str:
@@ -75,38 +77,63 @@ def words(header: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).lower()))
 
 
+def unaccented(text: str) -> str:
+    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+
+
+@lru_cache(maxsize=4096)
+def english(header: str) -> str:
+    """A header's words, translated one by one.
+
+    >>> english("Nombre de décès"), english("Año"), english("% positivos")
+    ('number deaths', 'year', 'percent positive')
+    """
+    text = words(unaccented(header).replace("%", " percent "))
+    for pattern, meaning in PHRASES.items():
+        text = re.sub(pattern, meaning, text)
+    return " ".join(filter(None, (TRANSLATIONS.get(word, word) for word in text.split())))
+
+
+def has(pattern: str, text: str) -> bool:
+    """Whether `text` has whole words that fit `pattern`."""
+    return re.search(rf"\b({pattern})\b", text) is not None
+
+
+def fits(pattern: str, header: str) -> bool:
+    """Whether a whole header fits, in either order: Romance languages put the noun first."""
+    text = english(header)
+    backwards = " ".join(reversed(text.split()))
+    return bool(re.fullmatch(pattern, text) or re.fullmatch(pattern, backwards))
+
+
 def headers_for(role: str, headers: list[str]) -> list[str]:
     """The headers that fit a role, best first."""
-    return [header for pattern in ROLES[role] for header in headers if re.fullmatch(pattern, words(header))]
+    return list(dict.fromkeys(header for pattern in ROLES[role] for header in headers if fits(pattern, header)))
 
 
-def meaning_of(header: str) -> Meaning | None:
+def division_of(header: str) -> str:
+    """Which of the `DIVISIONS` a header names, or ""."""
+    return next((division for division, pattern in DIVISIONS.items() if fits(pattern, header)), "")
+
+
+def is_total(value: str) -> bool:
     """
-    >>> meaning_of("total_deaths_per_million")
-    Meaning(metric='deaths', kind='cumulative', rate=True, per=1000000, plain=True)
+    >>> [is_total(value) for value in ("All ages", "00+", "Gesamt", "65+", "0-4")]
+    [True, True, True, False, False]
     """
-    text = words(header.replace("%", " per cent "))
-    per = next((size for pattern, size in _PER.items() if _has(f"per ?({pattern})", text)), 0)
-    named = metrics_in(text)
-    if not named and not per and not _has(f"{_GENERIC}|{_NEW}|{_CUMULATIVE}", text):
-        return None
-    if _has(r"cum\w*|to date", text):
-        kind = "cumulative"
-    else:  # A bare "total" may be a sum over ages or sexes as well as over time.
-        kind = "new" if _has(_NEW, text) else "cumulative" if named and _has(_CUMULATIVE, text) else ""
-    known = "|".join([f"per ?({'|'.join(_PER)})", _PADDING, _NEW, _CUMULATIVE, _GENERIC, *METRICS.values()])
-    plain = not re.sub(rf"\b({known})\b", "", text).strip()
-    # In "confirmed deaths" the more specific word is the metric.
-    return Meaning(named[-1] if named else UNNAMED, kind, bool(per) or _has("rate", text), per, plain)
+    return bool(re.fullmatch(_TOTAL, english(value)) or re.fullmatch(_ALL_AGES, value))
 
 
-def metrics_in(text: str) -> list[str]:
-    return [metric for metric, pattern in METRICS.items() if _has(pattern, words(text))]
+def in_a_sentence(name: str) -> str:
+    """A name in lower case, but for its acronyms.
 
+    >>> in_a_sentence("Influenza A(H3)"), in_a_sentence("rsv cases"), in_a_sentence("SARS-CoV-2")
+    ('influenza A(H3)', 'RSV cases', 'SARS-CoV-2')
+    """
 
-def is_smoothed(header: str) -> bool:
-    return _has(r"smooth\w*|average|avg|mean|rolling|moving|biweekly|\d+ ?days?|change|growth", words(header))
+    def written(word: str) -> str:
+        if re.fullmatch(_ACRONYMS, word.lower()):
+            return word.upper()
+        return word.lower() if word.isalpha() else word
 
-
-def _has(pattern: str, text: str) -> bool:
-    return re.search(rf"\b({pattern})\b", text) is not None
+    return " ".join(map(written, name.split()))

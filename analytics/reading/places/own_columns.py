@@ -13,11 +13,12 @@ from ...dataset.dataset import FACT_COLUMNS, UNDATED, Note
 from ...errors import WaveAtlasError, listed
 from ..columns.layout import Layout, find_layout
 from ..columns.value_columns import is_plain_measure
-from ..columns.vocabulary import ROLES, words
+from ..columns.vocabulary import LABELS, ROLES, words
 from ..files.tables import Cells, Table
 from ..options import ReadOptions
-from ..values.grid import LABELS, Grid, read_labels, read_numbers, without_padding
+from ..values.blocks import Grid
 from ..values.numbers import share_of_numbers
+from ..values.rows import read_labels, read_numbers, without_padding
 from .match import Match
 from .populations import indexed_by_labels
 

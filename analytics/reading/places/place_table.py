@@ -11,7 +11,7 @@ from ...arrays import Booleans, Floats
 from ...dataset.countries import country_table, is_covered
 from ...dataset.dataset import Note
 from ...errors import WaveAtlasError, listed, quoted
-from ..values.grid import Grid
+from ..values.blocks import Grid
 from .match import Match
 from .population_checks import check_populations
 from .populations import PopulationTable
@@ -102,7 +102,7 @@ def _add_places(
         only_parts = all(matches[at].part for at in rows)
         added.partial = only_parts and not is_covered(added.match.code, len(rows))
 
-    reports = np.any([(values > 0).any(axis=1) for values in grid.values.values()], axis=0)
+    reports = grid.reports
     is_part = np.array([match.part for match in matches])
     for source in sources:
         unsized = [places[place] for place in members if not places[place].origin]

@@ -11,9 +11,10 @@ from ...arrays import Floats
 from ...dataset.countries import country_code, uk_nation
 from ...errors import WaveAtlasError, quoted
 from ..columns.layout import Layout
+from ..columns.vocabulary import LABELS
 from ..files.tables import Table
 from ..options import ReadOptions
-from ..values.grid import LABELS, read_labels, read_numbers, without_padding
+from ..values.rows import read_labels, read_numbers, without_padding
 from .identity import contradicts, filled_in, pair_by_code, pair_by_name
 from .match import Match
 

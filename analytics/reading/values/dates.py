@@ -1,101 +1,154 @@
-"""Read dates and weeks, and find whether a table is daily or weekly."""
+"""Read dates, weeks and months as people write them."""
 
 import datetime as dt
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
-import numpy as np
+from ...errors import WaveAtlasError, quoted, setting
+from ..columns.languages import MONTHS
+from ..columns.vocabulary import unaccented
+from ..questions import QuestionError
 
-from ...arrays import Days, Integers
-from ...errors import WaveAtlasError, quoted
-from ..files import limits
-
-_TIME = re.compile(r"([ T]+|,\s*)\d{1,2}:\d\d.*$", re.IGNORECASE)
+_TIME = re.compile(r"([ t]+|,\s*)\d{1,2}:\d\d.*$")
 _RANGE_START = re.compile(r"^\d{4}-\d\d-\d\d/(?=\d{4}-)")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/. ](\d\d?)[-/. ](\d\d?)|(\d{4})(\d\d)(\d\d)")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)")
-_WEEK = re.compile(r"(\d{4})[-/_ ]?(w|wk|week)?[ ]?(\d\d?)", re.IGNORECASE)
-_WORDS = re.compile(r"(?:([a-z]{3,9}) (\d\d?)|(\d\d?) ([a-z]{3,9})) (\d{4}|\d\d)")
-_NOISE = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=\d)(st|nd|rd|th)\b")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_SERIAL = re.compile(r"[2-6]\d{4}(\.0+)?")
+_MARK = r"(?P<mark>w|wk|week|kw|s|se|sem|semana|semaine|ew|m)"
+_YEAR_AND_NUMBER = (
+    re.compile(rf"(?P<year>\d{{4}})(?P<gap>[-/_., ]*){_MARK}?[-. ]?(?P<number>\d\d?)"),
+    re.compile(rf"{_MARK}?[. ]?(?P<number>\d\d?)(?P<gap>[-/_., ]+)(?P<year>\d{{4}})"),
+)
+_WEEKDAY = r"mon|tue|wed|thu|fri|sat|sun|lunes|martes|miercoles|jueves|viernes|sabado|domingo|lundi|mardi|mercredi"
+_WEEKDAY += r"|jeudi|vendredi|samedi|dimanche|dienstag|mittwoch|donnerstag|freitag|samstag|sonntag"
+_NOISE = re.compile(rf"^({_WEEKDAY})[a-z]*|(?<=\d)(st|nd|rd|th|er|o)\b|\b(de|del|of)\b")
 _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
+_YEARS = range(1600, 2201)
+_CENTURY_TURNS = 50  # A two-digit year below this is in the 2000s.
+_MONTHS_IN_A_YEAR = 12
+_MOST_WEEKS = 53
+_LONGEST = 60  # characters: nothing longer is a date
 
 
-def is_date(text: str, *, weeks: str = "") -> bool:
-    return any(_read(text, order, weeks, serials=False) for order in ("dmy", "mdy"))
+class Week(NamedTuple):
+    year: int
+    number: int
+    is_iso_notation: bool = False  # written as 2024-W05
 
 
-def parse_dates(texts: Sequence[str], *, where: str, order: str = "", weeks: str = "") -> Days:
-    """The date of each text. A week gives its last day.
+class Month(NamedTuple):
+    year: int
+    number: int
 
-    `weeks` is "iso" or "mmwr" if the column is known to hold weeks, so that 2020-07 is not a month.
+
+Written = dt.date | Week | Month
+
+
+def is_date(text: str, unit: str = "") -> bool:
+    """`unit` is "week", "month" or "either" if the column is known to hold dates, so that 202007 may be one."""
+    units = ("month", "week") if unit == "either" else (unit,)
+    return any(_read(text, order, each, serials=False) for each in units for order in ("dmy", "mdy"))
+
+
+def parse_dates(texts: Sequence[str], *, where: str, order: str = "", unit: str = "") -> list[Written]:
+    """What each text says. `unit` is "week" if the header says so; 2020-07 is otherwise a month, where all can be.
+
+    >>> parse_dates(["31 de enero de 2024", "janv. 2018", "2020-W53"], where="")
+    [datetime.date(2024, 1, 31), Month(year=2018, number=1), Week(year=2020, number=53, is_iso_notation=True)]
     """
     orders = [order] if order else ["dmy", "mdy"]
-    readings = [[_read(text, each, weeks, serials=True) for text in texts] for each in orders]
+    if not any(_YEAR_LAST.match(text.lstrip("'")) for text in texts):
+        orders = orders[:1]
+    readings = [[_read(text, each, unit or "month", serials=True) for text in texts] for each in orders]
     best = min(readings, key=lambda dates: dates.count(None))
+    if None in best and not unit and _are_weeks(texts):
+        return parse_dates(texts, where=where, order=order, unit="week")
     if None in best:
         raise WaveAtlasError(
             f"{where} holds {quoted(texts[best.index(None)])}, which is not a date or does not fit the other "
-            "dates. Write dates as 2024-01-31 and weeks as 2024-W05."
+            "dates. Write dates as 2024-01-31, weeks as 2024-W05 and months as 2024-01."
         )
-    for other in readings:
-        if other != best and None not in other:
-            example = next(text for text, a, b in zip(texts, best, other, strict=True) if a != b)
-            raise WaveAtlasError(
-                f"{where}: every date, such as {quoted(example)}, could be day first or month first. "
-                "Say which with --date-order dmy or --date-order mdy."
-            )
-    return np.array(best, dtype="datetime64[D]")
-
-
-def find_period(days: Days, rows: Integers, *, where: str) -> int:
-    """1 or 7: the days between reports. `rows` says which place each date belongs to."""
-    span = int((days.max() - days.min()).astype(int))
-    if span > limits.MAX_DAYS:
-        raise WaveAtlasError(
-            f"{where} runs from {days.min()} to {days.max()}; the limit is {limits.MAX_DAYS // 366} years. "
-            "Check for a mistyped year."
+    rivals = [[date for date in reading if date] for reading in readings if None not in reading]
+    if monthly := [reading for reading in rivals if _are_months_of_several_years(reading)]:
+        return monthly[0]
+    if rivals[0] != rivals[-1]:
+        example = next(text for text, one, other in zip(texts, *rivals, strict=True) if one != other)
+        raise QuestionError(
+            f"{where}: every date, such as {quoted(example)}, could be day first or month first. "
+            f"Say which with {setting('date_order', 'dmy')} or {setting('date_order', 'mdy')}.",
+            date_order="dmy",
         )
-    stride = 2 * limits.MAX_DAYS + 1
-    gaps = np.diff(np.sort(rows.astype(np.int64) * stride + (days - days.min()).astype(np.int64), kind="stable"))
-    gaps = gaps[(gaps > 0) & (gaps <= limits.MAX_DAYS)]
-    if not len(gaps) or gaps.min() < 4:
-        return 1
-    if np.mean(gaps % 7 == 0) >= 0.8 and (gaps == 7).any():
-        return 7
-    raise WaveAtlasError(
-        f"{where} has dates about {np.median(gaps):.0f} days apart. Wave Atlas needs daily or weekly rows."
-    )
+    return rivals[0]
 
 
-def _read(text: str, order: str, weeks: str, *, serials: bool) -> dt.date | None:
-    text = _TIME.sub("", _RANGE_START.sub("", text)).strip().lstrip("'")
-    with suppress(ValueError, OverflowError):
+def _are_weeks(texts: Sequence[str]) -> bool:
+    """A few numbers above 12 are more likely mistyped months."""
+    weeks = [_read(text, "dmy", "week", serials=False) for text in texts]
+    past_december = sum(isinstance(week, Week) and week.number > _MONTHS_IN_A_YEAR for week in weeks)
+    return all(isinstance(week, Week) for week in weeks) and past_december > 1
+
+
+def _are_months_of_several_years(dates: list[Written]) -> bool:
+    """Read the other way, they would be the first days of January, year after year."""
+    days = [date for date in dates if isinstance(date, dt.date)]
+    return all(day.day == 1 for day in days) and len({day.year for day in days}) > 1 and len(days) > _MONTHS_IN_A_YEAR
+
+
+def _read(text: str, order: str, unit: str, *, serials: bool) -> Written | None:
+    if len(text) > _LONGEST:
+        return None
+    text = _TIME.sub("", _RANGE_START.sub("", text.lower())).strip().lstrip("'")
+    with suppress(ValueError, OverflowError, KeyError):
         if match := _YEAR_FIRST.fullmatch(text):
-            return _date(*(int(part) for part in match.groups() if part))
+            year, month, day = (int(part) for part in match.groups() if part)
+            return dt.date(_full_year(year), month, day)
         if match := _YEAR_LAST.fullmatch(text):
             first, second, year = map(int, match.groups())
-            return _date(year, second, first) if order == "dmy" else _date(year, first, second)
-        if serials and re.fullmatch(r"[2-6]\d{4}(\.0+)?", text):
-            return _SPREADSHEET_EPOCH + dt.timedelta(days=int(text[:5]))
-        if (match := _WEEK.fullmatch(text)) and (weeks or match[2]):
-            return _week_end(int(match[1]), int(match[3]), weeks)
-        if match := _WORDS.fullmatch(" ".join(re.findall(r"\w+", _NOISE.sub("", text.lower())))):
-            return _date(int(match[5]), _MONTHS.index((match[1] or match[4])[:3]) + 1, int(match[2] or match[3]))
+            day, month = (first, second) if order == "dmy" else (second, first)
+            return dt.date(_full_year(year), month, day)
+        if _SERIAL.fullmatch(text):
+            return _SPREADSHEET_EPOCH + dt.timedelta(days=int(float(text))) if serials else None
+        for pattern in _YEAR_AND_NUMBER:
+            if match := pattern.fullmatch(text):
+                return _week_or_month(match, unit)
+        return _with_a_months_name(text)
     return None
 
 
-def _date(year: int, month: int, day: int) -> dt.date | None:
+def _week_or_month(match: re.Match[str], unit: str) -> Week | Month | None:
+    year, number = _full_year(int(match["year"])), int(match["number"])
+    if match["mark"]:
+        unit = "month" if match["mark"] == "m" else "week"
+    elif not match["gap"] and len(match["number"]) == 1:
+        return None
+    elif not unit and match["gap"] in ("-", "/"):  # Unlike 201801 and 2018.01, these can be no measurement.
+        unit = "month"
+    if unit == "week" and 1 <= number <= _MOST_WEEKS:
+        return Week(year, number, match["mark"] == "w")
+    return Month(year, number) if unit == "month" and 1 <= number <= _MONTHS_IN_A_YEAR else None
+
+
+def _with_a_months_name(text: str) -> dt.date | Month | None:
+    parts = re.findall(r"[a-z]+|\d+", _NOISE.sub("", unaccented(text)))
+    names = [part for part in parts if part.isalpha()]
+    numbers = [part for part in parts if not part.isalpha()]
+    if len(names) != 1 or len(numbers) not in (1, 2):
+        return None
+    month = MONTHS[names[0]]
+    if len(numbers[0]) == len("2024"):
+        numbers.reverse()
+    if len(numbers) == 2:
+        return dt.date(_full_year(int(numbers[1])), month, int(numbers[0]))
+    # A spreadsheet shows January 2018 as Jan-18, whereas "Jan 18" and "18-Jan" are days that lack their year.
+    has_year = len(numbers[0]) == len("2024") or re.fullmatch(r"\w+\.?-\d\d", text)
+    return Month(_full_year(int(numbers[0])), month) if has_year else None
+
+
+def _full_year(year: int) -> int:
     if year < 100:
-        year += 2000 if year <= 49 else 1900
-    return dt.date(year, month, day) if 1600 <= year <= 2200 else None
-
-
-def _week_end(year: int, week: int, system: str) -> dt.date | None:
-    if system != "mmwr":
-        return dt.date.fromisocalendar(year, week, 7)
-    # The CDC's weeks run from Sunday to Saturday, and week 1 holds 4 January.
-    fourth = dt.date(year, 1, 4)
-    saturday = fourth + dt.timedelta(days=(5 - fourth.weekday()) % 7, weeks=week - 1)
-    return saturday if (saturday - dt.timedelta(days=3)).year == year else None
+        return year + (2000 if year < _CENTURY_TURNS else 1900)
+    if year not in _YEARS:
+        raise ValueError(year)
+    return year

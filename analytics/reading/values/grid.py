@@ -1,245 +1,220 @@
-"""Take the numbers out of a table, by its layout, as a matrix of labelled rows by dates."""
+"""Take the numbers out of a table, by its layout."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from ...arrays import Booleans, Days, Floats, Integers
-from ...errors import WaveAtlasError, listed, quoted
-from ..columns.layout import PLACE_ROLES, Layout, column_named, week_system
-from ..columns.vocabulary import Meaning, meaning_of, words
+from ...arrays import Booleans, Floats, Integers
+from ...dataset.dataset import Note
+from ...dataset.measure import Kind
+from ...errors import WaveAtlasError, quoted, setting
+from ..columns.cells import distinct_texts, example_rows, is_among, keep_rows, number_rows, sample
+from ..columns.known_layouts import ValueColumn
+from ..columns.layout import Layout
+from ..columns.line_lists import count_rows
+from ..columns.meanings import NEW, Meaning
 from ..files import limits
-from ..files.tables import Cells, Table
+from ..files.tables import Table
 from ..options import ReadOptions
-from .dates import find_period, parse_dates
-from .numbers import parse_numbers
+from .absent import with_absent_rows_settled
+from .blocks import Block, Grid
+from .calendars import PERIODS
+from .editions import with_whole_editions
+from .forms import with_form_settled
+from .implied import implied_population
+from .repeats import refuse_repeats
+from .reported import read_reported
+from .rows import read_labels, read_numbers, with_every_label, without_padding
+from .strata import NOT_GIVEN, disease_of, in_order, indicator_meanings, with_sibling_tests, with_sum_of_sources
+from .timing import LEFT_OUT, Timing, column_days, time_rows
 
-LABELS = [*PLACE_ROLES, "code"]
+MOST_STRATA = 1000  # More than this is a list of people, not a set of series.
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
-    """One table's numbers. `labels` has the `LABELS` columns, with `population`, `lat` and `lon`."""
+class _Rows:
+    """Where each row of a table belongs."""
 
-    name: str
+    table: Table
     layout: Layout
-    labels: pd.DataFrame
-    dates: Days
-    period: int
-    values: dict[Meaning, Floats]  # each (labels, dates)
+    timing: Timing
+    labels: int  # how many there are
+    label: Integers  # of each row
+    group: Integers  # of each row: its stratum, edition and length of period
+    edition: list[np.datetime64 | None]  # of each group
+    population: Floats | None  # of each row
 
-
-def select_rows(table: Table, conditions: tuple[str, ...]) -> Table:
-    """Apply `--where`. Conditions on one column are alternatives; those on different columns all hold."""
-    wanted: dict[str, list[str]] = {}
-    for condition in conditions:
-        name, equals, value = condition.partition("=")
-        if not equals:
-            raise WaveAtlasError(f"--where takes COLUMN=VALUE, not {quoted(condition)}.")
-        wanted.setdefault(column_named(table, name), []).append(value.strip())
-    for header, values in wanted.items():
-        text = table.text(header)
-        matches = pc.is_in(pc.utf8_lower(text), pa.array([value.lower() for value in values]))
-        if not pc.any(matches).as_py():
-            raise WaveAtlasError(
-                f"No row of {table.name} has {listed(values)} in {quoted(header)}. "
-                f"It holds {listed(pc.unique(text).to_pylist())}."
-            )
-        table = _keep(table, matches)
-    return table
+    def slots(self, rows: Integers) -> tuple[Integers, Integers]:
+        """The label and the position of each cell of these rows, to be broadcast to (rows, columns)."""
+        if self.layout.shape == "dates across":
+            return self.label[rows, None], self.timing.position[None, :]
+        position = self.timing.position[rows, None]
+        return np.arange(self.labels)[None, :] if self.layout.shape == "places across" else self.label[
+            rows, None
+        ], position
 
 
 def read_grid(table: Table, layout: Layout, options: ReadOptions) -> Grid:
+    notes: list[Note] = []
+    if layout.shape == "line list":
+        keys = [*layout.place_headers, *layout.diseases, layout.roles.get("population", "")]
+        table, notes = count_rows(table, list(filter(None, keys)), layout.date, options)
     table = without_padding(table, layout)
-    # Each table row's place and date. A layout with one of them across the columns leaves that one at 0.
-    rows: Integers = np.zeros(len(table), dtype=np.int64)
-    at = rows
+    rows, labels = _place_rows(table, layout, options)
+    notes += rows.timing.notes
+    layout = rows.layout
+
+    blocks: list[Block] = []
+    refusals = []
+    for column, meaning, chosen in _metrics(rows, options):
+        try:
+            read, remarks = _read_metric(rows, column, meaning, chosen, options)
+            read, said = with_form_settled(read, blocks, table.name, options)
+        except WaveAtlasError as error:
+            if not column.optional:
+                raise
+            refusals.append(error)
+            notes.append(Note("attention", table.name, f"{quoted(meaning.metric)} is not read. {error.template}"))
+            continue
+        blocks += read
+        notes += said + [Note("attention", table.name, remark) for remark in remarks]
+    if not blocks:
+        raise refusals[0]
+
+    blocks = with_whole_editions(with_sibling_tests(blocks, layout))
+    blocks, said = with_absent_rows_settled(blocks, layout, table.name, options)
+    blocks = in_order(with_sum_of_sources(blocks, layout), layout)
+    blocks = [
+        replace(block, meaning=block.meaning.about(disease_of(block.choice, rows.table, layout))) for block in blocks
+    ]
+    if blocks[0].population is not None:
+        labels = labels.assign(population=blocks[0].population)
+    constants = {
+        header: values[0]
+        for header in (*layout.unused, *layout.diseases, *filter(None, [layout.roles.get("indicator")]))
+        if len(distinct_texts(sample(table, header))) == 1 and len(values := distinct_texts(table.columns[header])) == 1
+    }
+    return Grid(table.name, layout, labels, blocks, rows.timing.target, constants, notes + said)
+
+
+def _place_rows(table: Table, layout: Layout, options: ReadOptions) -> tuple[_Rows, pd.DataFrame]:
     if layout.shape == "places across":
-        labels = _complete(pd.DataFrame({"place": layout.across}))
+        label: Integers = np.zeros(len(table), dtype=np.int64)
+        labels = with_every_label(pd.DataFrame({"place": layout.across}))
     else:
-        rows, labels = read_labels(table, layout, options)
+        label, labels = read_labels(table, layout, options)
     limits.check_size(len(labels), 1)
 
-    if layout.shape == "dates across":
-        where = f"The header of {table.name}"
-        dates = parse_dates(layout.across, where=where, order=options.date_order)
-        if len(set(dates)) < len(dates):
-            raise WaveAtlasError(f"{where} has the same date twice. Remove one of the columns.")
-        layout, dates = (
-            replace(layout, across=tuple(layout.across[column] for column in dates.argsort())),
-            np.sort(dates),
+    timing = time_rows(table, layout, label, options)
+    kept = timing.period != LEFT_OUT
+    if not kept.all():
+        timing = replace(timing, period=timing.period[kept], position=timing.position[kept])
+        if layout.shape == "dates across":
+            layout = replace(layout, across=tuple(np.array(layout.across)[kept].tolist()))
+        else:
+            table, label = keep_rows(table, kept), label[kept]
+        if layout.shape not in ("dates across", "places across"):
+            used, label = np.unique(label, return_inverse=True)
+            labels = labels.iloc[used].reset_index(drop=True)
+
+    group = np.zeros(len(table), dtype=np.int64) if layout.shape == "dates across" else pd.factorize(timing.period)[0]
+    group = number_rows([table.text(header) for header in layout.switches], group)
+    if group.max() >= MOST_STRATA:
+        raise WaveAtlasError(
+            f"{table.name} has {group.max() + 1:,} strata; the limit is {MOST_STRATA:,}. Pick some with "
+            f"{setting('where')} or, if each row is one case, say {setting('counts', 'rows')}."
         )
-        period = find_period(dates, np.zeros(len(dates), dtype=np.int64), where=where)
-    else:
-        where = f"Column {quoted(layout.date[-1])} of {table.name}"
-        days = _row_dates(table, layout, options, where)
-        period = find_period(days, rows, where=where)
-        at, dates = _distinct_days(days + np.timedelta64(period - 1, "D") if _names_first_day(table, layout) else days)
-    limits.check_size(len(labels), int(np.ptp(dates).astype(int)) // period + 1)
-
-    values: dict[Meaning, Floats] = {}
-    for header, measure in layout.measures.items():
-        numbers = read_numbers(table, [header] if header else list(layout.across), options, whole=not measure.rate)
-        for each, chosen in _by_indicator(table, layout, measure).items():
-            _refuse_repeats(table, layout, np.where(chosen, rows * len(dates) + at, -1))
-            matrix = np.full((len(labels), len(dates)), np.nan)
-            if layout.shape == "long":
-                matrix[rows[chosen], at[chosen]] = numbers[0, chosen]
-                # The WHO leaves deaths blank for none. That is a zero only while the place still reports cases.
-                if values and header in layout.totals and each.kind == "new" and chosen.all():
-                    reporting = ~np.isnan(next(iter(values.values())))
-                    matrix[reporting & _implied_zeros(table, layout, header, options, (rows, at), matrix)] = 0
-            elif layout.shape == "dates across":
-                matrix[rows[chosen]] = numbers.T[chosen]
-            else:
-                matrix[:, at] = numbers
-            values[each] = matrix
-    return Grid(table.name, layout, labels, dates, period, values)
-
-
-def read_numbers(table: Table, headers: list[str], options: ReadOptions, *, whole: bool = True) -> Floats:
-    """A (headers, rows) array. Text columns are read together, so that one settles another's decimal mark."""
-    where = f"Column {quoted(headers[0])} of {table.name}" if len(headers) == 1 else table.name
-    result = np.empty((len(headers), len(table)))
-    by_type: dict[object, list[int]] = {}
-    for at, header in enumerate(headers):
-        by_type.setdefault(table.columns[header].type, []).append(at)
-    for chosen in by_type.values():
-        cells = pa.concat_arrays([table.columns[headers[at]] for at in chosen])
-        numbers = parse_numbers(cells, where=where, decimal=options.decimal, delimiter=table.delimiter, whole=whole)
-        result[chosen] = numbers.reshape(len(chosen), -1)
-    return result
-
-
-def read_labels(table: Table, layout: Layout, options: ReadOptions) -> tuple[Integers, pd.DataFrame]:
-    """Each row's index into a frame of the distinct places."""
-    texts = {role: table.text(layout.roles[role]) for role in LABELS if role in layout.roles}
-    rows, first = _distinct(list(texts.values()))
-    labels = pd.DataFrame({role: text.take(first).to_pylist() for role, text in texts.items()})
-    if labels.eq("").all(axis=None):
-        raise WaveAtlasError(f"{table.name} names no place: {listed(layout.roles[role] for role in texts)} is empty.")
-    if "population" in layout.roles:
+    edition: list[np.datetime64 | None] = [None] * (group.max() + 1)
+    if "edition" in layout.roles:
+        published = column_days(table, (layout.roles["edition"],), label, layout, options, [])[0]
+        group = pd.factorize(group * len(table) + pd.factorize(published.astype(np.int64))[0])[0]
+        edition = list(published[example_rows(group)])
+    limits.check_size(len(labels), max(map(len, timing.calendars.values())) * len(edition) * len(layout.values))
+    population = None
+    if "population" in layout.roles and layout.switches:
         population = read_numbers(table, [layout.roles["population"]], options)[0]
-        labels["population"] = pd.Series(population).groupby(rows).median()
-    for role in {"lat", "lon"} & layout.roles.keys():
-        text = pc.replace_substring(table.text(layout.roles[role]).take(first), ",", ".")
-        labels[role] = pd.to_numeric(pd.Series(text.to_pylist()), errors="coerce")
-    return rows, _complete(labels)
+    return _Rows(table, layout, timing, len(labels), label, group, edition, population), labels
 
 
-def without_padding(table: Table, layout: Layout) -> Table:
-    """Drop empty rows, footnotes, repeated headers and a closing row of totals."""
-    keys = [*layout.date[-1:], *(layout.roles[role] for role in LABELS if role in layout.roles)]
-    first = table.text(keys[0])
-    padding = _mask(pc.is_in(pc.utf8_lower(first), pa.array([keys[0].lower(), "grand total"])))
-    if layout.date:
-        totals = [pc.is_in(pc.utf8_lower(table.text(key)), pa.array(["total", "totals", "sum"])) for key in keys]
-        padding |= _mask(totals[0]) | (_mask(pc.equal(first, "")) & np.any([_mask(item) for item in totals], axis=0))
-    empty = np.ones(len(table), dtype=bool)
-    for header in list(table.columns)[1:]:
-        empty &= _mask(pc.equal(table.text(header), ""))
-        if not empty.any():
-            break
-    if layout.shape == "places across":  # A date with no counts is a row; other text is a footnote.
-        empty &= ~_mask(pc.match_substring_regex(first, r"^\d"))
-    padding |= empty
-    if padding.all():
-        raise WaveAtlasError(f"{table.name} has a header but no rows.")
-    return _keep(table, pa.array(~padding)) if padding.any() else table
+def _metrics(rows: _Rows, options: ReadOptions) -> Iterator[tuple[ValueColumn, Meaning, Booleans]]:
+    """Each metric, with the rows that hold it."""
+    table, layout = rows.table, rows.layout
+    for column in layout.values:
+        if "indicator" not in layout.roles:
+            yield column, column.meaning, np.ones(len(table), dtype=bool)
+            continue
+        header = layout.roles["indicator"]
+        meanings = indicator_meanings(distinct_texts(table.columns[header]), column.meaning, layout, options)
+        for meaning, values in meanings.items():
+            optional = header in layout.switches and not meaning.plain
+            yield replace(column, optional=optional), meaning, is_among(table, header, values)
 
 
-def _mask(flags: Cells) -> Booleans:
-    return np.array(flags, dtype=bool)
+def _read_metric(
+    rows: _Rows, column: ValueColumn, meaning: Meaning, chosen: Booleans, options: ReadOptions
+) -> tuple[list[Block], list[str]]:
+    layout = rows.layout
+    table = keep_rows(rows.table, chosen)
+    reported, meaning, remarks = read_reported(table, column, meaning, layout.across, options)
+    totals = rates = None
+    if column.running_total and meaning.form == NEW:
+        totals = read_reported(table, ValueColumn(column.running_total, meaning), meaning, (), options)[0].values
+    if column.rate and meaning.kind is Kind.COUNT:
+        as_rate = replace(meaning, kind=Kind.RATE)
+        rates = read_reported(table, ValueColumn(column.rate, as_rate), as_rate, (), options)[0].values
+
+    blocks = []
+    in_table = np.flatnonzero(chosen)
+    for own in pd.Series(in_table).groupby(rows.group[chosen]).indices.values():
+        members = in_table[own]
+        first = int(members[0])
+        calendar = rows.timing.calendars[PERIODS[rows.timing.period[0 if layout.shape == "dates across" else first]]]
+        slots = rows.slots(members)
+        shape = (rows.labels, len(calendar))
+        has_row = np.zeros(shape, dtype=bool)
+        has_row[slots] = True
+        if layout.shape != "line list" and has_row.sum() < len(members) * reported.values.shape[1]:
+            refuse_repeats(rows.table, layout, members, slots, calendar)
+        spread = partial(_spread, own=own, slots=slots, shape=shape, add=layout.shape == "line list")
+        choice = {
+            header: str(rows.table.columns[header][first].cast("string").as_py() or "").strip() or NOT_GIVEN
+            for header in layout.switches
+        }
+        block = Block(
+            choice, meaning, column, calendar, reported.each(spread), has_row, rows.edition[rows.group[first]]
+        )
+        if rows.population is not None:
+            by_label = pd.Series(rows.population[members]).groupby(rows.label[members]).median()
+            block = replace(block, population=by_label.reindex(range(rows.labels)).to_numpy())
+        if rates is not None:
+            block = replace(block, implied_population=implied_population(block, spread(rates)))
+        if totals is not None and column is not layout.values[0]:
+            block = _with_implied_zeros(block, spread(totals), spread(_reports_first_metric(table, layout)))
+        blocks.append(block)
+    return blocks, remarks
 
 
-def _keep(table: Table, chosen: Cells) -> Table:
-    return replace(table, columns={header: cells.filter(chosen) for header, cells in table.columns.items()})
+def _spread(
+    cells: Floats, own: Integers, slots: tuple[Integers, Integers], shape: tuple[int, int], add: bool
+) -> Floats:
+    """Lay the `own` rows of `cells` out as (labels, dates). If they `add`, several may share a slot."""
+    matrix = np.full(shape, np.nan)
+    if add:
+        matrix[slots] = 0
+        np.add.at(matrix, slots, cells[own])
+    else:
+        matrix[slots] = cells if len(own) == len(cells) else cells[own]
+    return matrix
 
 
-def _complete(labels: pd.DataFrame) -> pd.DataFrame:
-    blanks = dict.fromkeys(LABELS, "") | dict.fromkeys(("population", "lat", "lon"), np.nan)
-    return labels.assign(**{name: blank for name, blank in blanks.items() if name not in labels})
+def _reports_first_metric(table: Table, layout: Layout) -> Floats:
+    return np.where(is_among(table, layout.values[0].header, ["", "na"]), np.nan, 0.0)[:, None]
 
 
-def _distinct(columns: list[Cells]) -> tuple[Integers, Integers]:
-    """Number the distinct combinations of cells. Returns each row's number, and a row for each number."""
-    numbers = np.zeros(len(columns[0]), dtype=np.int64)
-    for column in columns:
-        encoded = column.dictionary_encode()
-        numbers = pd.factorize(numbers * len(encoded.dictionary) + np.asarray(encoded.indices))[0]
-    example = np.empty(numbers.max() + 1, dtype=np.int64)
-    example[numbers] = np.arange(len(numbers))
-    return numbers, example
-
-
-def _distinct_days(days: Days) -> tuple[Integers, Days]:
-    at, distinct = pd.factorize(days.astype(np.int64), sort=True)
-    return at, distinct.astype("datetime64[D]")
-
-
-def _row_dates(table: Table, layout: Layout, options: ReadOptions, where: str) -> Days:
-    parts = [table.text(header) for header in layout.date]
-    rows, example = _distinct(parts)
-    texts = ["-".join(cells) for cells in zip(*(part.take(example).to_pylist() for part in parts), strict=True)]
-    if "" in texts:
-        raise WaveAtlasError(f"{where} is empty in a row that has other values. Fill it in or remove the row.")
-    return parse_dates(texts, where=where, order=options.date_order, weeks=week_system(layout.date[-1]))[rows]
-
-
-def _names_first_day(table: Table, layout: Layout) -> bool:
-    header = layout.date[-1]
-    starts = re.search(r"start|begin|commenc", words(header))
-    return bool(starts) and len(layout.date) == 1 and "w" not in table.text(header)[0].as_py().lower()[4:]
-
-
-def _implied_zeros(
-    table: Table, layout: Layout, header: str, options: ReadOptions, slots: tuple[Integers, Integers], matrix: Floats
-) -> Booleans:
-    """Blank new counts beside a running total that has not moved."""
-    totals = np.full(matrix.shape, np.nan)
-    totals[slots] = read_numbers(table, [layout.totals[header]], options)[0]
-    implied: Booleans = np.isnan(matrix) & (np.diff(totals, prepend=0) == 0)
-    return implied
-
-
-def _by_indicator(table: Table, layout: Layout, measure: Meaning) -> dict[Meaning, Booleans]:
-    """The rows of each metric, where a column says whether a row is cases or deaths."""
-    if "indicator" not in layout.roles:
-        return {measure: np.ones(len(table), dtype=bool)}
-    text = table.text(layout.roles["indicator"])
-    chosen: dict[Meaning, Booleans] = {}
-    for name in pc.unique(text).to_pylist():
-        said = meaning_of(name) or measure
-        each = Meaning(said.metric, measure.kind or said.kind, measure.rate or said.rate, measure.per or said.per)
-        chosen[each] = chosen.get(each, np.zeros(len(table), dtype=bool)) | _mask(pc.equal(text, name))
-    return chosen
-
-
-def _refuse_repeats(table: Table, layout: Layout, slots: Integers) -> None:
-    """Raise if two rows share a slot. A slot of -1 is not in use."""
-    taken = np.bincount(slots[slots >= 0])
-    if taken.max() <= 1:
-        return
-    repeats = pa.array(np.flatnonzero(slots == taken.argmax()))
-    keys = [*(layout.roles[role] for role in LABELS if role in layout.roles), *layout.date]
-    which = ", ".join(filter(None, (table.text(header).take(repeats)[0].as_py() for header in keys)))
-    if (
-        not any(table.text(layout.roles[role]).take(repeats)[0].as_py() for role in LABELS if role in layout.roles)
-        and layout.roles
-    ):
-        raise WaveAtlasError(f"{table.name} has rows with counts but no place. Fill in the place in every row.")
-    problem = f"{table.name} has {len(repeats)} rows for {quoted(which)}."
-    others = [header for header in (*layout.unused, layout.roles.get("indicator")) if header]
-    # Of the columns that differ, a category has fewer distinct values than a measurement.
-    for header in sorted(others, key=lambda header: len(pc.unique(table.columns[header]))):
-        values = pc.unique(table.text(header).take(repeats)).to_pylist()
-        if len(values) > 1:
-            raise WaveAtlasError(
-                f"{problem} The column {quoted(header)} tells them apart ({listed(values)}). "
-                f'Pick one with --where "{header}={values[0]}".'
-            )
-    raise WaveAtlasError(f"{problem} No column tells them apart. Remove the repeats, or add them up first.")
+def _with_implied_zeros(block: Block, totals: Floats, first_metric: Floats) -> Block:
+    """The WHO leaves deaths blank for none. That is a zero only if their total stands still and cases are reported."""
+    implied = np.isnan(block.values) & (np.diff(totals, prepend=0) == 0) & ~np.isnan(first_metric)
+    return replace(block, reported=replace(block.reported, values=np.where(implied, 0, block.values)))

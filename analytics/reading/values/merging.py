@@ -1,153 +1,179 @@
-"""Put grids on one calendar, and turn running totals into new counts."""
+"""Make one series of a metric's blocks: by place, on one calendar, and as new counts."""
 
-import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...arrays import Days, Floats, Integers, carry_forward
-from ...dataset.calendar import Calendar, Period
-from ...dataset.measure import MILLION, Kind, Measure
+from ...arrays import Booleans, Floats, Integers, carry_forward
+from ...dataset.calendar import Calendar
+from ...dataset.measure import Kind
 from ...dataset.series import SMALLEST_ENDING, Series
-from ...errors import WaveAtlasError, quoted
-from ..columns.vocabulary import Meaning, words
-from ..files import limits
-from ..places.matching import Match
-from .grid import Grid
+from ...errors import WaveAtlasError, quoted, setting
+from ..columns.meanings import CUMULATIVE, Meaning
+from ..places.match import Match
+from .adding_up import added_up, shorter_under_longer
+from .blocks import Block, Grid
+from .calendars import PERIODS, positions_on
+from .reported import Reported
 
-_COMMON = 0.1  # of the commonest weekday's reports. A rarer one is taken for reports that came late.
-
-
-def _positions(calendar: Calendar, dates: Days) -> Integers:
-    """The nearest period for each date: a weekly report may come a day early or late."""
-    days: Integers = (dates - calendar.dates[0]).astype(np.int64)
-    return (days + calendar.period.days // 2) // calendar.period.days
+_ENDED_EVERYWHERE = 0.9  # of the places. Then the publisher has ended the series, whatever the rest still show.
 
 
-def shared_calendar(grids: list[Grid]) -> Calendar:
-    period = grids[0].period
-    if other := next((grid for grid in grids if grid.period != period), None):
-        daily, weekly = sorted((grids[0], other), key=lambda grid: grid.period)
-        raise WaveAtlasError(f"{daily.name} is daily but {weekly.name} is weekly. Load them one at a time.")
-    days = np.concatenate([grid.dates for grid in grids]).astype(np.int64)
-    if np.ptp(days) > limits.MAX_DAYS:
-        raise WaveAtlasError(f"Together the files span more than the limit of {limits.MAX_DAYS // 366} years.")
-    reports = np.concatenate([np.isfinite([*grid.values.values()]).sum(axis=(0, 1)) for grid in grids])
-    used = np.bincount(days % period, reports, period)
-    # Where places' weeks end on different days, the last of those dates the week, so that none is known too early.
-    around = (used.argmax() + np.arange(period // 2 + 1)) % period
-    weekday = around[used[around] >= _COMMON * used.max()][-1]
-    first, last = ((day - weekday + period // 2) // period * period + weekday for day in (days.min(), days.max()))
-    return Calendar(
-        Period.DAY if period == 1 else Period.WEEK, np.arange(first, last + 1, period).astype("datetime64[D]")
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A block, with the place of each of its rows."""
+
+    grid: Grid
+    block: Block
+    matches: list[Match]
+
+
+def merge(
+    pieces: Sequence[Placed], rows: Mapping[str, int], calendar: Calendar, finer: Mapping[object, Calendar]
+) -> Series:
+    """`rows` gives each place's row. `finer` has a calendar for each shorter period that is to be added up."""
+    meaning = pieces[0].block.meaning
+    for piece in pieces:
+        other = piece.block.meaning
+        if (other.kind, other.form, other.per) != (meaning.kind, meaning.form, meaning.per):
+            raise WaveAtlasError(
+                f"{piece.grid.name} gives {meaning.metric} in a different form from the other rows or files "
+                f"(new, cumulative, rate or share). Load one form at a time, or pick one with {setting('where')}."
+            )
+
+    def edition(date: np.datetime64 | None) -> Series:
+        current = _current(pieces, date)
+        layers = []
+        for period in PERIODS:
+            if own := [piece for piece in current if piece.block.calendar.period is period]:
+                own_calendar = finer.get(period, calendar)
+                series = _as_series(_by_place(own, rows, own_calendar), meaning)
+                layers.append(added_up(series, own_calendar, calendar) if period in finer else series)
+        return shorter_under_longer(layers)
+
+    dates = sorted({piece.block.edition for piece in pieces if piece.block.edition is not None})
+    if not dates:
+        return edition(None)
+    editions = np.stack([edition(date).values for date in dates])
+    return replace(edition(dates[-1]), editions=editions, edition_dates=np.array(dates, dtype="datetime64[D]"))
+
+
+def _current(pieces: Sequence[Placed], date: np.datetime64 | None) -> list[Placed]:
+    """Of each table, the edition that was its newest on `date`."""
+    newest: dict[Grid, np.datetime64] = {}
+    for piece in pieces:
+        published = piece.block.edition
+        if published is not None and date is not None and published <= date:
+            newest[piece.grid] = max(published, newest.get(piece.grid, published))
+    return [piece for piece in pieces if piece.block.edition is None or piece.block.edition == newest.get(piece.grid)]
+
+
+def _by_place(pieces: Sequence[Placed], rows: Mapping[str, int], calendar: Calendar) -> Reported:
+    """(places, periods). Parts of a place are summed; other repeats are refused."""
+    shape = (len(rows), len(calendar))
+    given = [piece.block.reported for piece in pieces]
+    merged = Reported(
+        np.full(shape, np.nan),
+        np.full(shape, np.nan) if any(each.denominators is not None for each in given) else None,
+        np.full((2, *shape), np.nan) if any(each.withheld is not None for each in given) else None,
     )
+    absent = np.zeros(shape, dtype=bool)
+    for piece in pieces:
+        start = int(positions_on(calendar, piece.block.calendar.dates[:1])[0])
+        dates = slice(start, start + len(piece.block.calendar))
+        for place, members in _members(piece).items():
+            row = rows[place]
+            for reported in _of_one_place(piece, members):
+                known = ~np.isnan(reported.values)
+                if (clash := known & ~np.isnan(merged.values[row, dates])).any():
+                    raise WaveAtlasError(
+                        f"{quoted(piece.matches[members[0]].name)} has two counts of {piece.block.meaning.metric} for "
+                        f"{calendar.dates[dates][clash.argmax()]}: one in {piece.grid.name}, and one in another file "
+                        "or under another name. Remove one."
+                    )
+                for name, array in vars(reported).items():
+                    if array is not None:
+                        np.copyto(getattr(merged, name)[..., row, dates], array, where=~np.isnan(array))
+            if piece.block.absent_is_zero is not None:
+                absent[row, dates] |= piece.block.absent_is_zero[members].any(axis=0)
+    return _with_zeros(merged, absent, pieces[0].block.meaning) if absent.any() else merged
 
 
-def _moves(values: Floats) -> tuple[int, int, int]:
-    """How often the numbers rise, fall, and stay level above zero."""
-    steps = np.diff(carry_forward(values), axis=1)
-    return int((steps > 0).sum()), int((steps < 0).sum()), int(((steps == 0) & (values[:, 1:] > 0)).sum())
+def _members(piece: Placed) -> dict[str, list[int]]:
+    members: dict[str, list[int]] = {}
+    for at, match in enumerate(piece.matches):
+        if not match.left_out:
+            members.setdefault(match.id, []).append(at)
+    return members
 
 
-def kind_from_values(values: Floats) -> str:
-    """Gives "new" or "cumulative" if the way the numbers move leaves no doubt, and otherwise ""."""
-    rises, falls, level = _moves(values)
-    if rises == 0 or (falls * 4 >= rises and (falls >= 3 or level >= 10 * (rises + falls))):
-        return "new"
-    return "cumulative" if rises >= 100 and falls * 50 <= rises and values.shape[1] >= 30 else ""
-
-
-def settle_kinds(grid: Grid, *, told: bool) -> dict[Meaning, str]:
-    """Whether each measure is new or cumulative. Unless the user has `told`, any doubt is an error."""
-    kinds: dict[Meaning, str] = {}
-    headers = {measure.metric: header for header, measure in grid.layout.measures.items()}
-    for measure, values in grid.values.items():
-        kinds[measure] = measure.kind or kind_from_values(values)
-        if told:
-            continue
-        rises, falls, _ = _moves(values)
-        subject, header = f"the {measure.metric} in {grid.name}", words(headers.get(measure.metric, ""))
-        # Deaths that are too few to tell by themselves follow the cases, if they can.
-        first = next(iter(kinds.values()))
-        if not kinds[measure] and (falls > 0 if first == "new" else falls * 10 <= rises):
-            kinds[measure] = first
-        if not kinds[measure] or (kinds[measure] == "cumulative" and falls >= 10 and falls * 3 >= rises):
+def _of_one_place(piece: Placed, members: list[int]) -> list[Reported]:
+    """The rows of a place: each by itself if they are spellings of it, or their sum if any is a part of it."""
+    reported, meaning = piece.block.reported, piece.block.meaning
+    has_parts = any(piece.matches[at].part for at in members)
+    if not has_parts and piece.grid.layout.shape != "line list":
+        return [reported.each(lambda array, at=at: array[at]) for at in members]  # type: ignore[misc]
+    parts = reported.each(lambda array: array[members])
+    if meaning.kind is not Kind.COUNT and parts.denominators is None:
+        if piece.block.meaning.metric == piece.grid.blocks[0].meaning.metric:
             raise WaveAtlasError(
-                f"Cannot tell whether {subject} are new counts or running totals. "
-                "Say which with --counts new or --counts cumulative."
+                f"{piece.grid.name} has {meaning.metric} for parts of countries, which cannot be added up. "
+                f"Use counts, or keep the parts with {setting('place_kind', 'regions')}."
             )
-        vague = not measure.rate and not measure.kind and re.fullmatch(r"values?|.*incidence.*", header)
-        if vague and np.count_nonzero(values % 1 > 0) * 2 > np.count_nonzero(values > 0):
-            raise WaveAtlasError(
-                f"Cannot tell whether {subject} are counts or rates: they are not whole numbers. "
-                "Say which with --counts new or --counts rate."
-            )
-        if "weekly" in header.split() and grid.period == 1 and np.mean(values > 0) > 0.5:
-            raise WaveAtlasError(
-                f"There is a weekly figure for every day for {subject}, so they overlap. "
-                "Choose daily counts with --value-column or, if these are daily, say --counts new."
-            )
-    return kinds
+        return []
+    if parts.denominators is not None:
+        weights = np.where(np.isnan(parts.values), np.nan, parts.denominators)
+        return [Reported(meaning.measure.over_places(parts.values, weights), _sum(weights))]
+    known = carry_forward(parts.values) if meaning.form == CUMULATIVE else parts.values
+    total = np.where(np.isnan(parts.values).all(axis=0), np.nan, np.nansum(known, axis=0))
+    if parts.withheld is None:
+        return [Reported(total)]
+    bounds = np.stack([_sum(bound) + np.nan_to_num(total) for bound in parts.withheld])
+    return [Reported(np.where(np.isnan(bounds[0]), total, np.nan), None, bounds)]
 
 
-def add_grid(
-    into: Floats,
-    grid: Grid,
-    measure: Meaning,
-    kind: str,
-    matches: list[Match],
-    rows: dict[str, int],
-    calendar: Calendar,
-) -> None:
-    """Write a grid's values into a (places, periods) matrix. Parts are summed; other repeats are refused."""
-    values, columns = grid.values[measure], _positions(calendar, grid.dates)
-    wholes: list[tuple[Match, Floats]] = []
-    parts: dict[str, list[Floats]] = {}
-    for match, row in zip(matches, values, strict=True):
-        if match.part:
-            parts.setdefault(match.id, []).append(row)
-        elif not match.left_out:
-            wholes.append((match, row))
-    if parts and measure.rate:
-        raise WaveAtlasError(f"{grid.name} has rates for parts of countries, and rates cannot be added up. Use counts.")
-    for place, members in parts.items():
-        stack = np.array(members + [row for match, row in wholes if match.id == place])
-        unreported = np.isnan(stack).all(axis=0)
-        total = np.nansum(carry_forward(stack) if kind == "cumulative" else stack, axis=0)
-        wholes = [whole for whole in wholes if whole[0].id != place]
-        wholes.append((next(match for match in matches if match.id == place), np.where(unreported, np.nan, total)))
-    for match, row in wholes:
-        known = ~np.isnan(row)
-        target, at = into[rows[match.id]], columns[known]
-        clash = ~np.isnan(target[at])
-        if calendar.period is not Period.DAY:
-            clash[1:] |= at[1:] == at[:-1]
-        if clash.any():
-            raise WaveAtlasError(
-                f"{quoted(match.name)} has two counts of {measure.metric} for {calendar.dates[at[clash.argmax()]]}: "
-                f"one in {grid.name}, and one in another file or under another name. Remove one."
-            )
-        target[at] = row[known]
+def _sum(parts: Floats) -> Floats:
+    return np.where(np.isnan(parts).all(axis=0), np.nan, np.nansum(parts, axis=0))
 
 
-def to_counts(values: Floats, measure: Meaning, kind: str) -> Series:
-    places, periods = values.shape
-    made = Measure(measure.metric, Kind.RATE, measure.per or MILLION) if measure.rate else Measure(measure.metric)
-    if kind == "new":
-        return Series.plain(made, values)
-    # A running total that drops to 0 for good has ended; it has not had one huge negative day.
-    positive = values > 0
-    after_last = periods - positive[:, ::-1].argmax(axis=1)
-    zeroed = (np.arange(periods) >= after_last[:, None]) & (values == 0)
-    ended = np.where(zeroed.any(axis=1), zeroed.argmax(axis=1), periods)
-    # When it has ended for nine places in ten, the publisher has ended it, whatever the rest still show.
-    everywhere = np.quantile(ended, 0.9, method="higher")
-    ended = np.minimum(np.where((values >= SMALLEST_ENDING).any(axis=1), ended, periods), everywhere)
-    totals = np.where(np.arange(periods) >= ended[:, None], np.nan, values)
+def _with_zeros(reported: Reported, absent: Booleans, meaning: Meaning) -> Reported:
+    """Where there is no row, nothing was added."""
+    absent = absent & np.isnan(reported.values)
+    if reported.withheld is not None:
+        absent &= np.isnan(reported.withheld[0])
+    nothing_new = np.nan_to_num(carry_forward(reported.values)) if meaning.form == CUMULATIVE else 0
+    return replace(reported, values=np.where(absent, nothing_new, reported.values))
+
+
+def _as_series(reported: Reported, meaning: Meaning) -> Series:
+    if meaning.form != CUMULATIVE:
+        return Series.plain(
+            meaning.measure, reported.values, denominators=reported.denominators, withheld=reported.withheld
+        )
+    places, periods = reported.values.shape
+    ended = _endings(reported.values)
+    totals = np.where(np.arange(periods) >= ended[:, None], np.nan, reported.values)
     new = np.empty_like(totals)
     new[:, 0] = np.nan
     new[:, 1:] = totals[:, 1:] - carry_forward(totals)[:, :-1]
     # The first total covers an unknown stretch of time, so it is no period's count, unless it is 0.
-    every, first = np.arange(places), (~np.isnan(totals)).argmax(axis=1)
+    every = np.arange(places)
+    first = (~np.isnan(totals)).argmax(axis=1)
     opening = totals[every, first]
     new[every, first] = np.where(opening == 0, 0, np.nan)
-    return Series(made, new, np.nan_to_num(opening), ended)
+    withheld = reported.withheld
+    if withheld is not None:  # A withheld total may not have moved at all.
+        withheld = np.stack([withheld[0] * 0, withheld[1]])
+    return Series(meaning.measure, new, np.nan_to_num(opening), ended, withheld=withheld)
+
+
+def _endings(totals: Floats) -> Integers:
+    """A running total that drops to 0 for good has ended; it has not had one huge negative day."""
+    periods = totals.shape[1]
+    after_last_positive = periods - (totals > 0)[:, ::-1].argmax(axis=1)
+    zeroed = (np.arange(periods) >= after_last_positive[:, None]) & (totals == 0)
+    ended = np.where(zeroed.any(axis=1), zeroed.argmax(axis=1), periods)
+    everywhere = np.quantile(ended, _ENDED_EVERYWHERE, method="higher")
+    endings: Integers = np.minimum(np.where((totals >= SMALLEST_ENDING).any(axis=1), ended, periods), everywhere)
+    return endings

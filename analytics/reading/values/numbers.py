@@ -5,12 +5,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Floats
-from ...errors import WaveAtlasError, quoted
+from ...errors import WaveAtlasError, quoted, setting
 from ..files.tables import Cells
+from ..questions import QuestionError
 
-_MISSING = pa.array(["", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "..", "...", ":"])
+_BLANKS = "|na|n/a|#n/a|nan|null|none|-|--|–|—|.|..|...|:|x|nd|n.d.|n/d|s/d|k.a.|nr|not reported|no data|missing"
+MISSING = pa.array(_BLANKS.split("|"))
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$"
-_LARGEST = 1e18
+_LARGEST = 1e18  # Nothing is counted or measured this high, and sums of such values could overflow.
 
 
 def parse_numbers(cells: Cells, *, where: str, decimal: str = "", delimiter: str = "", whole: bool = True) -> Floats:
@@ -19,7 +21,7 @@ def parse_numbers(cells: Cells, *, where: str, decimal: str = "", delimiter: str
     `whole` says that the values count something, which settles most doubts about 1,234. `where` names the
     column in messages.
     """
-    if pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type):
+    if holds_text(cells):
         if pc.all(pc.ascii_is_decimal(cells)).as_py():
             cells = cells.cast(pa.float64())
         else:
@@ -31,19 +33,25 @@ def parse_numbers(cells: Cells, *, where: str, decimal: str = "", delimiter: str
     return values
 
 
+def holds_text(cells: Cells) -> bool:
+    return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
+
+
 def share_of_numbers(cells: Cells) -> float:
     """How many of the cells that are not empty look like numbers. NaN if all are empty."""
     text = pc.utf8_lower(pc.utf8_trim_whitespace(pc.unique(cells).drop_null().cast(pa.string())))
-    text = text.filter(pc.invert(pc.is_in(text, _MISSING)))
-    numeric = pc.match_substring_regex(text, r"^[+−-]?[.,]?\d[\d.,'’\s\pZ]*(e[+-]?\d+)?$")
+    text = text.filter(pc.invert(pc.is_in(text, MISSING)))
+    numeric = pc.match_substring_regex(text, r"^[<≤]?\s?[+−-]?[.,]?\d[\d.,'’\s\pZ]*(e[+-]?\d+)?%?$")
     return float(pc.sum(numeric).as_py() / len(text)) if len(text) else np.nan
 
 
 def _from_text(written: Cells, where: str, decimal: str, delimiter: str, whole: bool) -> Cells:
     text = pc.replace_substring(pc.utf8_lower(pc.utf8_trim_whitespace(pc.utf8_normalize(written, "NFKC"))), "−", "-")
-    text = pc.replace_substring_regex(text, r"^'|[\pZ'’](\d{3})", r"\1")
-    text = pc.if_else(pc.is_in(text, _MISSING), None, text)
-    point, thousands = (",", ".") if (decimal or _decimal_mark(text, where, delimiter, whole)) == "comma" else ".,"
+    text = pc.replace_substring_regex(text, r"^'|\pZ?%$|[\pZ'’](\d{3})", r"\1")
+    text = pc.if_else(pc.is_in(text, MISSING), None, text)
+    decimal = decimal or _decimal_mark(text, where, delimiter, whole)
+    point = "," if decimal == "comma" else "."
+    thousands = "." if decimal == "comma" else ","
     grouped = pc.match_substring_regex(
         text, rf"^[+-]?\d{{1,3}}([{thousands}]\d{{2,3}})*[{thousands}]\d{{3}}([{point}]\d*)?$"
     )
@@ -80,7 +88,8 @@ def _decimal_mark(text: Cells, where: str, delimiter: str, whole: bool) -> str:
         return "point"
     if european and whole == ("." in example):
         return "comma"
-    raise WaveAtlasError(
+    raise QuestionError(
         f"{where} holds {quoted(example)}, where the mark could separate thousands or decimals. "
-        "Say which is the decimal mark with --decimal point or --decimal comma."
+        f"Say which is the decimal mark with {setting('decimal', 'point')} or {setting('decimal', 'comma')}.",
+        decimal="point",
     )

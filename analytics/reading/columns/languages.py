@@ -1,0 +1,117 @@
+"""Spanish, French, Portuguese and German words of headers and dates, without their accents."""
+
+# English first, then the words that stand for it. The empty entry is for articles and the like.
+_WORDS = {
+    "": "de del du des da do das dos der la le les el d l",
+    "date": "fecha datum dt fec",
+    "day": "dia jour tag",
+    "week": "semana semaine woche sem",
+    "iso week": "kw kalenderwoche meldewoche",
+    "month": "mes mois monat meldemonat",
+    "year": "ano anio anno annee jahr meldejahr",
+    "period": "periodo periode zeitraum",
+    "epi": "epidemiologica epidemiologico epidemiologique epidemiological epid",
+    "start": "inicio debut beginn anfang",
+    "end": "fin fim ende",
+    "report": "notificacion notificacao notific notification declaration reporte",
+    "report date": "meldedatum",
+    "onset": "sintomas symptomes erkrankungsbeginn",
+    "onset date": "erkrankungsdatum refdatum",
+    "death date": "sterbedatum",
+    "specimen": "muestra amostra coleta prelevement probenahme",
+    "birth": "nacimiento nascimento naissance geburtsdatum nasc",
+    "country": "pais pays staat",
+    "state": "estado etat bundesland uf entidad",
+    "province": "provincia",
+    "canton": "kanton",
+    "region": "regiao regiones comunidad ccaa",
+    "department": "departamento departement",
+    "district": "distrito bezirk kreis landkreis arrondissement",
+    "municipality": "municipio comuna commune gemeinde concelho",
+    "city": "ciudad cidade ville stadt",
+    "place": "lugar lieu ort land gebiet localidad localidade territorio territoire",
+    "name": "nombre nome nom libelle",
+    "code": "codigo cod",
+    "population": "poblacion populacao bevolkerung bevoelkerung einwohnerzahl",
+    "inhabitants": "habitantes habitants einwohner hab",
+    "age": "edad idade alter altersgruppe altersklasse etaria etario",
+    "group": "grupo groupe gruppe faixa classe tranche rango",
+    "sex": "sexo sexe geschlecht genero",
+    "pathogen": "patogeno pathogene erreger agente",
+    "disease": "enfermedad doenca maladie krankheit agravo evento pathologie",
+    "type": "tipo typ",
+    "indicator": "indicador indicateur indikator",
+    "classification": "clasificacion classificacao klassifikation",
+    "cases": "casos caso cas falle faelle fall fallzahl fallzahlen erkrankungen",
+    "confirmed": "confirmados confirmado confirmada confirmes confirme bestatigt bestatigte bestaetigte",
+    "suspected": "sospechosos sospechoso suspeitos suspeito suspects suspect verdachtsfalle verdachtsfaelle",
+    "probable": "probables provaveis provavel",
+    "discarded": "descartados descartado",
+    "deaths": "muertes defunciones fallecidos fallecimientos obitos mortes deces todesfall todesfalle todesfaelle "
+    "verstorbene tote",
+    "admissions": "hospitalizaciones ingresos internacoes hospitalizacoes hospitalisierungen",
+    "recovered": "recuperados gueris genesen genesene geheilt",
+    "tests": "pruebas testes testungen muestras amostras",
+    "positive": "positivos positifs positiv",
+    "positivity": "positividad positividade positivite positivenanteil positivenrate positivrate",
+    "new": "nuevos nuevas novos novas nouveaux nouvelles neue neu",
+    "daily": "diarios diarias quotidiens taglich taeglich",
+    "weekly": "semanales semanais hebdomadaires wochentlich woechentlich",
+    "cumulative": "acumulados acumuladas acumulado cumules cumulees kumuliert kumulierte kumulativ",
+    "total": "totales totais gesamt insgesamt",
+    "number": "numero nb anzahl anz cantidad quantidade",
+    "value": "valor valeur wert",
+    "rate": "tasa taxa taux",
+    "incidence": "incidencia inzidenz",
+    "percent": "porcentaje porcentagem percentual pourcentage prozent",
+    "share": "proporcion proporcao anteil",
+    "per": "por pour par pro je",
+    "beds": "camas leitos lits betten",
+    "occupied": "ocupadas ocupados occupes belegt belegte",
+    "active": "activos ativos actifs aktive",
+    "viral load": "viruslast",
+    "7 day": "7tage",
+    "influenza": "gripe grippe",
+    "measles": "sarampion sarampo rougeole masern",
+    "rsv": "vrs vsr",
+}
+TRANSLATIONS = {word: meaning for meaning, foreign in _WORDS.items() for word in foreign.split()}
+# Patterns that are replaced first, for words whose meaning depends on their neighbours.
+PHRASES = {
+    r"^nombre (de|d)\b(?! (la |l )?(pais|provincia|region|municipio|comuna|departamento|estado))": "number",
+    r"^data\b(?! (value|type|source|as of))": "date",
+    r"^an$": "year",
+    r"^se$": "epi week",
+    r"\banzahl tot\b": "deaths",
+    r"^(anzahl .*|deaths) sum$": r"\1 cumulative",
+    r"\b(sieben tage|7 ?tage|faelle7)\b": "7 day",
+    r"\b(inicio|debut)( de| des| dos| de los)? (sintomas|symptomes)\b": "onset",
+    r"\b(carga|charge) virale?\b": "viral load",
+    r"\bcomunidad autonoma\b": "region",
+    r"\bentidad federativa\b": "state",
+    r"\b(?!todes|verdachts)(\w{3,})(faelle|falle)\b": r"\1 cases",
+}
+
+_MONTHS = (
+    "january enero janvier janeiro januar janner",
+    "february febrero fevrier fevereiro februar",
+    "march marzo mars marco marz maerz mrz",
+    "april abril avril",
+    "may mayo mai maio",
+    "june junio juin junho juni",
+    "july julio juillet julho juli",
+    "august agosto aout",
+    "september septiembre setiembre septembre setembro",
+    "october octubre octobre outubro oktober",
+    "november noviembre novembre novembro",
+    "december diciembre decembre dezembro dezember",
+)
+_SHORTEST_MONTH = 3
+# Every name, and every abbreviation of one. Only the French "jui" could be two months.
+MONTHS = {
+    name[:length]: number
+    for number, names in enumerate(_MONTHS, start=1)
+    for name in names.split()
+    for length in range(_SHORTEST_MONTH, len(name) + 1)
+    if name[:length] != "jui"
+}

@@ -1,0 +1,34 @@
+"""Editions that list only what changed."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .blocks import Block
+from .reported import Reported
+
+_WHOLE = 0.5  # of the rows that any edition has. A newest edition with fewer lists only changes or recent weeks.
+
+
+def with_whole_editions(blocks: list[Block]) -> list[Block]:
+    """Where editions are partial, each keeps from those before it whatever it has no row for."""
+    histories: dict[object, list[Block]] = {}
+    for block in blocks:
+        histories.setdefault((*block.choice.values(), block.meaning.metric, block.calendar.period), []).append(block)
+    whole = []
+    for history in histories.values():
+        history.sort(key=lambda block: str(block.edition))
+        ever = np.any([block.has_row for block in history], axis=0)
+        if history[-1].has_row.sum() < _WHOLE * ever.sum():
+            for at in range(1, len(history)):
+                history[at] = _on_top_of(history[at], history[at - 1])
+        whole += reversed(history)
+    return whole
+
+
+def _on_top_of(newer: Block, older: Block) -> Block:
+    arrays = {
+        name: None if array is None else np.where(newer.has_row, array, getattr(older.reported, name))
+        for name, array in vars(newer.reported).items()
+    }
+    return replace(newer, reported=Reported(**arrays), has_row=newer.has_row | older.has_row)  # type: ignore[arg-type]
