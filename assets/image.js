@@ -4,7 +4,7 @@ window.WaveAtlas = window.WaveAtlas || {};
   const $ = (id) => document.getElementById(id);
   const PAD = 24;
   const FONT = "Inter, -apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, Arial, sans-serif";
-  const partOf = (chart) => chart.closest(".brief-part, .card");
+  const partOf = (chart) => chart.closest(".card");
   const ruler = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
 
   const node = (tag, attributes, ...children) => {

@@ -45,12 +45,12 @@ window.WaveAtlas = window.WaveAtlas || {};
   };
 
   atlas.copyLink = () => {
-    const { params, path } = atlas.state;
+    const { params } = atlas.state;
     const choices = [
       copyable("This view", "It will show the same date, settings and data, even after an update.", atlas.address(pinned())),
       copyable("Live link", "It will always open on the latest data and date.", atlas.address(without(params, ["date", "version", "zoom"]))),
     ];
-    if (params.place && path !== "brief") {
+    if (params.place) {
       choices.push(copyable("The briefing", "One page in plain words, for a reader with a phone.", atlas.address(pinned("brief"), "brief")));
     }
     choices[0].querySelector("button").autofocus = true;
@@ -72,7 +72,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     parts.push(atlas.element("p", { className: "fine" }, "Each is a plain address that a script can call."));
     if (!chart) return dialog(opener, "Download", ...parts);
     const save = (format) => atlas.element("button", { className: "button", onclick: () => atlas.saveImage($(chart), format) }, format.toUpperCase());
-    const height = Math.round(Math.min($(chart).closest(".brief-part, .card").offsetHeight, 760)) + 90;
+    const height = Math.round(Math.min($(chart).closest(".card").offsetHeight, 760)) + 90;
     const frame = atlas.element("iframe", { src: atlas.address({ ...pinned(), chart: `${path}.${chart}` }, "embed"), title: atlas.titleOf($(chart)), width: "100%", height });
     frame.style.border = 0;
     const embed = copyable("Embed it", "Paste this into a web page.", frame.outerHTML);
@@ -85,9 +85,9 @@ window.WaveAtlas = window.WaveAtlas || {};
   atlas.embeddedPage = () => (document.querySelector(`nav [data-page="${CSS.escape(wanted()[0])}"]`) ? wanted()[0] : "");
 
   atlas.showEmbedded = () => {
-    const part = $(wanted()[1])?.closest(".chart")?.closest(".brief-part, .card");
+    const part = $(wanted()[1])?.closest(".chart")?.closest(".card");
     if (part) {
-      for (const each of [part, part.closest(".card")]) each.dataset.embedded = "";
+      part.dataset.embedded = "";
       if (!$("open-atlas") && $("credit")) $("credit").after(atlas.element("a", { id: "open-atlas", target: "_blank" }, "Open in Wave Atlas"));
       $("open-atlas")?.setAttribute("href", atlas.address(without(atlas.state.params, ["chart"]), atlas.state.path));
     }

@@ -11,6 +11,16 @@ window.WaveAtlas = window.WaveAtlas || {};
     return [atlas.element("span", {}, queued ? `${title}: waiting for its turn…` : `${title}…`), progress, button("cancel", "Cancel")];
   };
 
+  // A page that fails may hide the controls that made it fail.
+  const remedy = () => {
+    const { reply, status, params, path } = atlas.state;
+    if (status.retry) return button("retry", "Try again");
+    if (!["preset", ...(reply?.ownSettings[path] ?? [])].some((name) => name in params)) return "";
+    const reset = button("reset", "Return to the standard settings");
+    reset.dataset.set = "preset=";
+    return reset;
+  };
+
   atlas.showStatus = () => {
     const { reply, status, waiting, path, window } = atlas.state;
     const own = Boolean(reply?.ownLead.includes(path));
@@ -29,9 +39,8 @@ window.WaveAtlas = window.WaveAtlas || {};
     // The button must stay in place, or it could never be pressed.
     if (blocked && meter?.ariaLabel === pending.title && pending.fraction !== null) meter.value = pending.fraction;
     else if (!(blocked && !meter && pending.fraction === null && $("cancel"))) {
-      $("progress").replaceChildren(...(blocked ? bar(pending) : problem ? [problem, status.retry ? button("retry", "Try again") : ""] : []));
+      $("progress").replaceChildren(...(blocked ? bar(pending) : problem ? [problem, remedy()] : []));
     }
-    if ((reply && status && !status.pending) || status?.partial || status?.problem) $("preface")?.remove();
     document.body.dataset.page = path;
     for (const chart of document.querySelectorAll(".chart > .dash-graph")) {
       Object.assign(chart, { role: "img", ariaLabel: `Chart: ${atlas.titleOf(chart)}` });

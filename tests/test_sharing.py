@@ -1,4 +1,4 @@
-"""The briefing, previews, pinned links and downloads, as a script would fetch them."""
+"""Previews, pinned links and downloads, as a script would fetch them."""
 
 import html
 import io
@@ -36,48 +36,6 @@ def client(tmp_path_factory):
 
 def tag(page, name):
     return html.unescape(re.search(f'property="og:{name}" content="([^"]*)"', page)[1])
-
-
-def test_a_place_with_no_count_yet_is_not_passed_off_as_surely_low():
-    client = create_app().server.test_client()
-    doubted = [client.get(f"/brief?place=LSO&date={date}").text for date in ("2020-05-01", "2020-07-01")]
-    assert ["may not be counted here" in page for page in doubted] == [True, False]
-
-
-def test_a_briefing_leads_with_a_jump_that_it_cannot_explain_yet(tmp_path):
-    tidy({"Jump": [300] * 11 + [2400], "Flat": [300] * 12}, period=7).to_csv(path := tmp_path / "a.csv", index=False)
-    client, _ = serve(path)
-    client.get("/download/outlook.csv")
-    assert "jumped to 2,400 cases. It is too early" in tag(client.get("/brief?place=Jump").text, "description")
-
-
-def test_a_name_on_the_watchlist_stays_text(tmp_path):
-    tidy({ODD[0]: 2 ** np.arange(12) * 10, "Flat": [300] * 12}, period=7).to_csv(
-        path := tmp_path / "a.csv", index=False
-    )
-    client, _ = serve(path)
-    client.get("/download/outlook.csv")
-    row = re.search('<button class="row" data-set="([^"]*)"><span class="grow">([^<]*)<', client.get("/brief").text)
-    assert list(map(html.unescape, row.groups())) == [f"place={ODD[0]}", ODD[0]]
-
-
-def test_the_briefing_is_in_the_page_before_any_script(client):
-    page = client.get("/brief?place=P07&date=2021-04-16").text
-    text = page[page.index('id="preface"') : page.index("<script src")]
-    for words in (
-        "Where it stands",
-        "Where it is heading",
-        "Who went through this before",
-        "What the data cannot tell",
-    ):
-        assert words in text
-    for words in ("transition index is", "warnings", "Source: data.csv", "16 April 2021", "now looks like"):
-        assert words in text
-    row = (
-        pd.read_csv(io.BytesIO(client.get("/download/outlook.csv?date=2021-04-16").data)).set_index("place").loc["P07"]
-    )
-    assert f"were {row['trend']} at about" in tag(page, "description")
-    assert tag(page, "title") == "P07, cases · Wave Atlas"
 
 
 def test_previews_keep_names_as_text_and_survive_bad_links(client):

@@ -9,6 +9,7 @@ from waveatlas.analytics import WaveAtlasError
 from waveatlas.analytics.errors import as_flag, out_of_memory, printable
 
 from ..methods import METHODS
+from .brief import brief
 from .data import data
 from .method_command import command_for
 from .serve import serve
@@ -39,5 +40,5 @@ def main(context: click.Context) -> None:
             serve.invoke(inner)
 
 
-for command in (serve, data, *map(command_for, METHODS)):
+for command in (serve, data, brief, *map(command_for, METHODS)):
     main.add_command(command)

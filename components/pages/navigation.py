@@ -8,7 +8,13 @@ from .parts import Page
 
 # The pages that belong to no one method.
 _FIRST = (
-    Tab("brief", "Briefing", Section.BRIEFING, "briefing.page", ("counts", "outlook", "forecasts")),
+    Tab(
+        "brief",
+        "Briefing",
+        Section.BRIEFING,
+        "",
+        ("counts", "latest", "season-curves", "outlook", "forecasts", "analogues"),
+    ),
     Tab("data", "Data", Section.DATA, "data.page", ("counts",)),
 )
 _LAST = (Tab("method", "Method", Section.ABOUT, "groups.method_page"),)

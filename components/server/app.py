@@ -21,6 +21,7 @@ from ..work.data_request import DataRequest
 from ..work.results import Results
 from . import guards
 from .address import PublicAddress
+from .briefing import add_briefing
 from .map_routes import add_map_routes
 from .sharing import add_sharing
 from .transfer import compress, pack_ahead
@@ -74,6 +75,7 @@ def create_app(
     add_map_routes(server, site)
     add_upload_routes(server, local)
     add_sharing(app, site)
+    add_briefing(server, site)
     guards.send_security_headers(app, server, key_address=local.address if local else "")
     if address:
         server.wsgi_app = address.mount(server.wsgi_app)  # type: ignore[method-assign,assignment]

@@ -1,4 +1,4 @@
-"""What a link gives besides the dashboard: a preview, the briefing's text ahead of any script, and downloads."""
+"""What a link gives besides the dashboard: a preview, and downloads."""
 
 import hashlib
 import io
@@ -16,7 +16,6 @@ from waveatlas.analytics.export import FORMATS, write_stream
 
 from ..methods import DOWNLOADS
 from ..methods.method import Table
-from ..pages.briefing.sections import SECTIONS, Briefing, write_briefing
 from ..pages.links import Site
 from ..pages.view import View
 from ..work.jobs import PendingError, UnavailableError, bytes_job
@@ -28,11 +27,6 @@ _TAGS = Markup(
     '<meta property="og:type" content="website"><meta property="og:url" content="{url}">'
     '<meta name="twitter:card" content="summary">'
 )
-_PREFACE = Markup(
-    '<div id="preface"><div class="brand"><span class="logo"></span>{}</div>{}<p class="eyebrow">{}</p>'
-    '<h1>{}</h1><p class="explain">{}</p><div class="card brief">{}</div></div>'
-)
-_PART = Markup('<div class="brief-part {}"><div><div>{}</div></div></div>')
 _QUICK_CELLS = 50_000  # A larger table takes a while to write, so it joins the queue.
 
 
@@ -40,33 +34,24 @@ def add_sharing(app: Dash, site: Site) -> None:
     fill: Callable[..., str] = app.interpolate_index
 
     def introduced(**parts: Any) -> str:
-        title, text, preface = _introduction(site)
+        title, text = _introduction(site)
         tags = _TAGS.format(title=title, text=text, name=_NAME, url=request.url)
         # Dash fills the page's fields one after another, so users' text goes in only when it has finished.
-        page = fill(**parts).replace("<!-- preface -->", preface, 1)
+        page = fill(**parts)
         return str(page.replace(f"<title>{_NAME}</title>", Markup("<title>{}</title>{}").format(title, tags), 1))
 
     app.interpolate_index = introduced  # type: ignore[method-assign,assignment]
     app.server.add_url_rule("/download/<file>", "download", lambda file: _download(site, file))
 
 
-def _introduction(site: Site) -> tuple[str, str, str]:
-    """The page's title, its description, and what to show until the scripts have loaded."""
+def _introduction(site: Site) -> tuple[str, str]:
+    """The page's title and its description."""
     try:
         view = site.view({"params": request.args.to_dict()}, wait=1 if request.args else 0)
     except (WaveAtlasError, PendingError, UnavailableError):
-        return _NAME, _ABOUT, ""
+        return _NAME, _ABOUT
     title = _NAME if view.place is None else f"{view.words.names[view.place]}, {view.words.metric} · {_NAME}"
-    if request.path[1:] != "brief":
-        return title, view.words.headline(view.window, view.place), ""
-    briefing = write_briefing(view)
-    return title, briefing.headline, _preface(view, briefing, site.titles(view)[view.entry.name])
-
-
-def _preface(view: View, briefing: Briefing, subject: str) -> str:
-    parts = Markup().join(_PART.format(name, briefing.sections[name]) for name in SECTIONS if name in briefing.sections)
-    notices = Markup().join(Markup('<p class="notice">{}</p>').format(notice.text) for notice in view.notices)
-    return _PREFACE.format(_NAME, notices, subject, briefing.headline, briefing.standfirst, parts)
+    return title, view.words.headline(view.window, view.place)
 
 
 def _download(site: Site, file: str) -> Response:

@@ -1,13 +1,23 @@
-"""The fan of a place's forecast, and the earlier curves that it is like."""
+"""The fan of a place's forecast."""
+
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from waveatlas.analytics.arrays import Booleans, Days, Floats
+from waveatlas.analytics.dataset.calendar import Period
+from waveatlas.analytics.dataset.measure import PERCENT, Kind, Measure
 from waveatlas.analytics.outlook.scoring import HORIZONS, MEDIAN
 
-from ...text.formats import day, number, roughly, sentence, shortened
-from ...text.outlook.sentences import Prospects
+from ...text import amounts
+from ...text.formats import period_name, sentence
+from ...text.outlook.prospects import Prospects
 from ..look import (
+    CLEAR,
     Figure,
+    Look,
+    Trace,
     area,
     axis,
     dates,
@@ -17,168 +27,187 @@ from ..look import (
     label,
     legend_above,
     line,
-    message,
-    spread_out,
-    text,
     time_axis,
     values,
 )
 from ..palette import faded
 
-_BANDS = (("95%", 0.13), ("80%", 0.16), ("50%", 0.22))
+BANDS = {"95%": 0.13, "80%": 0.16, "50%": 0.22}  # widest first, each with its opacity
+_UPPER_QUARTILE = -3
+_HEADROOM = 1.15  # above the highest line
+_MOST_STRETCH = 1.4  # how much further the axis goes to take in the widest range, which can be many times the rest
+_WAVE_REACH = 1.3  # A wave level further above the top than this would flatten the curve, so it is left off.
+_LEAST_COUNT = 4  # the top of an axis of counts, so that its ticks are whole
+_VISIBLE = 0.03  # as a share of the axis: a report nearer than this to the line needs no mark of its own
+_MANY_DIGITS = 1e5  # From here ticks read "100k".
 
 
-def fan(prospects: Prospects, place: int, *, small: bool = False) -> Figure:
-    """A `small` chart, like any on a phone, has shorter names and room for a third row of legend."""
-    small = small or prospects.view.narrow
-    outlook, palette, at = prospects.outlook, prospects.view.palette, (prospects.origin, place)
-    past, quantiles, happened = outlook.curve[at], outlook.quantiles[at], outlook.following[at]
-    weeks = outlook.origins[prospects.origin] + 7 * np.arange(1 - len(past), HORIZONS + 1)
-    before, after, now = dates(weeks[: len(past)]), dates(weeks[-HORIZONS - 1 :]), past[-1]
-    traces = [
-        area(
-            after + after[:0:-1],
-            values([now, *quantiles[:, low], *quantiles[::-1, -1 - low]]),
-            faded(palette.accent, opacity),
-            name="50/80/95%" if small else "50%, 80% and 95% ranges",
-            showlegend=low == len(_BANDS) - 1,
-        )
-        for low, (_, opacity) in enumerate(_BANDS)
-    ]
-    tips = [
-        f"Week to {day(week, short=True)}<br><b>{number(count).removesuffix('.0')}</b>"
-        for week, count in zip(weeks, past, strict=False)
-    ]
-    traces.append(
-        line(
-            before,
-            values(past),
-            palette.ink,
-            2.5,
-            name=text(f"{sentence(prospects.noun(place))} a week"),
-            legendrank=1,
-            **hover(tips),
-        )
-    )
-    tips = [
-        f"Week to {day(week, short=True)}<br>Forecast <b>{roughly(row[MEDIAN])}</b>"
-        f"<br>95% range {roughly(row[0])} to {roughly(row[-1])}"
-        + f"<br>Then reported: {number(seen).removesuffix('.0')}"
-        * bool(seen >= 0)
-        for week, row, seen in zip(weeks[-HORIZONS:], quantiles, happened, strict=True)
-    ]
-    traces.append(line(after, values([now, *quantiles[:, MEDIAN]]), palette.accent, 2.5, dash="dash", name="Forecast"))
-    traces.append(line(after[1:], values(quantiles[:, MEDIAN]), "rgba(0,0,0,0)", 0, showlegend=False, **hover(tips)))
-    if np.isfinite(happened).any():
-        marker = {"size": 8, "color": palette.surface, "line": {"color": palette.ink, "width": 2}}
-        traces.append(
-            line(
-                after[1:], values(happened), palette.ink, name="Outcome" if small else "What happened", cliponaxis=False
-            )
-            | {"mode": "markers", "marker": marker}
-        )
-    # The widest range can be many times the rest, so it may run off the top.
-    top = max(float(np.nanmax([*past, *happened, *quantiles[:, -3]])) * 1.15, 1e-3 if outlook.is_rate[place] else 4)
-    top = min(max(top, quantiles.max() * 1.04), top * 1.4)
-    if (threshold := float(outlook.threshold[at])) < top * 1.3:
-        top = max(top, threshold * 1.1)
-        traces.append(line([after[0], after[-1]], [threshold] * 2, palette.waves[-2], 2, dash="dot", name="Wave level"))
-    ticks = dates(weeks[:: -4 if prospects.view.narrow else -2])
+def drawn_scale(measure: Measure) -> float:
+    """What multiplies a value for an axis: a share is always drawn in per cent."""
+    return PERCENT / measure.per if measure.kind is Kind.SHARE else 1
+
+
+@dataclass(frozen=True, eq=False)
+class Fan:
+    """What the dashboard's fan and the briefing's both draw. Values are in the file's own unit."""
+
+    prospects: Prospects
+
+    @property
+    def past(self) -> Floats:
+        """As repaired. The forecast starts from the last."""
+        return np.asarray(self.prospects.outlook.curve[self.prospects.at])
+
+    @property
+    def reported(self) -> Floats:
+        return np.asarray(self.prospects.outlook.reported_curve[self.prospects.at])
+
+    @property
+    def quantiles(self) -> Floats:
+        """(HORIZONS, QUANTILES)"""
+        return np.asarray(self.prospects.outlook.quantiles[self.prospects.at])
+
+    @property
+    def happened(self) -> Floats:
+        return np.asarray(self.prospects.outlook.following[self.prospects.at])
+
+    @cached_property
+    def past_days(self) -> Days:
+        return self.prospects.outlook.dates_from(self.prospects.origin, np.arange(1 - len(self.past), 1))
+
+    @cached_property
+    def days_ahead(self) -> Days:
+        """The origin, and then each horizon."""
+        return self.prospects.outlook.dates_from(self.prospects.origin, np.arange(HORIZONS + 1))
+
+    def path(self, quantile: int) -> Floats:
+        """One quantile on the `days_ahead`."""
+        return np.concatenate([self.past[-1:], self.quantiles[:, quantile]])
+
+    @cached_property
+    def _usual_top(self) -> float:
+        lines = np.concatenate([self.past, self.reported[-1:], self.happened, self.quantiles[:, _UPPER_QUARTILE]])
+        least = _LEAST_COUNT if self.prospects.measure.kind is Kind.COUNT else 0
+        needed = max(float(np.nanmax(lines)) * _HEADROOM, least)
+        widest = float(self.quantiles.max()) * 1.04
+        return min(max(needed, widest), needed * _MOST_STRETCH) or 1 / drawn_scale(self.prospects.measure)
+
+    @cached_property
+    def wave_level(self) -> float | None:
+        """If there is one within sight."""
+        threshold = float(self.prospects.outlook.threshold[self.prospects.at])
+        return threshold if self.prospects.outlook.has_waves and threshold < self._usual_top * _WAVE_REACH else None
+
+    @property
+    def top(self) -> float:
+        top = max(self._usual_top, (self.wave_level or 0) * _HEADROOM)
+        return min(top, self.prospects.measure.bounds[1])
+
+    @property
+    def runs_off_the_top(self) -> bool:
+        return bool(self.quantiles.max() > self.top)
+
+    @cached_property
+    def differs(self) -> Booleans:
+        """Where the line is an estimate that can be told from the report."""
+        return np.asarray(np.abs(self.past - self.reported) > _VISIBLE * self.top)
+
+    @property
+    def has_estimates(self) -> bool:
+        is_filled_in = np.isfinite(self.past) & np.isnan(self.reported)
+        return bool((self.differs | is_filled_in).any())
+
+
+def fan(prospects: Prospects, look: Look) -> Figure:
+    shape, palette, scale = Fan(prospects), look.palette, drawn_scale(prospects.measure)
+    days = np.concatenate([shape.past_days, shape.days_ahead[1:]])
+    top, notes = shape.top * scale, []
+    if shape.runs_off_the_top:
+        corner = {"yref": "paper", "xanchor": "right", "yanchor": "top", "yshift": 4}
+        backing = faded(palette.surface, 0.7)
+        notes.append(label("The ranges run off the top", str(shape.days_ahead[0]), 1, bgcolor=backing, **corner))
     return figure(
         palette,
-        traces,
+        [*_ranges(shape, look), *_past(shape, look), *_ahead(shape, look)],
         xaxis=time_axis(
-            palette, tickvals=ticks, tickformat="%-d %b", tickformatstops=[], range=dates(weeks[[0, -1]] + [0, 2])
-        ),
-        yaxis=axis(palette, range=[0, top], nticks=6, tickformat=",~r" if top < 1e5 else "~s"),
-        annotations=[
-            label(
-                "The ranges run off the top",
-                after[0],
-                1,
-                yref="paper",
-                xanchor="right",
-                yanchor="top",
-                yshift=4,
-                bgcolor=faded(palette.surface, 0.7),
-            )
-        ]
-        * bool(quantiles.max() > top),
-        hovermode="x",
-        **legend_above(palette) | {"margin": fixed_margins(top=70 if small else 50, right=24, bottom=30)},
-    )
-
-
-def analogue_curves(prospects: Prospects, place: int) -> Figure:
-    """Each curve as a multiple of its count in the week of the match, on a log scale."""
-    view, analogues = prospects.view, prospects.analogues(place)
-    palette, own = view.palette, prospects.outlook.curve[prospects.origin, place]
-    if not analogues:
-        return message(palette, "No match")
-    weeks = list(range(1 - len(own), HORIZONS + 1))
-    heights = [np.log2((each.weeks + 1) / (each.weeks[len(own) - 1] + 1)) for each in analogues]
-    mine = np.log2((own + 1) / (own[-1] + 1))
-    traces = [
-        line(
-            weeks,
-            values(height),
-            colour,
-            1.75,
-            **hover(
-                [
-                    f"<b>{text(view.words.names[each.place])}</b><br>{number(count).removesuffix('.0')} in the week to "
-                    f"{day(each.date + 7 * week, short=True)}"
-                    for week, count in zip(weeks, each.weeks, strict=True)
-                ]
-            ),
-        )
-        for each, height, colour in zip(analogues, heights, palette.lines, strict=False)
-    ]
-    traces.append(line(weeks[: len(own)], values(mine), palette.ink, 3))
-    everything = np.concatenate([*heights, mine, [-1, 1]])
-    low, high = float(np.nanmin(everything)), float(np.nanmax(everything))
-    gap, step = (high - low) * 0.23, int((high - low) // 5) + 1
-    spots = spread_out([float(height[-1]) for height in heights], gap)
-    ticks = [tick for tick in range(int(low), int(high) + 1) if tick % step == 0]
-    side = {
-        "xref": "paper",
-        "xanchor": "left",
-        "xshift": 3,
-        "align": "left",
-        "font": {"color": palette.ink, "size": 11},
-    }
-    notes = [
-        label(
-            f'<span style="color:{colour}">●</span> '
-            f"{text(shortened(view.words.names[each.place], 13))}<br>{each.date.item():%b %Y}",
-            1,
-            spot,
-            **side,
-        )
-        for each, spot, colour in zip(analogues, spots, palette.lines, strict=False)
-    ]
-    key = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom", "font": {"color": palette.ink}}
-    notes.append(label(f"<b>━━ {text(shortened(sentence(view.words.names[place]), 30))}</b>", 0, 1, **key))
-    later = {"type": "rect", "x0": 0, "x1": HORIZONS, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
-    return figure(
-        palette,
-        traces,
-        xaxis=axis(
             palette,
-            range=[weeks[0], HORIZONS],
-            showgrid=False,
-            tickangle=0,
-            tickvals=[-6, -3, 0, HORIZONS],
-            ticktext=["−6", "−3", "Now", "+4 weeks"],
+            tickvals=dates(days[:: -4 if look.narrow else -2]),
+            tickformat="%b %Y" if prospects.step is Period.MONTH else "%-d %b",
+            tickformatstops=[],
+            range=dates(days[[0, -1]] + [0, 2]),
         ),
         yaxis=axis(
             palette,
-            range=[min(low, *spots) - gap / 2, max(high, *spots) + gap / 2],
-            tickvals=ticks,
-            ticktext=["Same" if not tick else f"{'×' if tick > 0 else '÷'}{2 ** abs(tick):,}" for tick in ticks],
+            range=[0, top],
+            nticks=6,
+            tickformat=",~r" if top < _MANY_DIGITS else "~s",
+            ticksuffix="%" if prospects.measure.kind is Kind.SHARE else "",
         ),
-        shapes=[later | {"fillcolor": faded(palette.ink, 0.06), "line": {"width": 0}}],
         annotations=notes,
-        margin=fixed_margins(top=22, right=100),
-        hovermode="closest",
+        hovermode="x",
+        **legend_above(palette) | {"margin": fixed_margins(top=76 if look.narrow else 50, right=28, bottom=30)},
     )
+
+
+def _drawn(shape: Fan, numbers: Floats) -> list[float | None]:
+    return values(numbers * drawn_scale(shape.prospects.measure))
+
+
+def _when(shape: Fan, last_day: np.datetime64) -> str:
+    return sentence(period_name(last_day, shape.prospects.step, short=True).removeprefix("the "))
+
+
+def _ranges(shape: Fan, look: Look) -> list[Trace]:
+    ahead = dates(shape.days_ahead)
+    return [
+        area(
+            ahead + ahead[::-1],
+            _drawn(shape, np.concatenate([shape.path(low), shape.path(-1 - low)[::-1]])),
+            faded(look.palette.accent, opacity),
+            name="50/80/95%" if look.narrow else "50%, 80% and 95% ranges",
+            showlegend=low == len(BANDS) - 1,
+        )
+        for low, opacity in enumerate(BANDS.values())
+    ]
+
+
+def _past(shape: Fan, look: Look) -> list[Trace]:
+    measure, palette, tips = shape.prospects.measure, look.palette, []
+    for last_day, repaired, reported in zip(shape.past_days, shape.past, shape.reported, strict=True):
+        tip = _when(shape, last_day)
+        tip += "<br>No report" if np.isnan(reported) else f"<br>Reported <b>{amounts.figure(reported, measure)}</b>"
+        if np.isfinite(repaired) and amounts.figure(repaired, measure) != amounts.figure(reported, measure):
+            tip += f"<br>Estimate {amounts.figure(repaired, measure, rough=True)}"
+        tips.append(tip)
+    name = "Estimate" if shape.has_estimates else "Reported"
+    traces = [
+        line(
+            dates(shape.past_days), _drawn(shape, shape.past), palette.ink, 2.5, name=name, legendrank=1, **hover(tips)
+        )
+    ]
+    if shape.has_estimates:
+        reports = line(dates(shape.past_days), _drawn(shape, shape.reported), palette.muted, name="Reported")
+        traces.append(reports | {"mode": "markers", "marker": {"size": 6, "color": palette.muted}, "legendrank": 2})
+    return traces
+
+
+def _ahead(shape: Fan, look: Look) -> list[Trace]:
+    measure, palette, tips = shape.prospects.measure, look.palette, []
+    for last_day, quantiles, happened in zip(shape.days_ahead[1:], shape.quantiles, shape.happened, strict=True):
+        low, middle, high = (amounts.figure(float(each), measure, rough=True) for each in quantiles[[0, MEDIAN, -1]])
+        tip = f"{_when(shape, last_day)}<br>Forecast <b>{middle}</b><br>95% range {low} to {high}"
+        tips.append(tip if np.isnan(happened) else f"{tip}<br>Then reported: {amounts.figure(happened, measure)}")
+    ahead, median = dates(shape.days_ahead), _drawn(shape, shape.path(MEDIAN))
+    traces = [
+        line(ahead, median, palette.accent, 2.5, dash="dash", name="Forecast"),
+        line(ahead[1:], median[1:], CLEAR, 0, showlegend=False, **hover(tips)),
+    ]
+    if np.isfinite(shape.happened).any():
+        marker = {"size": 8, "color": palette.surface, "line": {"color": palette.ink, "width": 2}}
+        name = "Outcome" if look.narrow else "What happened"
+        outcomes = line(ahead[1:], _drawn(shape, shape.happened), palette.ink, name=name, cliponaxis=False)
+        traces.append(outcomes | {"mode": "markers", "marker": marker})
+    if shape.wave_level is not None:
+        level = _drawn(shape, np.full(2, shape.wave_level))
+        traces.append(line([ahead[0], ahead[-1]], level, palette.waves[-2], 2, dash="dot", name="Wave level"))
+    return traces

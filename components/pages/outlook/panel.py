@@ -4,16 +4,24 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from waveatlas.analytics import WaveAtlasError
+from waveatlas.analytics.groups.curves import Status
 
 from ...charts.groups.timeline import wave_layer
-from ...charts.outlook.fan import analogue_curves, fan
+from ...charts.outlook.analogues import analogue_curves
+from ...charts.outlook.fan import fan
+from ...methods.outlook import BACKTEST, OUTLOOK, record_of
 from ...text.formats import sentence
-from ...text.outlook.sentences import Prospects, prospects_of, wave_caveat, what_followed
+from ...text.groups.focus import Focus
+from ...text.outlook.horizon import horizon
+from ...text.outlook.prospects import Prospects, together, wave_caveat, what_followed
+from ...text.outlook.record import warnings_so_far
+from ...text.outlook.watchlist import Watchlist
 from ...work.jobs import PendingError, UnavailableError
 from ..groups.timeline import timeline_address
+from ..naming import on_page
 from ..parts import Updates, action, card, chart, figure_row, heading, page_link, progress_bar, progress_of
 from ..view import View
-from .watchlist import watchlist
+from .watchlist import watchlist_html
 
 _SECTIONS = ("ahead", "before")
 OUTPUTS = (
@@ -39,65 +47,76 @@ def layout() -> list[Component]:
 
 
 def draw(view: View) -> Updates:
-    updates: Updates = {f"{name}.hidden": True for name in _SECTIONS} | {
-        "watchlist-html.data": "",
-        "prospects.children": [],
-    }
-    place, title = view.place, [html.H2("Watchlist")] if view.place is None else []
+    blank: Updates = {"watchlist-html.data": "", "prospects.children": [], "ahead.hidden": True, "before.hidden": True}
+    title = [html.H2("Watchlist")] if view.place is None else []
     try:
-        prospects = prospects_of(view, wait=False)
+        outlook = view.if_ready(OUTLOOK.job(view.query))
     except PendingError as pending:
-        waiting = {
-            "prospects.children": [*title, progress_bar(pending)],
-            "wave-layer.data": {"excuse": f"{pending.title}…"},
-        }
-        return updates | waiting | {"pending": progress_of(pending), "partial": True}
+        blank["wave-layer.data"] = {"excuse": f"{pending.title}…"}
+        return blank | {"prospects.children": [*title, progress_bar(pending)]} | _to_come(pending)
     except (WaveAtlasError, UnavailableError) as error:
-        return updates | {
-            "prospects.children": [*title, html.P(str(error), className="explain")],
-            "wave-layer.data": {"excuse": str(error)},
-        }
+        blank["wave-layer.data"] = {"excuse": on_page(error)}
+        return blank | {"prospects.children": [*title, html.P(on_page(error), className="explain")]}
     if view.display.layer == "wave":
-        updates["wave-layer.data"] = wave_layer(view.words, prospects.outlook) | {"timeline": timeline_address(view)}
-    if place is None:
-        return updates | {"watchlist-html.data": str(watchlist(prospects))}
-    if why := prospects.why_none(place):
-        return updates | {"prospects.children": [figure_row("Outlook", "None"), html.P(why, className="explain")]}
-    name = view.words.the(place)
-    return updates | {
-        "prospects.children": _summary(prospects, place),
+        blank["wave-layer.data"] = wave_layer(view.words, outlook) | {"timeline": timeline_address(view)}
+
+    among = (view.analysis.status[view.window] != Status.NOT_SELECTED) & ~outlook.dataset.is_total
+    watchlist = Watchlist(outlook, view.analysis, view.window, Focus(view.place, among, view.words.scope))
+    reliability, waiting = _reliability(view) if outlook.has_waves else ("", {})
+    if view.place is None:
+        return blank | waiting | {"watchlist-html.data": str(watchlist_html(view, watchlist, reliability))}
+    prospects = watchlist.of(view.place)
+    if why := prospects.why_none():
+        return blank | {"prospects.children": [figure_row("Outlook", "None"), html.P(why, className="explain")]}
+    return blank | waiting | _for_a_place(view, prospects, reliability)
+
+
+def _to_come(pending: PendingError) -> Updates:
+    """Tells the page to ask again."""
+    return {"pending": progress_of(pending), "partial": True}
+
+
+def _reliability(view: View) -> tuple[str, Updates]:
+    """How often the warnings were right. The rest of the panel does not wait for it."""
+    try:
+        return warnings_so_far(record_of(view.if_ready(BACKTEST.job(view.query)), view.query)), {}
+    except PendingError as pending:
+        return "", _to_come(pending)
+    except (WaveAtlasError, UnavailableError):
+        return "", {}
+
+
+def _for_a_place(view: View, prospects: Prospects, reliability: str) -> Updates:
+    about_waves = [f"{together(prospects.wave(), prospects.warning())} ", page_link("How far to trust it", "record")]
+    return {
+        "prospects.children": _summary(view, prospects, reliability),
         "ahead.hidden": False,
-        "ahead-heading.children": heading(
-            f"The next four weeks in {name}",
-            f"{sentence(prospects.noun(place))} a week, forecast from data up to {prospects.date}.",
-        ),
-        "fan.figure": fan(prospects, place),
-        "ahead-text.children": [
-            html.P(prospects.heading_for(place)),
-            html.P([f"{prospects.wave(place)} ", page_link("How far to trust it", "record")], className="explain"),
-        ],
+        "ahead-heading.children": heading(prospects.fan_title(), prospects.fan_caption()),
+        "fan.figure": fan(prospects, view.look),
+        "ahead-text.children": [html.P(prospects.heading_for()), html.P(about_waves, className="explain")],
         "before.hidden": False,
-        "before-text.children": _analogues(prospects, place),
-        "analogues.figure": analogue_curves(prospects, place),
+        "before-text.children": _analogues(view, prospects),
+        "analogues.figure": analogue_curves(prospects, view.look),
     }
 
 
-def _summary(prospects: Prospects, place: int) -> list[Component]:
-    return [
-        figure_row("Trend", prospects.trend_label(place)),
-        html.P(f"At {prospects.level(place)}. {prospects.moves(place)}", className="explain"),
-        figure_row("Chance of a wave in 4 weeks", sentence(prospects.wave_chance(place))),
-        html.P(
-            "That is if the jump is only a backlog." * bool(prospects.outlook.unconfirmed[prospects.origin, place])
-            or wave_caveat(prospects.outlook, prospects.origin)
-            or prospects.warnings_so_far(),
-            className="explain",
-        ),
-    ]
+def _summary(view: View, prospects: Prospects, reliability: str) -> list[Component]:
+    outlook = prospects.outlook
+    level = together(f"{sentence(prospects.level())}.", prospects.moves(view.analysis, view.window))
+    trend = [figure_row("Trend", prospects.trend_label()), html.P(level, className="explain")]
+    if not outlook.has_waves:
+        return trend
+    if outlook.unconfirmed[prospects.at]:
+        note = "That is if the jump is only a backlog."
+    elif outlook.overdue[prospects.at]:
+        note = prospects.warning()
+    else:
+        note = wave_caveat(outlook, prospects.origin) or reliability
+    wave = figure_row(f"Chance of a wave in {horizon(prospects.step)}", sentence(prospects.wave_chance()))
+    return [*trend, wave, html.P(note, className="explain")]
 
 
-def _analogues(prospects: Prospects, place: int) -> list[Component]:
-    view = prospects.view
+def _analogues(view: View, prospects: Prospects) -> list[Component]:
     rows = [
         action(
             [
@@ -109,7 +128,6 @@ def _analogues(prospects: Prospects, place: int) -> list[Component]:
             style="row",
             also=f"date={each.date}",
         )
-        for each, colour in zip(prospects.analogues(place), view.palette.lines, strict=False)
+        for each, colour in zip(prospects.analogues, view.palette.lines, strict=False)
     ]
-    more = " Four weeks on, the counts of its closest matches were:" * bool(rows)
-    return [*heading("Who went through this before", prospects.looks_like(place) + more), *rows]
+    return [*heading("Who went through this before", prospects.looks_like()), *rows]

@@ -3,164 +3,114 @@
 import math
 from functools import lru_cache
 
-import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
-from waveatlas.analytics import Outlook, WaveAtlasError
-from waveatlas.analytics.outlook.calibration import FEWEST_EVENTS
-from waveatlas.analytics.outlook.record import Record, brier_skill, verdict
-from waveatlas.analytics.outlook.waves import FEWEST_PEOPLE, HIGHEST_FLOOR, WARNING
-from waveatlas.analytics.phrases import joined
+from waveatlas.analytics import Outlook, Record, WaveAtlasError
+from waveatlas.analytics.outlook.record import verdict
+from waveatlas.analytics.outlook.waves import WARNING
+from waveatlas.analytics.phrases import counted
 
 from ...charts.outlook.record import reliability, score_by_place, score_over_time
-from ...text.formats import chance, number, sentence
-from ...text.outlook.sentences import Prospects, prospects_of
+from ...methods.outlook import BACKTEST, record_of
+from ...text.formats import chance, day, number, sentence
+from ...text.outlook import record as words
+from ...text.outlook.horizon import horizon
+from ...text.outlook.watchlist import no_waves
 from ..parts import Page, Updates, card, chart, figure_row, heading, simple_table
 from ..view import View
 
 _TEXTS = ("warnings", "signals", "reliability-heading", "errors", "time-heading", "places-heading")
+_ABOUT_AUC = (
+    "The number (AUC) is how often a signal ranks a real event above a non-event: 0.5 is a coin toss and 1 is perfect. "
+    "The transition index and equation 2 are from Rios et al. (2021). Groups are the standard ones."
+)
 
 
 def layout() -> list[Component]:
     part = {name: html.Div(id=f"record-{name}") for name in _TEXTS}
     return [
-        card(part["signals"], className="main-card"),
-        card(part["warnings"], className=""),
         card(part["time-heading"], chart("record-time"), className="main-card"),
         card(part["errors"], className=""),
+        card(part["signals"], className="main-card"),
+        card(part["warnings"], className=""),
         card(part["places-heading"], chart("record-places"), className="main-card"),
         card(part["reliability-heading"], chart("record-reliability"), className=""),
     ]
 
 
 @lru_cache(maxsize=2)
-def _record(outlook: Outlook, origin: int) -> Record:
-    """It keeps its scores, so choosing another place does not work them out again."""
-    return Record(outlook, last=origin)
-
-
-def _against_baseline(score: float) -> str:
-    gain = round(100 * (1 - score))
-    return f"{abs(gain)}% {'less' if gain > 0 else 'more'} error than" if gain else "the same error as"
+def _kept(outlook: Outlook, first: int, last: int | None) -> Record:
+    """A record keeps its scores, so choosing another place does not work them out again."""
+    return Record(outlook, first, last)
 
 
 def draw(view: View) -> Updates:
-    prospects, words = prospects_of(view), view.words
-    record = _record(prospects.outlook, prospects.origin)
+    asked = record_of(view.query.result(BACKTEST), view.query)
+    record = _kept(asked.outlook, asked.first, asked.last)
     if not record.forecasts:
-        raise WaveAtlasError(f"By {prospects.date}, no forecast had been made and checked. Choose a later date.")
-    warnings, by_place = record.warnings, record.relative_score("place")
-    came_true = f", and {warnings.right:.0%} of its wave warnings came true" * (warnings.given >= FEWEST_EVENTS)
-    overall = float(np.nan_to_num(record.relative_score(), nan=1))
-    chosen = ""
-    if view.place is not None and np.isfinite(by_place[view.place]):
-        chosen = f" For {words.the(view.place)} there was {_against_baseline(by_place[view.place])} with no change."
+        raise WaveAtlasError(f"By {day(view.date)}, no forecast had been made and checked. Choose a later date.")
     return {
-        "headline": f"On {words.metric}, the outlook had {_against_baseline(overall)} assuming no change{came_true}.",
-        "standfirst": (
-            f"Every week up to {prospects.date} is replayed from the data up to that week: "
-            f"{record.forecasts:,} forecasts. These are the source’s counts as they stand now, "
-            "so any that it later revised flatter the record."
-        ),
+        "headline": words.trust(record),
+        "standfirst": words.evidence(record),
         "record-signals.children": _signals(record),
-        "record-warnings.children": _warnings(prospects, record),
-        "record-time-heading.children": heading(
-            "Forecast error over time", "Below 1, the forecasts made in that week beat assuming no change."
-        ),
-        "record-time.figure": score_over_time(view, record),
-        "record-errors.children": _errors(prospects, record),
-        "record-places-heading.children": heading(
-            f"Forecast error by {words.place}",
-            f"Each dot is a {words.place}. The outlook beat no change in {int((by_place < 1).sum()):,} of "
-            f"{int(np.isfinite(by_place).sum()):,}.{chosen}",
-        ),
-        "record-places.figure": score_by_place(view, record),
-        "record-reliability-heading.children": heading(
-            "Does 40% mean 40%?", "If the chances are honest, the points lie on the diagonal."
-        ),
-        "record-reliability.figure": reliability(view, record),
+        "record-warnings.children": _warnings(record),
+        "record-time-heading.children": heading(*words.over_time(record)),
+        "record-time.figure": score_over_time(record, view.look),
+        "record-errors.children": _errors(record),
+        "record-places-heading.children": heading(*words.by_place(record, view.place)),
+        "record-places.figure": score_by_place(record, view.place, view.look),
+        "record-reliability-heading.children": heading(*words.RELIABILITY),
+        "record-reliability.figure": reliability(record, view.look),
     }
 
 
 def _signals(record: Record) -> list[Component]:
-    def cell(area: float) -> Component:
-        if math.isnan(area):
-            return html.Span("Too few events", className="aside")
-        bar = html.Span(html.I(style={"width": f"{max(2 * area - 1, 0.01):.0%}"}), className="meter")
-        return html.Span([html.Span([html.Strong(sentence(verdict(area))), f" {area:.2f}"]), bar], className="score")
-
-    signals = record.predictors
-    useless = [
-        f"the {name}" if name in ("transition index", "outlook") else name
-        for name, wave, _ in signals.to_numpy()
-        if verdict(wave) == "no skill"
-    ]
-    finding = f" On this data, {joined(useless)} did little or no better than chance at foreseeing waves." * bool(
-        useless
-    )
-    own, growth = signals["wave"][:2]
-    finding += " For waves, the outlook has done no better than last week’s growth alone." * bool(own <= growth)
+    step, signals = record.outlook.step, record.predictors.set_index("signal")
+    events = {"wave": f"A wave within {horizon(step)}", "move": f"A change of group within a {step.noun}"}
+    if not record.outlook.has_waves:
+        del events["wave"]
+    rows = [[sentence(str(name)), *map(_score, areas)] for name, areas in signals[list(events)].iterrows()]
     return [
-        *heading("Which signals see it coming?", f"Each is scored on the same events.{finding}"),
-        simple_table(
-            ["Signal", "A wave within four weeks", "A change of group within a week"],
-            [[sentence(name), cell(wave), cell(move)] for name, wave, move in signals.to_numpy()],
-        ),
-        html.P(
-            "The number (AUC) is how often a signal ranks a real event above a non-event: "
-            "0.5 is a coin toss and 1 is perfect. The transition index and equation 2 are from Rios et al. "
-            "(2021). Groups are the standard ones.",
-            className="fine",
-        ),
+        *heading("Which signals rank the risk best?", words.signals(record)),
+        simple_table(["Signal", *events.values()], rows),
+        html.P(_ABOUT_AUC, className="fine"),
     ]
 
 
-def _warnings(prospects: Prospects, record: Record) -> list[Component]:
-    warnings, (_, events) = record.warnings, record.waves
-    skill = brier_skill(*record.waves)
-    few = f" and {FEWEST_PEOPLE} people" * bool(prospects.outlook.floor[prospects.origin] < HIGHEST_FLOOR)
-    meaning = (
-        "A wave starts when two of the next four weeks each reach twice the mean of the last two, "
-        f"and {number(prospects.outlook.floor[prospects.origin])} per million a week{few}. "
-        "A warning is in time if it comes before the first of those weeks has ended."
-    )
-    if len(events):
-        meaning += f" That followed {chance(events.mean())} of weeks."
-    if math.isfinite(skill):
-        meaning += f" The stated chances had {_against_baseline(1 - skill)}"
-        meaning += f" always giving that figure (Brier skill {number(skill)})."
-    outlook, upto = prospects.outlook, slice(prospects.origin + 1)
-    if unproven := int((outlook.given[upto].any(axis=1) & ~outlook.waves_modelled[upto]).sum()):
-        meaning += f" This includes {unproven:,} weeks in which, with no proven model, they came from recent growth."
+def _score(area: float) -> Component:
+    if math.isnan(area):
+        return html.Span("Too few events", className="aside")
+    above_chance = max(2 * area - 1, 0.01)
+    bar = html.Span(html.I(style={"width": f"{above_chance:.0%}"}), className="meter")
+    return html.Span([html.Span([html.Strong(sentence(verdict(area))), f" {area:.2f}"]), bar], className="score")
+
+
+def _warnings(record: Record) -> list[Component]:
+    if not record.outlook.has_waves:
+        return heading("The watchlist’s record", no_waves(record.outlook))
+    warnings = record.warnings
     return [
         *heading("The watchlist’s record", f"A warning is a chance of {WARNING:.0%} or more."),
-        figure_row(f"Warned of in time, of {warnings.waves:,} waves", chance(warnings.share_caught)),
-        figure_row(f"False alarms, of {warnings.given:,} warnings", chance(1 - warnings.right)),
-        figure_row("Usual notice", "–" if math.isnan(warnings.lead_weeks) else f"{warnings.lead_weeks * 7:.0f} days"),
-        html.P(meaning, className="fine"),
+        figure_row(f"Warned of in time, of {counted(warnings.waves, 'wave')}", chance(warnings.share_caught)),
+        figure_row(f"False alarms, of {counted(warnings.given, 'warning')}", chance(1 - warnings.right)),
+        figure_row("Usual notice", words.notice(record)),
+        html.P(words.about_waves(record), className="fine"),
     ]
 
 
-def _errors(prospects: Prospects, record: Record) -> list[Component]:
-    outlook, upto = prospects.outlook, slice(prospects.origin + 1)
-    issued = outlook.given[upto].any(axis=1)
-    fallen_back = int((issued & ~outlook.modelled[upto]).sum())
-    horizons = enumerate(record.relative_score("horizon").tolist(), start=1)
+def _errors(record: Record) -> list[Component]:
+    by_horizon = enumerate(record.relative_score("horizon").tolist(), start=1)
     return [
         html.H2("The forecasts’ record"),
         simple_table(
-            ["Weeks ahead", "Error, against no change"], [[str(step), number(score)] for step, score in horizons]
+            [f"{sentence(record.outlook.step.noun)}s ahead", "Error, against no change"],
+            [[str(ahead), number(score)] for ahead, score in by_horizon],
         ),
         simple_table(
             ["Range", "Held the outcome"], [[f"{level:.0%}", chance(held)] for level, held in record.coverage.items()]
         ),
-        html.P(
-            "Error is the weighted interval score of log counts."
-            + f" In {fallen_back:,} of {int(issued.sum()):,} weeks, no change was shown: the model had not beaten it."
-            * bool(fallen_back),
-            className="fine",
-        ),
+        html.P(words.about_errors(record), className="fine"),
     ]
 
 

@@ -2,38 +2,34 @@
 
 from markupsafe import Markup
 
-from waveatlas.analytics.outlook.waves import WARNING
-
 from ...text.formats import sentence
-from ...text.outlook.sentences import SMALL_WAVE, Prospects, wave_caveat, who_is_warned
+from ...text.outlook.prospects import together
+from ...text.outlook.watchlist import Watchlist
 from ..markup import row
+from ..view import View
 
 _SHOWN, _MOST = 9, 100
-_LABEL, _CHANCE = Markup("%s<small>%s, at %s</small>"), Markup("<strong>%s</strong>")
-_LIST = Markup(
-    '<h2>Watchlist</h2><p class="explain">{}</p>{}'
-    '<p class="fine">{} <a href="record" data-page="record">Track record</a></p>'
-)
+_LABEL = Markup("%s<small>%s</small>")
+_CHANCE = Markup("<strong>%s</strong>")
+_LEAD = Markup('<h2>Watchlist</h2><p class="explain">{}</p>')
+_FOLDED = Markup("<details><summary>{}</summary>{}</details>")
+_RECORD = Markup('<p class="fine">{} <a href="record" data-page="record">Track record</a></p>')
 
 
-def watchlist(prospects: Prospects) -> Markup:
-    view, outlook, places = prospects.view, prospects.outlook, prospects.watchlist()
-    if not prospects.given.any():
-        excuse = f"On {prospects.date}, no {view.words.place} has enough recent counts for an outlook."
-        return Markup('<h2>Watchlist</h2><p class="explain">{}</p>').format(excuse)
-    rows = [_row(prospects, place) for place in places[:_MOST]]
-    if small := next((at for at, place in enumerate(places[:_MOST]) if prospects.is_small(place)), 0):
-        rows[small] = Markup("<h3>Waves of under {} {} a week</h3>").format(SMALL_WAVE, outlook.metric) + rows[small]
+def watchlist_html(view: View, watchlist: Watchlist, reliability: str) -> Markup:
+    lead = _LEAD.format(together(watchlist.count(), watchlist.caveat()))
+    if not watchlist.outlook.has_waves or not watchlist.given.any():
+        return lead
+    places = watchlist.places[:_MOST]
+    rows = [_row(view, watchlist, place) for place in places]
+    if first_small := next((at for at, place in enumerate(places) if watchlist.is_small(place)), 0):
+        rows[first_small] = Markup("<h3>{}</h3>").format(watchlist.small_waves()) + rows[first_small]
     if rest := rows[_SHOWN:]:
-        more = f"The next {len(rest)}" if len(places) > _MOST else f"{len(rest)} more"
-        rows[_SHOWN:] = [Markup("<details><summary>{}</summary>{}</details>").format(more, Markup().join(rest))]
-    who = sentence(who_is_warned(view.words, len(places), prospects.given))
-    lead = f"{who} had a {WARNING:.0%} or higher chance of a wave starting within four weeks of {prospects.date}."
-    caveat = wave_caveat(outlook, prospects.origin)
-    return _LIST.format(f"{lead} {caveat}", Markup().join(rows), prospects.warnings_so_far())
+        more = f"The next {len(rest)}" if len(watchlist.places) > _MOST else f"{len(rest)} more"
+        rows[_SHOWN:] = [_FOLDED.format(more, Markup().join(rest))]
+    return lead + Markup().join(rows) + _RECORD.format(reliability)
 
 
-def _row(prospects: Prospects, place: int) -> Markup:
-    view, trend = prospects.view, sentence(prospects.trend(place))
-    label = _LABEL % (view.words.names[place], trend, prospects.level(place))
-    return row(view.link("place", place), label, _CHANCE % prospects.wave_chance(place))
+def _row(view: View, watchlist: Watchlist, place: int) -> Markup:
+    label = _LABEL % (view.words.names[place], watchlist.line(place))
+    return row(view.link("place", place), label, _CHANCE % sentence(watchlist.of(place).wave_chance()))

@@ -11,7 +11,7 @@ from waveatlas.analytics.outlook.scoring import MEDIAN
 
 from ..formats import chance, day, number, roughly, sentence
 from ..summary import MORE, Block, Summary
-from .sentences import wave_caveat
+from .prospects import wave_caveat
 
 _FLAGS = {
     "unconfirmed": "The latest reports jump. That may be a backlog or a surge, and is left out for now",

@@ -1,0 +1,1 @@
+"""The briefing’s charts, drawn as SVG on the server."""

@@ -1,0 +1,123 @@
+"""Where a place stands: its reports so far, or this season over its earlier ones."""
+
+import numpy as np
+
+from waveatlas.analytics.arrays import Booleans, Days, Floats
+from waveatlas.analytics.dataset.measure import Kind, Measure
+from waveatlas.analytics.repairs.reports import Mark
+from waveatlas.analytics.seasons.thresholds import Intensity
+
+from ...text.briefing.findings import Findings
+from ...text.formats import day, sentence
+from ...text.outlook.prospects import unit_of
+from ..outlook.fan import drawn_scale
+from ..palette import css_colour
+from .canvas import Canvas, Drawing, Key, canvas
+from .colours import INK, MUTED, swatch_colour
+from .scales import MARGINS, SIZE, month_names, positions, value_axis
+
+_LONGEST_DAYS = 4 * 366  # In a longer history, the last weeks would be too thin to see.
+_HEADROOM = 1.08
+_STRIP = (-0.085, 0.055)  # the bottom and the height of the strip of groups, as shares of the axes' height
+_BAND_OPACITY = 0.3
+
+
+def _top(measure: Measure, *values: Floats) -> float:
+    highest = float(np.nanmax(np.concatenate([[0], *(each.ravel() for each in values)])))
+    least = 4 if measure.kind is Kind.COUNT else 0
+    return min(max(highest * _HEADROOM, least), measure.bounds[1]) or 1 / drawn_scale(measure)
+
+
+def _reports(findings: Findings, place: int) -> tuple[Days, Floats, Booleans]:
+    """Each period's last day, its report, and whether that is still incomplete."""
+    reports, marks = findings.latest.reports, findings.seasons.marks[place]
+    values = np.where(marks == Mark.NOT_REPORTED, np.nan, np.maximum(reports.values[place], 0))
+    return reports.dates, values, marks == Mark.INCOMPLETE
+
+
+def _draw_reports(chart: Canvas, days: Days, values: Floats, incomplete: Booleans, name: str) -> list[Key]:
+    x, ink, keys = positions(days), chart.colour(INK), [Key(name, INK)]
+    whole = np.where(incomplete, np.nan, values)
+    known = np.pad(np.isfinite(whole), 1)
+    dotted = known[1:-1] & ~known[:-2] & ~known[2:]  # A report between two gaps would have no line.
+    dotted[np.flatnonzero(known[1:-1])[-1:]] = True
+    chart.axes.plot(x, whole, color=ink, linewidth=2, clip_on=False, zorder=3)
+    chart.axes.plot(x[dotted], whole[dotted], "o", color=ink, markersize=4, clip_on=False, zorder=3)
+    if incomplete.any():
+        joined = incomplete | np.append(incomplete[1:], False)
+        chart.axes.plot(x[joined], values[joined], ":", color=ink, linewidth=1.5, zorder=3)
+        hollow = {"markerfacecolor": chart.colour("var(--surface)"), "markersize": 5.5, "clip_on": False, "zorder": 3}
+        chart.axes.plot(x[incomplete], values[incomplete], "o", color=ink, **hollow)  # type: ignore[arg-type]
+        keys.append(Key("Still being reported", INK, "ring"))
+    return keys
+
+
+def history(findings: Findings, place: int) -> Drawing | None:
+    """The place's reports, above a strip of the groups that it has been in. None if it has had none lately."""
+    days, values, incomplete = _reports(findings, place)
+    shown = days > days[-1] - np.timedelta64(_LONGEST_DAYS, "D")
+    days, values, incomplete = days[shown], values[shown], incomplete[shown]
+    if len(days) < 2 or np.isnan(values).all():
+        return None
+    measure = findings.latest.measure_of(place)
+    left, bottom, right, top = MARGINS
+    with canvas("stands", SIZE, (left, bottom + 12, right, top)) as chart:
+        x = positions(days)
+        chart.axes.set_xlim(x[0], x[-1])
+        value_axis(chart, _top(measure, values), measure)
+        chart.axes.fill_between(x, values, color=chart.colour(INK), alpha=0.07, linewidth=0)
+        keys = _draw_reports(chart, days, values, incomplete, "Reported")
+        keys += _draw_groups(chart, findings, place, x[0], x[-1])
+        ends = {float(x[at]): day(days[at], short=True) for at in (0, -1)}
+        months = month_names(days[0], days[-1])
+        chart.foot_labels(months if len(months) > 1 else ends, drop=0.12)
+        title = sentence(unit_of(measure, findings.latest.period))
+        return chart.drawing(title, keys, description=f"Chart: {title}, in {findings.words.the(place)}")
+
+
+def _draw_groups(chart: Canvas, findings: Findings, place: int, first: float, last: float) -> list[Key]:
+    """Each window's stretch of colour ends on its last day."""
+    curves, analysis = findings.analysis.curves, findings.analysis
+    ends = positions(curves.span(curves.starts + curves.shifts[place])[1])
+    step = ends[1] - ends[0] if len(ends) > 1 else findings.latest.period.days
+    edges = np.clip([ends[0] - step, *ends], first, last)
+    stretches: dict[str, list[tuple[float, float]]] = {}
+    for start, stop, name in findings.words.stretches(place):
+        if analysis.group[start, place] and edges[stop] > edges[start]:
+            stretches.setdefault(name, []).append((edges[start], edges[stop] - edges[start]))
+    for name, spans in stretches.items():
+        along = {"transform": chart.axes.get_xaxis_transform(), "clip_on": False, "linewidth": 0}
+        chart.axes.broken_barh(spans, _STRIP, color=chart.colour(css_colour(name)), **along)  # type: ignore[arg-type]
+    order = [name for name in findings.words.tier_names if name in stretches]
+    keys = [Key(f"{name} group", css_colour(name), "block") for name in order]
+    return keys + [Key("No distinct groups", css_colour(name), "block") for name in stretches if name not in order]
+
+
+def season(findings: Findings, place: int) -> Drawing:
+    """This season over the earlier ones, on the bands of intensity."""
+    seasons = findings.seasons
+    own, thresholds, measure = seasons.of(place), seasons.thresholds[place], seasons.measure_of(place)
+    days, values, incomplete = _reports(findings, place)
+    current = days >= own.dates[0]
+    earlier = own.earlier[own.used]
+    top = _top(measure, earlier, values[current], thresholds[:1])
+    with canvas("stands", SIZE, MARGINS) as chart:
+        x = positions(own.dates)
+        chart.axes.set_xlim(x[0], x[-1])
+        value_axis(chart, top, measure)
+        chart.foot_labels(month_names(own.dates[0], own.dates[-1], years=False))
+        keys = _draw_reports(chart, days[current], values[current], incomplete[current], own.label)
+        chart.axes.plot(x, earlier.T, color=chart.colour(MUTED), alpha=0.55, linewidth=0.9)
+        keys.append(Key("Earlier seasons", MUTED, "thin"))
+        floors = np.maximum.accumulate(thresholds)
+        for level, floor, ceiling in zip(list(Intensity)[-4:], floors, [*floors[1:], top], strict=True):
+            if floor < min(ceiling, top):
+                name = sentence(level.label)
+                colour = swatch_colour(name)
+                chart.axes.axhspan(
+                    floor, ceiling, color=chart.colour(colour), alpha=_BAND_OPACITY, linewidth=0, zorder=0
+                )
+                keys.append(Key(name, f"color-mix(in srgb, {colour} {_BAND_OPACITY + 0.15:.0%}, transparent)", "block"))
+        title = sentence(unit_of(measure, findings.latest.period))
+        about = f"Chart: {title}, in {findings.words.the(place)}, this season and earlier ones"
+        return chart.drawing(title, keys, description=about)
