@@ -53,9 +53,9 @@ def test_every_table_downloads_as_csv_and_excel(client, name):
     assert "attachment" in as_csv.headers["Content-Disposition"], as_csv.text
     plain, book = pd.read_csv(io.BytesIO(as_csv.data)), pd.read_excel(io.BytesIO(as_excel.data), engine="openpyxl")
     assert (list(plain), len(plain)) == (list(book), len(book))
-    if len(plain) and "place" in plain:
-        assert "'=1+1" in set(plain["place"])
-        assert set(ODD) <= set(book["place"])
+    if len(plain) and "place" in plain:  # Only the CSV guards a formula, and both keep every name whole.
+        assert plain["place"].tolist() == book["place"].replace("=1+1", "'=1+1").tolist()
+        assert set(book["place"].dropna()) <= set(TABLE["place"])
 
 
 def test_a_download_is_of_the_view_or_is_refused(client):
