@@ -8,12 +8,12 @@ from matplotlib.path import Path
 
 from waveatlas.analytics.arrays import Floats
 from waveatlas.analytics.dataset.shapes import Polygon
+from waveatlas.analytics.groups.names import SINGLE
 
 from ...text.amounts import noun
 from ...text.briefing.findings import Findings
 from ...text.briefing.overview import has_levels
 from ...text.formats import sentence, shortened
-from ...text.groups.sentences import SINGLE
 from ...text.seasons.sentences import intensity_name
 from ..geography import REGIONS, Box, Geography
 from .canvas import Canvas, Drawing, Key, canvas

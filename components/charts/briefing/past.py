@@ -77,8 +77,8 @@ def history(findings: Findings, place: int) -> Drawing | None:
 
 def _draw_groups(chart: Canvas, findings: Findings, place: int, first: float, last: float) -> list[Key]:
     """Each window's stretch of colour ends on its last day."""
-    curves, analysis = findings.analysis.curves, findings.analysis
-    ends = positions(curves.span(curves.starts + curves.shifts[place])[1])
+    analysis = findings.analysis
+    ends = positions(analysis.own_ends[:, place])
     step = ends[1] - ends[0] if len(ends) > 1 else findings.latest.period.days
     edges = np.clip([ends[0] - step, *ends], first, last)
     stretches: dict[str, list[tuple[float, float]]] = {}

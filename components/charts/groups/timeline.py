@@ -62,8 +62,3 @@ def _own_ends(words: Wording) -> dict[str, Any]:
         "lasts": (curves.starts + curves.length - 1).tolist(),
         "shifts": curves.shifts.tolist(),
     }
-
-
-def wave_layer(*_: object) -> dict[str, Any]:
-    """Only until the outlook's panel stops importing it."""
-    return {}

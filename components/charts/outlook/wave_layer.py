@@ -5,16 +5,16 @@ from itertools import pairwise
 import numpy as np
 
 from waveatlas.analytics import Analysis, Outlook, WaveAtlasError
-from waveatlas.analytics.groups.curves import Status
+from waveatlas.analytics.groups.status import Status
 from waveatlas.analytics.outlook.examples import Standing
 from waveatlas.analytics.outlook.waves import WARNING
 
 from ...text.amounts import noun
 from ...text.formats import chance, sentence
 from ...text.groups.focus import Focus
-from ...text.groups.sentences import WHY_GREY
+from ...text.groups.names import WHY_GREY
 from ...text.outlook.horizon import horizon
-from ...text.outlook.watchlist import Watchlist, no_waves, own_origins
+from ...text.outlook.watchlist import Watchlist, no_waves
 from ..map_layer import Layer
 
 _EDGES = (0.1, 0.2, WARNING, 0.6)
@@ -25,11 +25,11 @@ def wave_layer(outlook: Outlook, analysis: Analysis) -> Layer:
     if not outlook.has_waves:
         raise WaveAtlasError(no_waves(outlook))
     windows = range(len(analysis.ends))
-    origins = np.array([own_origins(outlook, analysis, window) for window in windows])
+    origins = outlook.origins_at(analysis.own_ends)
     cells = origins, np.arange(origins.shape[1])
     chances, selected = outlook.wave_probability[cells], analysis.status != Status.NOT_SELECTED
     greys = [sentence(standing.label) for standing in Standing if standing is not Standing.OK]
-    greys.append(WHY_GREY[Status.NOT_SELECTED])
+    greys += [WHY_GREY[Status.NO_DATA], WHY_GREY[Status.NOT_SELECTED]]
 
     def headline(window: int, focus: Focus) -> str:
         watchlist = Watchlist(outlook, analysis, window, focus)
@@ -45,7 +45,7 @@ def wave_layer(outlook: Outlook, analysis: Analysis) -> Layer:
         colours=lambda palette: palette.waves,
         classes=np.searchsorted(_EDGES, chances.round(2), side="right"),  # as the hover rounds them
         greys=greys,
-        grey=np.where(selected, outlook.standing[cells], len(greys)),
+        grey=np.select([~selected, ~analysis.fits], [len(greys), len(greys) - 1], outlook.standing[cells]),
         headline=headline,
         hover="Chance of a wave: {value}",
         values=[[chance(each) for each in row] for row in chances.tolist()],

@@ -5,14 +5,12 @@ from dataclasses import replace
 from typing import TypeVar
 
 from waveatlas.analytics import WaveAtlasError
-from waveatlas.analytics.groups.curves import Status
 
 from ...methods.latest import latest_job
 from ...methods.method import Query
 from ...methods.outlook import BACKTEST, OUTLOOK, record_of
 from ...methods.seasons import peaks_job
 from ...text.briefing.findings import Findings
-from ...text.groups.focus import Focus
 from ...text.groups.sentences import Wording
 from ...work.catalog import title_of
 from ...work.jobs import Job, PendingError, UnavailableError
@@ -23,7 +21,7 @@ T = TypeVar("T")
 
 def gather(query: Query, words: Wording, window: int, place: int | None) -> Findings:
     """At the end of a window: the `place`’s own, if curves are lined up. A forecast that is not ready is left out."""
-    dataset, analysis = query.dataset, words.analysis
+    dataset = query.dataset
     own_date = min(max(words.span(window, place)[1], dataset.dates[0]), dataset.dates[-1])
     on_date, forecasts = replace(query, date=own_date), _Forecasts(query)
     latest = query.run(latest_job(on_date))
@@ -31,12 +29,11 @@ def gather(query: Query, words: Wording, window: int, place: int | None) -> Find
     excuse = forecasts.excuse
     peaks = forecasts.get(lambda: peaks_job(query)) if latest.seasons.seasonal.any() else None
     replayed = forecasts.get(lambda: BACKTEST.job(query)) if outlook and outlook.has_waves else None
-    among = (analysis.status[window] != Status.NOT_SELECTED) & ~dataset.is_total
     return Findings(
         title=title_of(dataset),
         words=words,
         window=window,
-        focus=Focus(None, among, words.scope),
+        focus=words.focus(),
         latest=latest,
         outlook=outlook,
         record=record_of(replayed, query) if replayed else None,

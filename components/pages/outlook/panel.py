@@ -1,23 +1,19 @@
 """The outlook on the first page: the watchlist, or the chosen place's forecast and analogues."""
 
-from dash import dcc, html
+from dash import html
 from dash.development.base_component import Component
 
 from waveatlas.analytics import WaveAtlasError
-from waveatlas.analytics.groups.curves import Status
 
-from ...charts.groups.timeline import wave_layer
 from ...charts.outlook.analogues import analogue_curves
 from ...charts.outlook.fan import fan
 from ...methods.outlook import BACKTEST, OUTLOOK, record_of
 from ...text.formats import sentence
-from ...text.groups.focus import Focus
 from ...text.outlook.horizon import horizon
 from ...text.outlook.prospects import Prospects, together, wave_caveat, what_followed
 from ...text.outlook.record import warnings_so_far
 from ...text.outlook.watchlist import Watchlist
 from ...work.jobs import PendingError, UnavailableError
-from ..groups.timeline import timeline_address
 from ..naming import on_page
 from ..parts import Updates, action, card, chart, figure_row, heading, page_link, progress_bar, progress_of
 from ..view import View
@@ -27,13 +23,12 @@ _SECTIONS = ("ahead", "before")
 OUTPUTS = (
     *(f"{name}.hidden" for name in _SECTIONS),
     *(f"{name}.children" for name in ("prospects", "ahead-heading", "ahead-text", "before-text")),
-    *("fan.figure", "analogues.figure", "wave-layer.data", "watchlist-html.data"),
+    *("fan.figure", "analogues.figure", "watchlist-html.data"),
 )
 
 
 def layout() -> list[Component]:
     return [
-        dcc.Store(id="wave-layer"),
         card(
             html.Div(id="ahead-heading"),
             chart("fan"),
@@ -52,21 +47,15 @@ def draw(view: View) -> Updates:
     try:
         outlook = view.if_ready(OUTLOOK.job(view.query))
     except PendingError as pending:
-        blank["wave-layer.data"] = {"excuse": f"{pending.title}…"}
         return blank | {"prospects.children": [*title, progress_bar(pending)]} | _to_come(pending)
     except (WaveAtlasError, UnavailableError) as error:
-        blank["wave-layer.data"] = {"excuse": on_page(error)}
         return blank | {"prospects.children": [*title, html.P(on_page(error), className="explain")]}
-    if view.display.layer == "wave":
-        blank["wave-layer.data"] = wave_layer(view.words, outlook) | {"timeline": timeline_address(view)}
-
-    among = (view.analysis.status[view.window] != Status.NOT_SELECTED) & ~outlook.dataset.is_total
-    watchlist = Watchlist(outlook, view.analysis, view.window, Focus(view.place, among, view.words.scope))
+    watchlist = Watchlist(outlook, view.analysis, view.window, view.words.focus(None, view.display.region))
     reliability, waiting = _reliability(view) if outlook.has_waves else ("", {})
     if view.place is None:
         return blank | waiting | {"watchlist-html.data": str(watchlist_html(view, watchlist, reliability))}
     prospects = watchlist.of(view.place)
-    if why := prospects.why_none():
+    if why := watchlist.why_none(view.place):
         return blank | {"prospects.children": [figure_row("Outlook", "None"), html.P(why, className="explain")]}
     return blank | waiting | _for_a_place(view, prospects, reliability)
 

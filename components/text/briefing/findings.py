@@ -55,8 +55,7 @@ class Findings:
 
     def prospects(self, place: int) -> Prospects | None:
         """None unless the place has an outlook."""
-        prospects = self.watchlist.of(place) if self.watchlist else None
-        return None if prospects is None or prospects.why_none() else prospects
+        return None if self.watchlist is None or self.watchlist.why_none(place) else self.watchlist.of(place)
 
     def has_level(self, place: int) -> bool:
         """Whether it can be set against its own earlier seasons."""

@@ -1,7 +1,5 @@
 """The briefing on a whole dataset."""
 
-
-
 from waveatlas.analytics.phrases import counted
 from waveatlas.analytics.repairs.reports import Mark
 from waveatlas.analytics.seasons.thresholds import Intensity

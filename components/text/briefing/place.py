@@ -2,14 +2,15 @@
 
 import math
 
-from waveatlas.analytics.groups.curves import Status
+from waveatlas.analytics.groups.names import SINGLE
+from waveatlas.analytics.groups.status import Status
 from waveatlas.analytics.repairs.reports import Mark
 from waveatlas.analytics.seasons.thresholds import Intensity
 from waveatlas.analytics.trend import FALLING, RISING, UNCLEAR, UNKNOWN
 
 from ..amounts import amount, noun, was
 from ..formats import chance, day, percent, period_name, sentence
-from ..groups.sentences import SINGLE, WHY_GREY
+from ..groups.names import WHY_GREY
 from ..latest import sentences as newest
 from ..outlook.horizon import horizon
 from ..outlook.prospects import Prospects, together, what_followed, with_arrow
@@ -141,10 +142,7 @@ def _group_tile(findings: Findings, place: int) -> Tile | None:
     label, group = f"Among {words.places}", analysis.group[window, place]
     if not group:
         return Tile(label, "No group", WHY_GREY[Status(analysis.status[window, place])].lower())
-    name, level = (
-        words.group_name(window, group),
-        f"{words.amount(analysis.level[window, place])}, over {words.duration}",
-    )
+    name, level = (words.group_name(window, group), f"{words.level_of(window, place)}, over {words.duration}")
     return Tile(label, "No distinct groups", level) if name == SINGLE else Tile(label, f"{name} group", level, name)
 
 
@@ -189,7 +187,7 @@ def _heading(findings: Findings, place: int) -> Section:
     title, prospects = "Where it is heading", findings.prospects(place)
     about_peak = peak.outlook(findings.peaks, place, findings.date) if findings.peaks else ""
     if prospects is None:
-        excuse = findings.watchlist.of(place).why_none() if findings.watchlist else findings.excuse
+        excuse = findings.watchlist.why_none(place) if findings.watchlist else findings.excuse
         return Section("heading", title, present(about_peak, excuse))
     reliability = ""
     if findings.record and prospects.outlook.has_waves and not prospects.outlook.overdue[prospects.at]:

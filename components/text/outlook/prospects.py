@@ -13,14 +13,16 @@ from waveatlas.analytics import Analysis, Outlook, Settings
 from waveatlas.analytics.dataset.calendar import Period
 from waveatlas.analytics.dataset.measure import Kind, Measure
 from waveatlas.analytics.outlook.examples import Standing
-from waveatlas.analytics.outlook.result import TRENDS, Analogue
+from waveatlas.analytics.outlook.result import Analogue
 from waveatlas.analytics.outlook.scoring import MEDIAN
 from waveatlas.analytics.outlook.steps import FEWEST_STEPS
 from waveatlas.analytics.outlook.waves import WARNING
-from waveatlas.analytics.phrases import joined, with_article
+from waveatlas.analytics.phrases import joined
+from waveatlas.analytics.trend import TRENDS, UNKNOWN
 
 from ..amounts import amount, each, figure, noun
 from ..formats import chance, day, number, period_name, sentence
+from ..seasons.names import the
 from .horizon import horizon, periods
 
 _ARROWS = {"falling fast": "↓", "falling": "↘", "steady": "→", "rising": "↗", "rising fast": "↑"}
@@ -70,8 +72,7 @@ class Prospects:
         return unit_of(self.measure, self.step)
 
     def _the(self, place: int) -> str:
-        dataset = self.outlook.dataset
-        return with_article(dataset.places["name"].array[place], dataset.place_noun)
+        return the(self.outlook.dataset, place)
 
     def _about(self, value: float) -> str:
         return figure(float(value), self.measure, rough=True)
@@ -93,7 +94,8 @@ class Prospects:
 
     @property
     def trend(self) -> str:
-        return TRENDS[self.outlook.trend[self.at]]
+        trend = self.outlook.trend[self.at]
+        return "too early to say" if trend == UNKNOWN else TRENDS[trend]
 
     def description(self) -> str:
         """The trend, or why it cannot be told. Every list, tile and panel uses this one."""
@@ -264,9 +266,9 @@ def together(*sentences: str) -> str:
 
 def wave_caveat(outlook: Outlook, origin: int) -> str:
     """Blank unless the chances of a wave are the baseline's."""
-    if not outlook.has_waves or outlook.waves_modelled[origin] or not outlook.given[origin].any():
+    if not outlook.has_waves or outlook.modelled[origin] or not outlook.given[origin].any():
         return ""
-    return "On this data the wave model has no proven skill yet, so the chances only assume that recent growth goes on."
+    return "On this data the model has no proven skill yet, so the chances of a wave are only a rough guide."
 
 
 def what_followed(analogue: Analogue) -> str:

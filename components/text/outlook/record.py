@@ -8,10 +8,11 @@ from waveatlas.analytics import Outlook, Record
 from waveatlas.analytics.outlook.record import brier_skill, verdict
 from waveatlas.analytics.outlook.scoring import FEWEST_EVENTS
 from waveatlas.analytics.outlook.waves import FEWEST_PEOPLE, highest_floor
-from waveatlas.analytics.phrases import counted, joined, plural, with_article
+from waveatlas.analytics.phrases import counted, joined, plural
 
 from ..amounts import level_amount, noun
 from ..formats import chance, day, number
+from ..seasons.names import the
 from .horizon import horizon
 from .prospects import together
 
@@ -136,9 +137,9 @@ def about_waves(record: Record) -> str:
     if math.isfinite(skill := brier_skill(chances, events)):
         compared = f"{against_no_change(1 - skill)} always giving that figure"
         parts.append(f"The stated chances had {compared} (Brier skill {number(skill)}).")
-    if unproven := int((outlook.given.any(axis=1) & ~outlook.waves_modelled)[: last + 1].sum()):
+    if unproven := int((outlook.given.any(axis=1) & ~outlook.modelled)[: last + 1].sum()):
         when = counted(unproven, step.noun)
-        parts.append(f"This includes {when} in which, with no proven model, they came from recent growth.")
+        parts.append(f"This includes {when} in which, with no proven model, they came from assuming no change.")
     return together(*parts)
 
 
@@ -179,6 +180,5 @@ def by_place(record: Record, place: int | None) -> tuple[str, str]:
         f"The outlook beat no change in {int((scores < 1).sum()):,} of {int(np.isfinite(scores).sum()):,}."
     )
     if place is not None and np.isfinite(scores[place]):
-        name = with_article(dataset.places["name"].array[place], dataset.place_noun)
-        caption += f" For {name} it had {against_no_change(scores[place])} assuming no change."
+        caption += f" For {the(dataset, place)} it had {against_no_change(scores[place])} assuming no change."
     return f"Forecast error by {dataset.place_noun}", caption

@@ -20,13 +20,6 @@ _NEARLY_ALL = 0.9  # If fewer places than this have an outlook, a low count coul
 _MOST_NAMED = 3
 
 
-def own_origins(outlook: Outlook, analysis: Analysis, window: int) -> Integers:
-    """(places,): the origin at the end of each one's window. They differ only where curves are lined up."""
-    curves = analysis.curves
-    _, ends = curves.span(curves.starts[window] + curves.shifts)
-    return outlook.origins_at(ends)
-
-
 def no_waves(outlook: Outlook) -> str:
     return f"A rise in {noun(outlook.measure)} is not a wave of disease, so there are no warnings of one."
 
@@ -40,10 +33,23 @@ class Watchlist:
 
     @cached_property
     def origins(self) -> Integers:
-        return own_origins(self.outlook, self.analysis, self.window)
+        """(places,): that at the end of each one's window. They differ only where curves are lined up."""
+        return self.outlook.origins_at(self.analysis.own_ends[self.window])
+
+    @cached_property
+    def _among(self) -> Booleans:
+        """Those in focus whose window is within the data."""
+        return np.asarray(self.focus.among & self.analysis.fits[self.window])
 
     def of(self, place: int) -> Prospects:
         return Prospects(self.outlook, int(self.origins[place]), place)
+
+    def why_none(self, place: int) -> str:
+        """Blank if the place has an outlook."""
+        prospects = self.of(place)
+        if not self.analysis.fits[self.window, place]:
+            return f"There is no outlook for {prospects.name}: on its own dates, this window lies outside the data."
+        return prospects.why_none()
 
     @property
     def _cells(self) -> tuple[Integers, Integers]:
@@ -53,12 +59,12 @@ class Watchlist:
     @cached_property
     def given(self) -> Booleans:
         """(places,): those in focus that have an outlook."""
-        return np.asarray(self.outlook.given[self._cells] & self.focus.among)
+        return np.asarray(self.outlook.given[self._cells] & self._among)
 
     @cached_property
     def places(self) -> list[int]:
         """Those that are warned, in order."""
-        return self.outlook.watchlist(self.origins, self.focus.among)
+        return self.outlook.watchlist(self.origins, self._among)
 
     @property
     def _common_date(self) -> str:
@@ -129,6 +135,6 @@ class Watchlist:
         if not self.outlook.has_waves:
             return no_waves(self.outlook)
         wave = f"a wave of {noun(self.outlook.measure)} in {prospects.name} within {horizon(self.outlook.step)}"
-        return prospects.why_none() or sentence(
+        return self.why_none(place) or sentence(
             f"on {prospects.date}, the chance of {wave} was {prospects.wave_chance()}."
         )
