@@ -33,12 +33,15 @@ if TYPE_CHECKING:
     from .latest.analysis import find_latest as find_latest
     from .latest.result import Latest as Latest
     from .network.analysis import build_network as build_network
+    from .network.over_time import CommunitiesOverTime as CommunitiesOverTime
+    from .network.over_time import communities_over_time as communities_over_time
     from .network.result import Network as Network
     from .outlook.record import Record as Record
     from .outlook.record import backtest as backtest
     from .outlook.replay import forecast as forecast
     from .outlook.result import Outlook as Outlook
     from .peers.analysis import find_peers as find_peers
+    from .peers.comparison import Comparison as Comparison
     from .peers.comparison import compare_layers as compare_layers
     from .peers.result import Peers as Peers
     from .reading.loading import load as load
@@ -63,9 +66,12 @@ _MODULES = {
     "Record": ".outlook.record",
     "find_peers": ".peers.analysis",
     "compare_layers": ".peers.comparison",
+    "Comparison": ".peers.comparison",
     "Peers": ".peers.result",
     "build_network": ".network.analysis",
     "Network": ".network.result",
+    "communities_over_time": ".network.over_time",
+    "CommunitiesOverTime": ".network.over_time",
     "find_seasons": ".seasons.analysis",
     "Seasons": ".seasons.result",
     "forecast_peaks": ".seasons.peak.analysis",

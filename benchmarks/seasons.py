@@ -46,7 +46,9 @@ def scored_by_hand(path: Path, dataset: Dataset) -> pd.DataFrame:
     """The table of `backtest --peaks --preset mem`, scored by code that shares nothing with it."""
     table = forecast_peaks(dataset, preset="mem").replay_frame()
     firsts = table.iloc[::15]
-    forecasts = dict(zip(zip(firsts["place"], firsts["origin"]), table["value"].to_numpy().reshape(-1, 15), strict=True))
+    forecasts = dict(
+        zip(zip(firsts["place"], firsts["origin"], strict=True), table["value"].to_numpy().reshape(-1, 15), strict=True)
+    )
     seasons, rows = ilinet_seasons(path), []
     for (place, year), values in seasons.items():
         earlier = [seasons[place, each] for each in range(2010, year) if (place, each) in seasons][-10:]
@@ -116,7 +118,9 @@ def report(public: Path) -> None:
     parts = {"All": DESIGN + LATER, "2015 to 2019": DESIGN, "2022 to 2024": LATER} | {str(y): [y] for y in LATER}
     rows = (score_row(name, scores[scores["season"].isin(years)]) for name, years in parts.items())
     print_table("The peak on ILINet, weeks 40 to 20", ["Seasons from", *header], rows)
-    print_table("The peak with the standard settings", ["File", *header], map(own_record_row, datasets, datasets.values()))
+    print_table(
+        "The peak with the standard settings", ["File", *header], map(own_record_row, datasets, datasets.values())
+    )
 
     datasets["ILINet, to 2019/20"] = datasets["ILINet"].as_of("2020-06-30")
     datasets["Measles, monthly"] = load(folder / "cases_month.csv", value_column="measles_total")

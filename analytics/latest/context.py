@@ -1,33 +1,27 @@
 """What the other methods add to the newest period: each place's group and move, and the outlook's chance."""
 
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from ..arrays import Floats, Integers
-from ..dataset.calendar import Period
+from ..arrays import Floats
 from ..groups.result import Analysis
 from ..outlook.result import Outlook
 
 MOVES = ("down", "", "up")
 
 
-@dataclass(frozen=True, eq=False)
-class Grouping:
-    """Arrays are (places,)."""
-
-    window: int
-    group: Integers  # 0 for none
-    move: Integers  # −1, 0 or 1, since the window that ended a period earlier
-
-
-def grouping_on(analysis: Analysis, date: np.datetime64, period: Period) -> Grouping:
-    window, earlier = np.searchsorted(analysis.ends, [date, period.after(date, -1)], side="right") - 1
-    if window < 0:
-        nobody = np.zeros_like(analysis.group[0])
-        return Grouping(0, nobody, nobody)
-    now, before = analysis.tier[window], analysis.tier[max(earlier, 0)]
-    return Grouping(int(window), analysis.group[window], np.sign(now - before) * ((now > 0) & (before > 0)))
+def group_columns(analysis: Analysis, date: np.datetime64) -> dict[str, Any]:
+    """Each place's group in the last window that ended by `date`, and its move since the window before."""
+    window = analysis.window_on(date)
+    has_ended = analysis.ends[window] <= date
+    groups, moves = analysis.group[window] * has_ended, analysis.moves.direction[window] * has_ended
+    return {
+        "group": pd.Series(groups, dtype="Int64").where(groups > 0),
+        "group_name": [analysis.group_name(window, group) if group else "" for group in groups],
+        "move": np.array(MOVES)[moves + 1],
+    }
 
 
 def wave_chances(outlook: Outlook, date: np.datetime64) -> Floats:

@@ -23,7 +23,7 @@ from ..seasons.peak.result import Peaks, probably
 from ..seasons.result import Seasons
 from ..seasons.thresholds import Intensity
 from ..trend import FALLING, FALLING_FAST, HISTORY, RISING, RISING_FAST, TRENDS, Observed, observe
-from .context import MOVES, grouping_on, wave_chances
+from .context import group_columns, wave_chances
 
 _LATELY_DAYS = 8 * 7  # A place that has been silent for longer is no longer news.
 _REVISED = 0.05  # A smaller change to the period before is routine.
@@ -211,7 +211,7 @@ class Latest(Printed):
         """A row for each place, with any totals first. The index is the place's row in the dataset.
 
         Args:
-            groups: From `analyze`: adds `group` and `move`.
+            groups: From `analyze`: adds `group`, `group_name` and `move`.
             outlook: From `forecast`: adds `wave_probability`.
             peaks: From `forecast_peaks`: adds `peak_passed`.
         """
@@ -236,9 +236,7 @@ class Latest(Printed):
             }
         )
         if groups is not None:
-            grouping = grouping_on(groups, self.date, self.period)
-            table["group"] = pd.Series(grouping.group, dtype="Int64").where(grouping.group > 0)
-            table["move"] = np.array(MOVES)[grouping.move + 1]
+            table = table.assign(**group_columns(groups, self.date))
         if outlook is not None:
             table["wave_probability"] = wave_chances(outlook, self.date).round(4)
         if peaks is not None:

@@ -41,6 +41,7 @@ class Reports:
     values: Floats
     denominators: Floats | None
     short: Booleans  # a week that lacks some of its usual days
+    thin: Booleans  # one that has fewer days above zero than usual
     people: Floats  # (places,): how many cases one unit of a value stands for, or NaN
 
     @property
@@ -65,7 +66,7 @@ def reports_of(dataset: Dataset, metric: str) -> Reports:
     people[list(series.other_measures)] = np.nan
     if dataset.period is not Period.DAY:
         never = np.zeros(values.shape, dtype=bool)
-        return Reports(measure, dataset.period, dataset.dates, values, series.denominators, never, people)
+        return Reports(measure, dataset.period, dataset.dates, values, series.denominators, never, never, people)
     if len(dataset.dates) < _WEEK:
         raise WaveAtlasError(f"This needs a whole week of data, and there are only {len(dataset.dates)} days.")
 
@@ -73,17 +74,22 @@ def reports_of(dataset: Dataset, metric: str) -> Reports:
     reported_days = np.isfinite(days).sum(axis=-1)
     tests = None if series.denominators is None else by_week(series.denominators)
     weekly = measure.over_time(np.nan_to_num(days) if measure.is_incidence else days, tests)
-    earlier = np.maximum(np.arange(days.shape[1])[:, None] - 1 - np.arange(_USUAL_WEEKS), 0)
-    short = measure.is_incidence & (reported_days < np.median(reported_days[:, earlier], axis=-1))
     return Reports(
         measure,
         Period.WEEK,
         by_week(dataset.dates)[:, -1],
         np.where(reported_days > 0, weekly, np.nan),
         None if tests is None else np.nansum(tests, axis=-1),
-        short,
+        measure.is_incidence & _fewer_than_usual(reported_days),
+        _fewer_than_usual((days > 0).sum(axis=-1)),
         people,
     )
+
+
+def _fewer_than_usual(days: Integers) -> Booleans:
+    earlier = np.maximum(np.arange(days.shape[1])[:, None] - 1 - np.arange(_USUAL_WEEKS), 0)
+    fewer: Booleans = days < np.median(days[:, earlier], axis=-1)
+    return fewer
 
 
 def by_week(daily: NDArray[Any]) -> NDArray[Any]:
@@ -108,7 +114,7 @@ def marks_of(reports: Reports, flags: Integers) -> Integers:
     reasons = {
         Mark.SUPPRESSED: has(Flag.SUPPRESSED),
         Mark.NOT_REPORTED: np.isnan(reports.values) | nothing_came,
-        Mark.INCOMPLETE: has(Flag.INCOMPLETE) | reports.short,
+        Mark.INCOMPLETE: has(Flag.INCOMPLETE) | reports.short | (reports.thin & has(Flag.ESTIMATED)),
         Mark.CORRECTION: has(Flag.NEGATIVE),
         Mark.UNUSUAL: has(Flag.BACKLOG, Flag.UNUSUAL, Flag.IMPOSSIBLE) | catches_up,
         Mark.FEW_TESTS: reports.few_tests,

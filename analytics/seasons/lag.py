@@ -16,7 +16,7 @@ _WARP = 2  # dtaidistance's window: a period may match its neighbour, and no fur
 _LEAST_COVER = 0.75  # of the span
 _LEAST_RISE = 0.25  # of the usual peak. A flatter curve matches at any lag.
 _SIZE_PENALTY = 0.05  # for each unit of log size. Steady growth looks the same at any lag, and then size must decide.
-_WORST_FIT = 0.1  # root mean square, of curves that run from 0 to 1
+_WORST_FIT = 0.11  # root mean square, of curves that run from 0 to 1
 _CLEARLY_BETTER = 0.6  # The best fit must be within this share of the fit at no lag, and of any far from the best.
 _SHORTEST_LEAD_WEEKS = 2  # One week is within the noise of reporting.
 
@@ -65,8 +65,10 @@ def _scaled(stretches: Floats) -> tuple[Floats, Floats]:
 
 
 def _distances(shape: Floats, others: Floats) -> Floats:
+    """The mean of the warped and the straight distance. DTW alone fits a lag that is one period out just as well."""
     series = np.vstack([shape, others.reshape(-1, len(shape))])
     first_against_rest = ((0, 1), (1, len(series)))
     found = dtw.distance_matrix_fast(series, window=_WARP, block=first_against_rest, compact=True, parallel=False)
-    distances: Floats = np.reshape(found, others.shape[:-1]) / np.sqrt(len(shape))
+    straight = np.linalg.norm(others - shape, axis=-1)
+    distances: Floats = (np.reshape(found, straight.shape) + straight) / 2 / np.sqrt(len(shape))
     return distances

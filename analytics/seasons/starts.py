@@ -13,6 +13,7 @@ _YEARS = 12  # Ten seasons to learn from, and two that may be left out.
 _FEWEST_MONTHS = 6  # Many systems report only from October to May.
 _LEAST_LIKENESS = 0.25  # Below this, the time of year says too little about the level to be of use.
 _CHANCE_LIKENESS = 0.9  # With this over the root of the pairs of years, one wandering curve in twenty passes.
+_LEAST_SWING = 0.2  # in logs, from the usual year's quietest month to its busiest
 _MOSTLY_SEASONAL = 0.4  # With this share of places seasonal, the disease is, and the others need less proof:
 _LIKE_THE_REST = 0.5  # only that their usual year correlates this well with those places'.
 _SHARED_WITHIN = 2  # months. A start this near the commonest is moved to it, so that neighbours can be compared.
@@ -31,7 +32,7 @@ def find_starts(curves: Curves) -> Starts:
         return Starts(np.ones(places, dtype=int), np.zeros(places, dtype=bool))
     levels = _monthly_levels(curves)
     swings = _swings(levels)
-    seasonal = _years_are_alike(swings)
+    seasonal = _years_are_alike(swings) & _swings_enough(swings)
     seasonal |= _like_the_seasonal(swings.sum(axis=1), seasonal)
 
     calendar_months = (curves.months[-1] + 1 + np.arange(12)) % 12
@@ -76,6 +77,13 @@ def _years_are_alike(swings: Floats) -> Booleans:
     pairs = np.maximum(years * (years - 1) / 2, 1)
     alike: Booleans = (years >= 2) & (likeness >= np.maximum(_LEAST_LIKENESS, _CHANCE_LIKENESS / np.sqrt(pairs)))
     return alike
+
+
+def _swings_enough(swings: Floats) -> Booleans:
+    """What is left of a steady rise is tiny, but the same in every year."""
+    usual = gaps.median(np.where(swings == 0, np.nan, swings).transpose(0, 2, 1))
+    enough: Booleans = gaps.highest(usual) + gaps.highest(-usual) >= _LEAST_SWING
+    return enough
 
 
 def _like_the_seasonal(usual: Floats, seasonal: Booleans) -> Booleans:

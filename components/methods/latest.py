@@ -14,8 +14,10 @@ from .seasons import chosen_rows, peaks_job, seasons_job
 if TYPE_CHECKING:
     import pandas as pd
 
+    from waveatlas.analytics.latest.history import History
     from waveatlas.analytics.latest.result import Latest
 
+_QUICK_CELLS = 300_000  # places × periods: a few seconds
 _FORECASTS = Flag("outlook", "Add the chance of a wave, and that the peak has passed. The first run takes a while.")
 
 
@@ -30,6 +32,19 @@ def latest_job(query: Query) -> Job["Latest"]:
         seasons.compute,
         lambda arrays: Latest(seasons.restore(arrays)),
         instant=True,
+    )
+
+
+def history_job(query: Query) -> Job["History"]:
+    from waveatlas.analytics.latest.history import History, history
+
+    seasons = seasons_job(query)
+    return Job(
+        "Working out every trend and intensity",
+        seasons.inputs,
+        lambda progress: dict(vars(history(seasons.restore(seasons.compute(progress))))),
+        lambda arrays: History(**arrays),
+        slow=len(query.dataset.places) * len(query.dataset.dates) > _QUICK_CELLS,
     )
 
 

@@ -50,7 +50,11 @@ def test_small_counts_and_few_tests_are_weak_evidence():
     def out_of(tests):
         return find_latest(dataset_of([25, 25, 50], share, denominators=np.full((1, 3), tests))).to_frame().iloc[0]
 
-    assert (out_of(4.0)["trend"], out_of(4.0)["flag"], out_of(400.0)["trend"]) == ("unclear", "few tests", "rising fast")
+    assert (out_of(4.0)["trend"], out_of(4.0)["flag"], out_of(400.0)["trend"]) == (
+        "unclear",
+        "few tests",
+        "rising fast",
+    )
 
 
 def test_growth_from_zero_is_blank():
@@ -79,7 +83,9 @@ def test_a_missing_report_is_no_fall():
     latest = find_latest(dataset_of([[*STEADY, np.nan], [*STEADY, 500], [*STEADY, 1000]]))
     assert latest.to_frame()[["trend", "flag"]].iloc[0].tolist() == ["", "not reported"]
     assert "Not reported: P00." in sentences.what_changed(latest)
-    assert sentences.total(latest).endswith("2 regions that reported both weeks had 1,500 cases, against 1,000 the week before.")
+    assert sentences.total(latest).endswith(
+        "2 regions that reported both weeks had 1,500 cases, against 1,000 the week before."
+    )
 
 
 def test_the_total_comes_first_and_is_not_counted():

@@ -127,7 +127,12 @@ def test_a_place_that_reports_only_in_winter_has_seasons():
 @pytest.mark.parametrize("period", Period)
 @pytest.mark.parametrize(
     "measure",
-    [Measure("cases"), Measure("cases", Kind.RATE, 100_000), Measure("flu", Kind.SHARE, 100), Measure("load", Kind.LEVEL)],
+    [
+        Measure("cases"),
+        Measure("cases", Kind.RATE, 100_000),
+        Measure("flu", Kind.SHARE, 100),
+        Measure("load", Kind.LEVEL),
+    ],
     ids=lambda measure: measure.kind,
 )
 def test_every_measure_and_period(measure, period):

@@ -1,6 +1,6 @@
 """The colours of intensities and of trends. Both differ in lightness as well as hue."""
 
-from ..palette import PALETTES, Palette
+from ..palette import Palette
 
 _INTENSITY = {
     "light": ("#d3e5df", "#f7e29b", "#f3ae58", "#d9553b", "#771a3e"),
@@ -17,7 +17,7 @@ _ONSET = {
 
 
 def _theme(palette: Palette) -> str:
-    return "dark" if palette == PALETTES["dark"] else "light"
+    return "dark" if palette.dark else "light"
 
 
 def intensity_colours(palette: Palette) -> tuple[str, ...]:

@@ -99,4 +99,5 @@ PAGE = Page(
     ),
     draw,
     own_lead=True,
+    handlers={"curve-places.value": "chooseLines"},
 )

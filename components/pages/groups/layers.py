@@ -28,6 +28,8 @@ class Offered:
 
 LAYERS = {
     "group": Offered("Group"),
+    "trend": Offered("Trend", "latest.layer"),
+    "intensity": Offered("Intensity", "seasons.layer"),
     "wave": Offered("Wave chance", "outlook.layer"),
     "rate": Offered("Rate"),
     "index": Offered("Transition index"),

@@ -4,12 +4,13 @@ import numpy as np
 from markupsafe import Markup
 
 from waveatlas.analytics import Outlook
-from waveatlas.analytics.groups.curves import Status
-from waveatlas.analytics.latest.context import MOVES, grouping_on, wave_chances
+from waveatlas.analytics.groups.status import Status
+from waveatlas.analytics.latest.context import MOVES, wave_chances
 from waveatlas.analytics.latest.result import Latest
 
-from ...text.formats import between, chance, number, percent, sentence
-from ...text.groups.sentences import LEANING, WHY_GREY
+from ...text.formats import chance, number, percent, sentence
+from ...text.groups.names import WHY_GREY
+from ...text.groups.place import pull_figure, short_reason
 from ..markup import with_swatch
 from ..view import View
 from .table import Column
@@ -22,7 +23,7 @@ _LABELLED = Markup('<span class="narrow-label">%s </span>%s')
 def group_columns(view: View, latest: Latest, *, detailed: bool) -> list[Column]:
     """None if no place has a group."""
     analysis, words, window = view.analysis, view.words, view.window
-    groups, moves = analysis.group[window], grouping_on(analysis, view.date, latest.period).move
+    groups, moves = analysis.group[window], analysis.moves.direction[window]
     if not groups.any():
         return []
 
@@ -31,17 +32,17 @@ def group_columns(view: View, latest: Latest, *, detailed: bool) -> list[Column]
             return ""
         if not groups[row]:
             return _NO_GROUP % WHY_GREY[Status(analysis.status[window, row])]
-        notes = [f"moved {MOVES[moves[row] + 1]}"] if moves[row] else []
+        notes = [f"moved {MOVES[moves[row] + 1]}: {short_reason(words, window, row)}"] if moves[row] else []
         if words.aligned:
-            notes.append(between(*words.span(window, row)))
+            notes.append(words.dates(window, row))
         return _GROUP % (with_swatch(words.group_name(window, groups[row])), "; ".join(notes))
 
     def pull(row: int) -> str:
         strength = analysis.pull[window, row]
         if np.isnan(strength):
             return ""
-        arrow = "" if strength < LEANING else "↑ " if analysis.pulled_up[window, row] else "↓ "
-        return _LABELLED % ("Pull", f"{arrow}{strength:.2f}")
+        arrow = "" if not analysis.is_leaning[window, row] else "↑ " if analysis.pulled_up[window, row] else "↓ "
+        return _LABELLED % ("Pull", f"{arrow}{pull_figure(strength)}")
 
     columns = [Column("group", "Group", group, np.where(groups > 0, groups, np.nan))]
     if not detailed:

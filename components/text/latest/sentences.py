@@ -9,6 +9,7 @@ from waveatlas.analytics.latest.result import Latest
 from waveatlas.analytics.phrases import counted
 from waveatlas.analytics.repairs.reports import FEWEST_TESTS, Mark
 from waveatlas.analytics.seasons.peak.result import Peaks
+from waveatlas.analytics.seasons.result import Seasons
 from waveatlas.analytics.seasons.thresholds import Intensity
 from waveatlas.analytics.trend import FALLING, FALLING_FAST, RISING, RISING_FAST, STEADY, TRENDS, UNCLEAR, UNKNOWN
 
@@ -57,22 +58,22 @@ def trend_name(latest: Latest, row: int) -> str:
 def headline(latest: Latest, among: Booleans | None = None, scope: str = "") -> str:
     """The whole dataset in a sentence. `scope` says where, such as " in Europe"."""
     when = period_name(latest.date, latest.period)
-    return trends_headline(latest, latest.seen.trend[compared(latest.dataset, among)], when, scope)
+    return trends_headline(latest.seasons, latest.seen.trend[compared(latest.dataset, among)], when, scope)
 
 
-def trends_headline(latest: Latest, trends: Integers, when: str, scope: str = "") -> str:
+def trends_headline(seasons: Seasons, trends: Integers, when: str, scope: str = "") -> str:
     """From the trend of each place."""
-    measure, known = latest.reports.measure, int((trends != UNKNOWN).sum())
+    measure, known = seasons.reports.measure, int((trends != UNKNOWN).sum())
     rising = int(np.isin(trends, (RISING, RISING_FAST)).sum())
     falling = int(np.isin(trends, (FALLING, FALLING_FAST)).sum())
     if not known:
         return f"There are too few reports to say how {noun(measure)} changed{scope} in {when}."
     opening = f"In {when}, {noun(measure)} {was(measure)}"
     if not rising and not falling:
-        return f"{opening} clearly rising or falling in {out_of(latest.dataset, 0, known)}{scope}."
+        return f"{opening} clearly rising or falling in {out_of(seasons.dataset, 0, known)}{scope}."
     (most, first), (fewest, second) = sorted([(rising, "rising"), (falling, "falling")], reverse=True)
     rest = "" if most == known else f" and {second} in {f'{fewest:,}' if fewest else 'none'}"
-    return f"{opening} {first} in {out_of(latest.dataset, most, known)}{scope}{rest}."
+    return f"{opening} {first} in {out_of(seasons.dataset, most, known)}{scope}{rest}."
 
 
 def of_place(latest: Latest, row: int) -> str:
@@ -92,12 +93,20 @@ def of_place(latest: Latest, row: int) -> str:
     trend = latest.seen.trend[row]
     if trend == UNKNOWN:
         return f"{sentence(place)} reported {value} in {when}, with no full report for the {period.noun} before."
-    value = value_of(latest.value[row], measure)
-    subject = f"{sentence(noun(measure))} in {place}"
+    opening = trend_of(latest.seasons, row, trend, when).removesuffix(".")
+    link = "against" if trend in (STEADY, UNCLEAR) else "up from" if trend > STEADY else "down from"
+    return f"{opening}: {value_of(latest.value[row], measure)}, {link} {before}."
+
+
+def trend_of(seasons: Seasons, row: int, trend: int, when: str) -> str:
+    """The same for any period, without the values."""
+    measure = seasons.measure_of(row)
+    subject = f"{sentence(noun(measure))} in {the(seasons.dataset, row)}"
+    if trend == UNKNOWN:
+        return f"{subject} had too few reports for a trend in {when}."
     if trend == UNCLEAR:
-        return f"{subject} showed no clear trend in {when}: {value}, against {before}."
-    link = "against" if trend == STEADY else "up from" if trend > STEADY else "down from"
-    return f"{subject} {was(measure)} {TRENDS[trend]} in {when}: {value}, {link} {before}."
+        return f"{subject} showed no clear trend in {when}."
+    return f"{subject} {was(measure)} {TRENDS[trend]} in {when}."
 
 
 def remarks(latest: Latest, row: int) -> str:
@@ -113,6 +122,8 @@ def caveats(latest: Latest, row: int) -> str:
     """Whatever makes a place's newest figure less sure, if anything does."""
     measure, noun_of_period = latest.measure_of(row), latest.period.noun
     parts = [_CAVEATS.get(Mark(latest.mark[row]), "")]
+    if latest.mark[row] == Mark.INCOMPLETE and trend_name(latest, row):
+        parts.append(f"The trend, “{trend_name(latest, row)}”, is that of the last complete {noun_of_period}.")
     if latest.marks[row, -2] in (Mark.UNUSUAL, Mark.CORRECTION):
         parts.append(f"The {noun_of_period} before held an unusual report or a correction.")
     if np.isfinite(latest.revised_from[row]):
@@ -179,6 +190,8 @@ def nothing_new(latest: Latest) -> str:
 def table_key(latest: Latest) -> str:
     period, unit = latest.period.noun, latest.reports.measure.unit
     key = f"{sentence(unit)}, as reported. Under each change on the {period} before is its 95% range."
+    if (latest.mark == Mark.INCOMPLETE).any():
+        key += f" Where the {period} is incomplete, the trend is that of the last complete one."
     if latest.intensity.any():
         return f"{key} Intensity is against a place’s own earlier seasons, and its group is against the other places."
     return key

@@ -63,12 +63,17 @@ def level(seasons: Seasons, row: int) -> str:
     """One sentence on a place's newest report against its own history, or on why it has no level."""
     if seasons.status[row] != Status.OK:
         return why_no_level(seasons, row)
-    measure = seasons.measure_of(row)
     when = period_name(seasons.curves.dates[seasons.newest[row]], seasons.curves.period)
-    return (
-        f"{sentence(noun(measure))} in {the(seasons.dataset, row)} {was(measure)} {level_words(seasons.intensity[row])}"
-        f" in {when}: {value_of(seasons.value[row], measure)}."
-    )
+    opening = level_of(seasons, row, seasons.intensity[row], when).removesuffix(".")
+    return f"{opening}: {value_of(seasons.value[row], seasons.measure_of(row))}."
+
+
+def level_of(seasons: Seasons, row: int, intensity: int, when: str) -> str:
+    """The same for any period, without the value."""
+    measure, place = seasons.measure_of(row), the(seasons.dataset, row)
+    if intensity == Intensity.NONE:
+        return f"{sentence(noun(measure))} in {place} cannot be set against earlier seasons for {when}."
+    return f"{sentence(noun(measure))} in {place} {was(measure)} {level_words(intensity)} in {when}."
 
 
 def why_no_level(seasons: Seasons, row: int) -> str:
@@ -145,19 +150,22 @@ def headline(seasons: Seasons, among: Booleans | None = None, scope: str = "") -
     if not len(levels):
         return none_has_a_level(seasons, rows)
     when = period_name(seasons.curves.dates[-1], seasons.curves.period)
-    return levels_headline(seasons, levels, f"{scope} in {when}")
+    return levels_headline(seasons, levels, when, scope)
 
 
-def levels_headline(seasons: Seasons, levels: Integers, when: str) -> str:
-    """From the `Intensity` of each place that has one."""
+def levels_headline(seasons: Seasons, levels: Integers, when: str, scope: str = "") -> str:
+    """From the `Intensity` of each place."""
+    levels = levels[levels != Intensity.NONE]
+    if not len(levels):
+        return f"No {seasons.dataset.place_noun}{scope} can be set against its earlier seasons for {when}."
     name, verb = noun(seasons.reports.measure), was(seasons.reports.measure)
     above, high = int((levels > Intensity.BASELINE).sum()), int((levels >= Intensity.HIGH).sum())
     if not above:
         everywhere = out_of(seasons.dataset, len(levels), len(levels))
-        return f"{sentence(name)} {verb} below the epidemic threshold in {everywhere}{when}."
+        return f"In {when}, {name} {verb} below the epidemic threshold in {everywhere}{scope}."
     severe = f", and high or very high in {high:,}" if high else ""
     where = out_of(seasons.dataset, above, len(levels))
-    return f"{sentence(name)} {verb} above the epidemic threshold in {where}{when}{severe}."
+    return f"In {when}, {name} {verb} above the epidemic threshold in {where}{scope}{severe}."
 
 
 def none_has_a_level(seasons: Seasons, rows: Booleans) -> str:
