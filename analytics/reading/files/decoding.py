@@ -18,7 +18,7 @@ def as_utf8(name: str, content: bytes, encoding: str = "") -> tuple[bytes, str]:
     """The text with no byte-order mark, and the code page if one had to be chosen for it."""
     if not encoding and content.isascii():
         return content, ""
-    chosen = encoding or _likeliest_encoding(content)
+    chosen = encoding or likeliest_encoding(content)
     try:
         text = content.decode(chosen)
     except LookupError:
@@ -34,7 +34,7 @@ def as_utf8(name: str, content: bytes, encoding: str = "") -> tuple[bytes, str]:
     return text.removeprefix("\ufeff").encode(), chosen if is_a_guess else ""
 
 
-def _likeliest_encoding(content: bytes) -> str:
+def likeliest_encoding(content: bytes) -> str:
     """A table is mostly numbers and repeats, which say nothing of its language, so only its words are judged."""
     first_accent = re.search(rb"[\x80-\xff]", content)
     start = content.rfind(b"\n", 0, first_accent.start() if first_accent else 0) + 1

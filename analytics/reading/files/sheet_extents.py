@@ -22,7 +22,7 @@ _LETTERS = string.ascii_uppercase
 
 
 def check_extents(name: str, workbook: zipfile.ZipFile) -> None:
-    extents = []
+    extents: list[Extent] = []
     for member in workbook.namelist():
         if member == "content.xml":
             extents += _open_document_extents(workbook.read(member))

@@ -8,10 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...errors import WaveAtlasError, listed, quoted
+from ...errors import WaveAtlasError, quoted
 
 Cells = Any  # a pyarrow array of text or of numbers
-_COLUMNS_NAMED = 14  # in a message
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +31,6 @@ class Table:
 
 class NoLayoutError(WaveAtlasError):
     """A table lacks a column that it needs."""
-
-
-def ask_for_column(table: Table, what: str, flag: str) -> NoLayoutError:
-    return NoLayoutError(
-        f"Cannot tell which column of {table.name} {what}. Name it with {flag}. "
-        f"The columns are {listed(table.columns, most=_COLUMNS_NAMED)}."
-    )
 
 
 def from_frame(frame: pd.DataFrame, name: str = "the DataFrame") -> Table:

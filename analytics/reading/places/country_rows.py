@@ -30,7 +30,7 @@ def match_countries(
         national_is_whole: Whether a national row holds the provinces beside it. Johns Hopkins' does not.
         summable: Whether rows can be added up, as counts can and rates cannot.
     """
-    known = country_table()["name"].to_dict()
+    known = dict(zip(country_table().index, country_table()["name"], strict=True))
     nations = ["" if part else uk_nation(name) for name, part in zip(names, parts, strict=True)]
     matches = [
         Match(nation, nation) if nation else _match(name, part, code, known)

@@ -19,6 +19,7 @@ class Match:
         left_out: Why the row belongs to no place.
         total: Whether the place holds the others, as a nation does its regions.
         adds_up: For a total, whether its counts are the sum of the other places'.
+        key: The code that the table gave in place of a name.
         slip: How the row spells the place, if that was taken for a typing slip.
         looks_like: The place that this one may be a slip for, if it could not be read as that.
     """
@@ -30,6 +31,7 @@ class Match:
     left_out: str = ""
     total: bool = False
     adds_up: bool = False
+    key: str = ""
     slip: str = ""
     looks_like: str = ""
 

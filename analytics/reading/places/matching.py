@@ -7,17 +7,21 @@ import numpy as np
 import pandas as pd
 
 from ...arrays import Floats
-from ...dataset.countries import country_code, home_country, subdivisions_named, uk_nation
+from ...dataset.countries import country_code, country_in_list, home_country, subdivisions_named, uk_nation
+from ...dataset.divisions import map_of
+from ...dataset.us_places import are_in_states
+from ...dataset.whereabouts import counties_of
 from ...errors import WaveAtlasError, listed, setting
 from ..columns.layout import Layout
 from ..columns.vocabulary import words
 from .aggregates import NOT_COUNTRIES, NOT_PLACES, reason_to_leave_out
 from .country_rows import match_countries
+from .fips import named_by_fips
 from .match import Match
 from .region_rows import match_regions
 from .slips import with_slips_named
 
-__all__ = ["Match", "home_country", "match_places"]
+__all__ = ["Match", "match_places"]
 
 _LEVELS = ("place", "region", "district")  # the labels below the country
 _NOUNS = ("county", "district", "municipality", "city", "town", "province", "state", "canton", "region")
@@ -58,10 +62,14 @@ def _match(labels: pd.DataFrame, layout: Layout, counts: Floats, kind: str, summ
     if kind == "countries" or (not kind and _own_levels(labels, levels) in ([], ["place"]) and _are_countries(names)):
         return match_countries(names.tolist(), no_parts, codes, sums, summable=summable), "country"
 
-    names = _with_namesakes_apart(names, labels["code"], counts)
+    given = _with_namesakes_apart(names, labels["code"], counts)
+    names = named_by_fips(given, layout.roles)
     populations = labels["population"].to_numpy(dtype=float)
-    matches = match_regions(names.tolist(), populations, np.nan_to_num(counts), _only_country(labels))
-    return matches, _noun(names, layout, _own_levels(labels, levels))
+    home = _only_country(labels) or _country_of(names.tolist())
+    matches = match_regions(names.tolist(), populations, np.nan_to_num(counts), home)
+    for at in np.flatnonzero(names != given):
+        matches[at] = replace(matches[at], key=given.iloc[at])
+    return matches, _noun(matches, home, layout, _own_levels(labels, levels))
 
 
 def _has_a_row_or_provinces_per_country(labels: pd.DataFrame, layout: Layout, levels: list[str]) -> bool:
@@ -130,7 +138,7 @@ def _are_countries(names: "pd.Series[str]") -> bool:
     """Whether at least half are countries, by name alone: towns' codes, such as BRN for Bern, look like countries'."""
     if _are_only_the_uk(set(names)):
         return False
-    real = [name for name in names if country_code(name) or not reason_to_leave_out(name, NOT_PLACES, NOT_COUNTRIES)]
+    real = [name for name in names if country_code(name) or _is_plainly_another_place(name)]
     as_countries = sum(bool(country_code(name)) for name in real)
     if as_countries * 2 < len(real) or not as_countries:
         return False
@@ -143,6 +151,11 @@ def _are_countries(names: "pd.Series[str]") -> bool:
     return as_countries >= max(regions_by_country.values(), default=0)
 
 
+def _is_plainly_another_place(name: str) -> bool:
+    """Neither an aggregate, nor a name such as Granada that could be a town's or a country's."""
+    return not (country_in_list(name) or reason_to_leave_out(name, NOT_PLACES, NOT_COUNTRIES))
+
+
 def _never_only_totals(matches: list[Match]) -> list[Match]:
     """A total with nothing beside it is an ordinary place."""
     if any(not (match.total or match.left_out) for match in matches):
@@ -150,11 +163,24 @@ def _never_only_totals(matches: list[Match]) -> list[Match]:
     return [replace(match, total=False, adds_up=False) for match in matches]
 
 
-def _noun(names: "pd.Series[str]", layout: Layout, levels: list[str]) -> str:
+def _country_of(names: list[str]) -> str:
+    """By ISO 3166-2's names for divisions, or else by the built-in maps', which know Bavaria as well as Bayern."""
+    if home := home_country(names):
+        return home
+    division_map = map_of([name for name in names if not country_code(name)])
+    return division_map.country if division_map else ""
+
+
+def _noun(matches: list[Match], home: str, layout: Layout, levels: list[str]) -> str:
     header = words(layout.roles.get(levels[-1], "")) if levels else ""
-    if header == "admin2":
-        return "county"
-    home = home_country(names)
-    if home == "USA":
+    names = [match.name for match in matches if not (match.total or match.left_out)]
+    said = next((noun for noun in _NOUNS if noun in header.split()), "")
+    if header == "admin2" or (said in ("", "state") and are_in_states(names)):
+        return "county" if header == "admin2" or _are_counties(names) else "place"
+    if home_country(names) == "USA":
         return "state"
-    return next((noun for noun in _NOUNS if noun in header.split()), "region" if home else "place")
+    return said or ("region" if home else "place")
+
+
+def _are_counties(names: list[str]) -> bool:
+    return counties_of(pd.DataFrame({"name": names, "key": ""})) is not None

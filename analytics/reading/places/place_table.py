@@ -10,6 +10,7 @@ import pandas as pd
 from ...arrays import Booleans, Floats
 from ...dataset.countries import country_table, is_covered
 from ...dataset.dataset import Note
+from ...dataset.whereabouts import locate
 from ...errors import WaveAtlasError, listed, quoted
 from ..values.blocks import Grid
 from .match import Match
@@ -57,6 +58,8 @@ def place_table(
     ]
     origins = Counter(place.origin for place in places.values() if place.origin)
     table = with_country_details(pd.DataFrame(rows).reindex(columns=COLUMNS), origins, _not_whole_countries(places))
+    is_total = table["id"].isin([name for name, place in places.items() if place.match.total]).to_numpy()
+    table[["lat", "lon"]] = locate(table, is_total)[["lat", "lon"]]
     notes = [Note("understood", "Population", f"{count:,} from {origin}") for origin, count in origins.items() if count]
     notes += _notes_on_chosen(chosen, table, origins)
     notes += _notes_on_matches([match for _, matches in grids for match in matches])
@@ -98,7 +101,9 @@ def _add_places(
             members.setdefault(match.id, []).append(at)
     details = grid.labels[["lat", "lon", "code"]].to_numpy()
     for place, rows in members.items():
-        added = places.setdefault(place, _Place(matches[rows[0]], *details[rows[0]]))
+        match = matches[rows[0]]
+        lat, lon, code = details[rows[0]]
+        added = places.setdefault(place, _Place(match, lat, lon, code or match.key))
         only_parts = all(matches[at].part for at in rows)
         added.partial = only_parts and not is_covered(added.match.code, len(rows))
 

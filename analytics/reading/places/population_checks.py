@@ -25,7 +25,7 @@ def check_populations(places: pd.DataFrame, series: Series) -> list[Note]:
     if series.measure.kind is not Kind.COUNT or not (sized := population > 0).any():
         return []
     counted = np.nansum(series.values, axis=1)
-    passed_at_once = (series.values > population[:, None]).any(axis=1)
+    passed_at_once = np.nan_to_num(series.values).max(axis=1, initial=0) > population
     passed = passed_at_once if re.search(_MANY_PER_PERSON, series.measure.name) else counted > population
     if not passed.any():
         return []

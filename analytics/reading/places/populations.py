@@ -9,13 +9,13 @@ import pandas as pd
 
 from ...arrays import Floats
 from ...dataset.countries import country_code, uk_nation
+from ...dataset.pairing import contradicts, filled_in, pair_by_code, pair_by_name
 from ...errors import WaveAtlasError, quoted
 from ..columns.layout import Layout
 from ..columns.vocabulary import LABELS
 from ..files.tables import Table
 from ..options import ReadOptions
 from ..values.rows import read_labels, read_numbers, without_padding
-from .identity import contradicts, filled_in, pair_by_code, pair_by_name
 from .match import Match
 
 WORLD_BANK_POPULATION = "Population, total"
@@ -44,7 +44,9 @@ class PopulationTable:
     def sizes_for(self, labels: pd.DataFrame, matches: Sequence[Match]) -> Floats:
         """A population, or NaN, for each row of `labels`."""
         rows = [tuple(row) for row in labels[LABELS].to_numpy()]
-        codes = {match.id: row[-1] for row, match in zip(rows, matches, strict=True) if _goes_by_name(match)}
+        codes = {
+            match.id: row[-1] or match.key for row, match in zip(rows, matches, strict=True) if _goes_by_name(match)
+        }
         by_name = self._by_name_or_code(list(codes), list(codes.values())) if self.entries else {}
         sizes = np.full(len(rows), np.nan)
         for at, (row, match) in enumerate(zip(rows, matches, strict=True)):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Floats
-from ...dataset.countries import country_code, country_table, home_country, subdivisions_named, uk_nation
+from ...dataset.countries import country_code, country_table, subdivisions_named, uk_nation
 from .aggregates import NOT_PLACES, NOT_REGIONS, names_a_total, reason_to_leave_out
 from .match import Match, is_near, left_out, tidy_name
 
@@ -16,11 +16,10 @@ _POPULATION_TOLERANCE = 0.005  # for rounding, and figures from different months
 _DATE_BY_DATE_TOLERANCE = 0.002  # A total that only its numbers give away must all but equal the sum on every date.
 
 
-def match_regions(names: Sequence[str], populations: Floats, counts: Floats, country: str = "") -> list[Match]:
-    """A match for each row. `country` is the code of the one country that the table names, if it does."""
+def match_regions(names: Sequence[str], populations: Floats, counts: Floats, home: str) -> list[Match]:
+    """A match for each row. `home` is the code of the country that the regions are in, if that is known."""
     reasons = [_reason(name) for name in names]
     kept = np.array([not why for why in reasons])
-    home = country or home_country(names)
     everyone = counts.sum(axis=0, where=kept[:, None])
     all_counted, all_people = everyone.sum(), np.nansum(populations[kept])
     has_counts, rows_kept = bool(all_counted > 0), int(kept.sum())

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ...dataset.countries import name_key
+from .countries import name_key
 
 Pairing = list[int | None]  # for each of one list, its position in the other
 _NAMESAKES = 0.01  # Among thousands of places, this share may bear another's name without the codes being wrong.
