@@ -12,7 +12,7 @@ RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 \
     && useradd --create-home --uid 1000 atlas \
     && install --directory --owner atlas /data
 COPY --from=build /opt/waveatlas /opt/waveatlas
-ENV PATH=/opt/waveatlas/bin:$PATH WAVEATLAS_HOME=/data NUMBA_CACHE_DIR=/data/compiled PYTHONUNBUFFERED=1
+ENV PATH=/opt/waveatlas/bin:$PATH WAVEATLAS_HOME=/data NUMBA_CACHE_DIR=/data/compiled MPLCONFIGDIR=/data/fonts PYTHONUNBUFFERED=1
 
 USER atlas
 VOLUME /data

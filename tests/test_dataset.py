@@ -67,3 +67,19 @@ def test_a_date_sees_only_its_own_edition():
     np.testing.assert_array_equal(revised.as_of(plain.dates[9]).series["cases"].values, series.values[:, :10] / 2)
     np.testing.assert_array_equal(revised.as_of(plain.dates[10]).series["cases"].values, series.values[:, :11])
     assert len(revised.as_of(plain.dates[9]).series["cases"].editions) == 1
+
+
+def test_a_metric_is_found_by_its_words_but_never_guessed():
+    plain = stratified()
+    dataset = replace(
+        plain, series=dict.fromkeys(["flu cases", "flu deaths", "measles"], plain.series["cases"]), strata=()
+    )
+    assert [dataset.metric(name) for name in ("", "FLU_cases", "deaths", "measles_total")] == [
+        "flu cases",
+        "flu cases",
+        "flu deaths",
+        "measles",
+    ]
+    for name in ("RSV", "counts", "?"):
+        with pytest.raises(WaveAtlasError, match="has no metric"):
+            dataset.metric(name)

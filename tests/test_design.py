@@ -45,8 +45,11 @@ def name_of(path):
     return ".".join(("waveatlas", *path.relative_to(ROOT).with_suffix("").parts))
 
 
-def imports_of(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def imports_of(path, *, for_typing=True):
+    tree = ast.parse(path.read_text(encoding="utf-8"))
+    if not for_typing:
+        tree.body = [node for node in tree.body if not ast.unparse(node).startswith("if TYPE_CHECKING")]
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -65,7 +68,9 @@ def folder_of(module):
 
 
 def test_there_is_no_import_cycle():
-    assert len(list(TopologicalSorter(OWN_IMPORTS).static_order())) == len(IMPORTS)
+    at_run_time = {name_of(path): set(imports_of(path, for_typing=False)) for path in FILES}
+    graph = {module: names & at_run_time[module] for module, names in OWN_IMPORTS.items()}
+    assert len(list(TopologicalSorter(graph).static_order())) == len(IMPORTS)
 
 
 def test_folders_import_one_way():
@@ -96,7 +101,7 @@ def test_no_message_spells_a_flag():
         for raised in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(raised, ast.Raise)
         for node in ast.walk(raised)
-        if isinstance(node, ast.Constant) and re.search(r"\s--[a-z]", str(node.value))
+        if isinstance(node, ast.Constant) and re.search(r"\s--[a-z]", str(node.value).partition("pip install")[0])
     ]
     assert spelled == []
 

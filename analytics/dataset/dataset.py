@@ -1,6 +1,7 @@
 """The dataset: metrics by place and period, as they were reported."""
 
 import hashlib
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,10 +15,12 @@ from ..phrases import counted
 from ..printing import Printed
 from .calendar import Calendar, Date, Period, as_day
 from .countries import country_code, name_key
-from .measure import Measure
+from .measure import Kind, Measure
 from .series import Series
 
 FACT_COLUMNS = ["id", "indicator", "year", "value"]
+_METRICS_NAMED = 4  # in a summary
+_FILLER = {"total", "new", "cases", "counts"}  # words that a metric's name may have or lack
 UNDATED = 0  # the year of a fact that has none
 
 
@@ -97,13 +100,20 @@ class Dataset(Printed):
         return np.isin(np.arange(len(self.places)), self.totals)
 
     def metric(self, name: str = "") -> str:
-        """The metric called `name`, or the first if `name` is blank."""
+        """The metric that `name` means, or the first if `name` is blank."""
         if not self.series:
             raise WaveAtlasError(f"This data holds facts about places but no counts. Add a file to {setting('data')}.")
-        for known in self.series:
-            if not name or known.casefold() == name.casefold():
-                return known
-        raise WaveAtlasError(f"The data has no metric {quoted(name)}. It holds {listed(self.series)}.")
+        if (found := _metric_called(name, self.series)) is not None:
+            return found
+        message = f"The data has no metric {quoted(name)}. It holds {listed(self.series)}."
+        for stratum in self.strata:
+            if _metric_called(name, stratum.series):
+                others = (
+                    setting("where", f"{switch}={value}")
+                    for switch, value in stratum.choice.items() - self.showing.items()
+                )
+                raise WaveAtlasError(f"{message} For that one, choose {' and '.join(sorted(others))}.")
+        raise WaveAtlasError(message)
 
     def measure(self, metric: str = "") -> Measure:
         """What a metric is: by default, the first."""
@@ -205,7 +215,10 @@ class Dataset(Printed):
             size += " and their total" if len(self.totals) == 1 else f" and {len(self.totals)} totals"
         if not self.series:
             return f"{size}; no counts"
-        names = ", ".join(series.measure.name for series in self.series.values())
+        measures = [series.measure for series in self.series.values()]
+        names = ", ".join(each.unit if each.kind is Kind.RATE else each.name for each in measures[:_METRICS_NAMED])
+        if len(measures) > _METRICS_NAMED:
+            names += f" and {len(measures) - _METRICS_NAMED} more"
         return f"{size}; {self.period.adjective} {names}; {self.dates[0]} to {self.dates[-1]}"
 
     def to_frame(self, metric: str = "") -> pd.DataFrame:
@@ -223,3 +236,29 @@ class Dataset(Printed):
         if self.showing:
             lines.append("Showing " + ", ".join(f"{name}: {value}" for name, value in self.showing.items()))
         return lines
+
+
+def _metric_called(name: str, metrics: Mapping[str, Series]) -> str | None:
+    """The one metric that has these words, or else these but for some filler, or else these among others.
+
+    So "flu_cases", "flu" and "total flu cases" all mean "flu cases".
+    """
+    if not name:
+        return next(iter(metrics))
+    if name in metrics:
+        return name
+    wanted = _words(name)
+    own = {key: _words(key) for key in metrics}
+    spoken = {key: _words(f"{key} {series.measure.name}") for key, series in metrics.items()}
+    counts = [key for key, series in metrics.items() if series.measure.kind is Kind.COUNT]
+    readings = (
+        [key for key in metrics if wanted == own[key]],
+        [key for key in metrics if wanted - _FILLER == own[key] - _FILLER],
+        [key for key in metrics if wanted and wanted <= spoken[key]],
+        counts if wanted == {"counts"} else [],
+    )
+    return next((found[0] for found in readings if len(found) == 1), None)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.casefold()))

@@ -134,11 +134,10 @@ class Catalog:
         return entry
 
     def _read(self, name: str, request: DataRequest, previous: Entry | None) -> Entry:
-        dataset = request.load()
+        dataset, shapes = request.load_with_shapes()
         dataset.metric(request.metric)  # A table of facts alone cannot be shown.
         if previous and not previous.dataset.embedded:
             _check_refresh(dataset, previous.dataset)
-        shapes = request.shapes(dataset)
         self._versions.keep(name, dataset, shapes)
         return Entry(name, dataset, geography_of(dataset, shapes), versions.version_of(dataset))
 

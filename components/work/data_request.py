@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from waveatlas import analytics
 from waveatlas.analytics import ReadOptions, WaveAtlasError
+from waveatlas.analytics.reading.columns.vocabulary import UNNAMED
 from waveatlas.analytics.reading.sources.publishers import SOURCES, default_files, fetched_file, named_or_path
 
 if TYPE_CHECKING:
@@ -39,13 +40,23 @@ class DataRequest:
         return [file for file in files if file.is_file()]
 
     def load(self) -> "Dataset":
+        return self.load_with_shapes()[0]
+
+    def load_with_shapes(self) -> tuple["Dataset", "Shapes | None"]:
+        """The user's map shapes also say where the places are."""
+        from waveatlas.analytics.dataset.whereabouts import with_positions
+
+        dataset = self._dataset()
+        shapes = self.shapes(dataset)
+        return with_positions(dataset, shapes) if shapes else dataset, shapes
+
+    def _dataset(self) -> "Dataset":
         named = (*self.paths, *self.learn_from, self.population)
         for name in SOURCES:
             if fetched_file(name) in named and not fetched_file(name).exists():
                 raise WaveAtlasError(f"{name} has not been fetched yet. Run: waveatlas data fetch {name}")
         dataset = self._read(self.options)
-        metrics = [metric.casefold() for metric in dataset.series]
-        if self.metric and len(metrics) == 1 and self.metric.casefold() not in metrics and not self.options.label:
+        if self.metric and list(dataset.series) == [UNNAMED]:
             dataset = self._read(self.options.changed(label=self.metric))
         return dataset.as_of(self.as_of) if self.as_of and dataset.series else dataset
 
