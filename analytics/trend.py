@@ -40,7 +40,8 @@ def observe(values: Floats, events: Floats | float = np.nan) -> Observed:
     The interval is Jeffreys's for the ratio of two Poisson counts, with the counts scaled down by the
     noise that the place's recent reports show beyond chance.
 
-    A trend needs a change of 10% that is clear, in one period or, if both went the same way, in two.
+    A trend needs a clear change of 10% a period: over one period, over two, or in three steps the same way.
+    It always has the direction of the last step.
 
     >>> seen = observe(np.array([[100.0, 100, 100, 150], [2, 3, 2, 4], [900, 930, 910, 920]]), 1)
     >>> seen.growth.round(2).tolist(), [TRENDS[each] for each in seen.trend]
@@ -52,11 +53,11 @@ def observe(values: Floats, events: Floats | float = np.nan) -> Observed:
     values, events = values[..., -HISTORY:], events[..., -HISTORY:]
     noise = _noise(values, events)
 
-    def limits(back: int, tail: float) -> tuple[Floats, Floats]:
+    def limits(back: int, tail: float, noise: Floats = noise) -> tuple[Floats, Floats]:
         return _ratio_limits(values[..., [-1 - back, -1]], events[..., [-1 - back, -1]], noise, tail)
 
-    def direction(back: int) -> Floats:
-        low, high = limits(back, _TREND_TAIL)
+    def direction(back: int, noise: Floats = noise) -> Floats:
+        low, high = limits(back, _TREND_TAIL, noise)
         return np.where(np.abs(change(back)) >= _SLOW * back, (low > 1) * 1.0 - (high < 1), 0)
 
     def change(back: int) -> Floats:
@@ -65,7 +66,10 @@ def observe(values: Floats, events: Floats | float = np.nan) -> Observed:
             return np.where(now == before, 0, np.log(now) - np.log(before))
 
     step = change(1)
-    clear = (direction(1) != 0) | ((direction(2) == np.sign(step)) & (step != 0))
+    # A wave's own bends pass for noise, but noise seldom takes three steps the same way.
+    in_a_run = (np.sign(np.diff(values[..., -4:])) == np.sign(step)[..., None]).all(axis=-1)
+    longer = np.where(in_a_run & (direction(3, 0 * noise) != 0), np.sign(step), direction(2))
+    clear = (direction(1) != 0) | ((longer == np.sign(step)) & (step != 0))
     low, high = limits(1, _TREND_TAIL)
     surely_not_slow = (low > np.exp(_SLOW)) | (high < np.exp(-_SLOW))
     named = STEADY + np.sign(step) * np.where((np.abs(step) >= _FAST) & surely_not_slow, 2, 1)

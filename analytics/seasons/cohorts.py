@@ -16,7 +16,8 @@ from .starts import Starts, find_starts
 
 MOST_SEASONS = 10  # As in the published method: older seasons say little about today's reporting.
 _YEARS_BACK = 20  # How far to look for those ten.
-_LEAST_COVER = 0.75  # of the core. With less, the peak may well have been missed.
+_LEAST_COVER = 0.5  # of the core. Many systems report, or test enough, only once the epidemic is near.
+_LEAST_MIDDLE = 0.75  # of its middle four months. With less, the peak may well have been missed.
 _MISSED_ALONE = 0.1  # of the usual lift. A mild season has about 0.4, and influenza in 2020/21 had under 0.05.
 _MISSED_TOGETHER = 0.25  # When half the places are under this at once, the season is known to be odd,
 _MISSED_AMONG_OTHERS = 0.5  # and it is left out for every place that is under this.
@@ -107,7 +108,8 @@ def cut(curves: Curves, rows: Integers, starts: Starts, grid: SeasonGrid, year: 
 def is_complete(seasons: Floats, grid: SeasonGrid) -> Booleans:
     """From (..., length) to (...)."""
     cover = np.isfinite(seasons[..., grid.core]).mean(axis=-1)
-    complete: Booleans = cover >= (1 if grid.published else _LEAST_COVER)
+    middle_cover = np.isfinite(seasons[..., grid.middle]).mean(axis=-1)
+    complete: Booleans = cover == 1 if grid.published else (cover >= _LEAST_COVER) & (middle_cover >= _LEAST_MIDDLE)
     return complete
 
 
@@ -130,8 +132,7 @@ def abnormal(seasons: Floats, grid: SeasonGrid) -> Integers:
 
     A severe season is never abnormal: the thresholds are there to say how rare it is.
     """
-    core, outside = seasons[..., grid.core], np.delete(seasons, grid.core, axis=-1)
-    middle = core[..., core.shape[-1] // 4 : -(core.shape[-1] // 4)]
+    middle, outside = seasons[..., grid.middle], np.delete(seasons, grid.core, axis=-1)
     floor = np.fmin(gaps.mean(outside), gaps.quantiles(seasons, np.array([0.25]))[..., 0])
     height = _against_usual(gaps.highest(seasons) - floor)
     lift = _against_usual(gaps.mean(middle) - floor)  # how much happened in the usual four months

@@ -96,6 +96,12 @@ class SeasonGrid:
     core: slice  # the eight months around the usual peak, which a season must cover to count
     published: bool = False
 
+    @property
+    def middle(self) -> slice:
+        """The middle half of the core, in which the peak usually falls."""
+        quarter = (self.core.stop - self.core.start) // 4
+        return slice(self.core.start + quarter, self.core.stop - quarter)
+
     def label(self, year: int) -> str:
         """A season that starts after March is named for both its years."""
         return f"{year}/{(year + 1) % 100:02}" if self.start_month > 3 else str(year)

@@ -56,6 +56,12 @@ def test_it_sees_the_peak_come_and_go(data, peaks):
     assert (after.top, after.top_date, after.wait[3]) == (values.max(), dates[values.argmax()], -6)
 
 
+def test_the_table_counts_weeks_from_the_origin(peaks):
+    table = peaks.replay_frame().query("target == 'peak_weeks'")
+    assert table["value"].min() < -20
+    assert sorted(table["value"]) == sorted(peaks.forecasts.wait.ravel().tolist())
+
+
 def test_it_beats_own_history_and_its_ranges_hold(peaks):
     assert (peaks.totals.relative < 1).all()
     assert peaks.totals.coverage > 0.85

@@ -175,7 +175,7 @@ class Peaks(Printed):
 
     def _long(self, forecasts: Forecasts) -> pd.DataFrame:
         """`peak_weeks` is in weeks in monthly data too."""
-        weeks = (forecasts.wait * self.reports.period.mean_days / Period.WEEK.mean_days).round()
+        weeks = (forecasts.wait * (self.reports.period.mean_days / Period.WEEK.mean_days)).round()
         is_count = self.reports.measure.kind is Kind.COUNT
         values = np.column_stack([forecasts.height.round(0 if is_count else 8), weeks, forecasts.passed.round(4)])
         each, column = np.indices(values.shape).reshape(2, -1)

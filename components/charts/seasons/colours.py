@@ -11,7 +11,7 @@ _TREND = {
     "dark": ("#7fd0ea", "#3d7f96", "#5c584c", "#b9694a", "#ff9a82"),
 }
 _ONSET = {
-    "light": ("#2d1e63", "#3d4f9e", "#3585b0", "#46b2a9", "#9ad5a1", "#e4f0b3"),
+    "light": ("#2d1e63", "#3d4f9e", "#3585b0", "#46b2a9", "#86cf9e", "#c2e58f"),
     "dark": ("#eef5c4", "#a5dba9", "#4fb8ae", "#3c8db8", "#4a5cb0", "#443586"),
 }
 
@@ -28,6 +28,10 @@ def intensity_colours(palette: Palette) -> tuple[str, ...]:
 def trend_colours(palette: Palette) -> tuple[str, ...]:
     """From falling fast to rising fast."""
     return _TREND[_theme(palette)]
+
+
+def not_begun_colour(palette: Palette) -> str:
+    return "#5c584c" if palette.dark else "#f6e7c6"
 
 
 def onset_colours(palette: Palette) -> tuple[str, ...]:

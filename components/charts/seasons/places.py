@@ -12,8 +12,8 @@ from ...text.formats import day, period_name, sentence, shortened
 from ...text.seasons.sentences import WHY_NO_LEVEL
 from ..base_map import BaseMap
 from ..category_map import Category, category_map
-from ..look import Figure, Look, axis, dates, figure, legend_above, line, message, place_link, text, time_axis
-from .colours import intensity_colours, onset_colours
+from ..look import Figure, Look, axis, dates, figure, legend_below, line, message, place_link, text, time_axis
+from .colours import intensity_colours, not_begun_colour, onset_colours
 
 MOST_ROWS = 60
 _ROW_HEIGHT, _FRAME_HEIGHT = 17, 100  # pixels
@@ -27,7 +27,7 @@ def onset_map(seasons: Seasons, base: BaseMap, place: int | None, look: Look) ->
     firsts, lasts = _onset_classes(onsets, len(colours))
     spread = np.linspace(0, len(colours) - 1, len(firsts)).round().astype(int)
     categories = [Category(_span(*ends, period), colours[at]) for *ends, at in zip(firsts, lasts, spread, strict=True)]
-    categories += [Category("Not begun", palette.absent), Category("No thresholds", palette.silent)]
+    categories += [Category("Not begun", not_begun_colour(palette)), Category("No thresholds", palette.silent)]
     has_thresholds = np.isfinite(seasons.thresholds[:, 0])
     classes = np.where(np.isnat(onsets), len(categories) - 1 - has_thresholds, np.searchsorted(lasts, onsets))
 
@@ -53,6 +53,8 @@ def _onset_classes(onsets: Days, most: int) -> tuple[Days, Days]:
 def _span(first: np.datetime64, last: np.datetime64, period: Period) -> str:
     """With no year, since every onset is within the last twelve months."""
     ends = [day(date, short=True).split()[:2] for date in dict.fromkeys((first, last))]
+    if period is not Period.MONTH and len(ends) == 2 and ends[0][1] == ends[1][1]:
+        return f"{ends[0][0]} to {' '.join(ends[1])}"
     return " to ".join(month if period is Period.MONTH else f"{number} {month}" for number, month in ends)
 
 
@@ -121,12 +123,10 @@ def heatmap(seasons: Seasons, rows: Integers, place: int | None, look: Look) -> 
     ticks = [text(shortened(name, 14 if look.narrow else 28)) for name in names]
     ticks = [f"<b>▸ {tick}</b>" if row == place else tick for row, tick in zip(rows, ticks, strict=True)]
     by_place = {"tickvals": list(range(len(rows))), "ticktext": ticks, "range": [len(rows) - 0.5, -0.5]}
-    legend = legend_above(palette)
-    legend["legend"] |= {"y": 1, "xref": "container"}
     return figure(
         palette,
         [cells, *keys],
         xaxis=time_axis(palette, showline=False),
-        yaxis=axis(palette, showgrid=False, tickfont={"size": 11, "color": palette.ink}, **by_place),
-        **legend | {"margin": {"l": 8, "r": 8, "t": 32, "b": 8}},
+        yaxis=axis(palette, showgrid=False, ticks="", tickfont={"size": 11, "color": palette.ink}, **by_place),
+        **legend_below(palette),
     )

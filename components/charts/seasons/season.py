@@ -39,8 +39,8 @@ from ..palette import faded
 from .colours import intensity_colours
 
 _HEADROOM = 1.08
-_BAND_OPACITY = 0.2
-_THINNEST_NAMED = 0.05  # of the chart's height: a thinner band has no room for its name
+_BAND_OPACITY = 0.17
+_THINNEST_NAMED = 0.04  # of the chart's height: a thinner band has no room for its name
 
 
 def season_chart(seasons: Seasons, row: int, look: Look, peak: Peak | None = None) -> Figure:
@@ -58,7 +58,7 @@ def season_chart(seasons: Seasons, row: int, look: Look, peak: Peak | None = Non
         traces.append(line([str(onset)], at_onset, palette.ink, mode="markers", marker=ring, name="Onset"))
 
     heights = [*own.values, *own.earlier[own.used].ravel(), thresholds[2], coming.height[LIKELY[1]] if coming else 0]
-    top = min(_HEADROOM * np.nanmax(heights), _HEADROOM * measure.bounds[1]) * scale or 1
+    top = min(_HEADROOM * np.nanmax(heights), measure.bounds[1]) * scale or 1
     bands, names = _bands(thresholds * scale, top, look)
     return figure(
         palette,
@@ -178,6 +178,6 @@ def _bands(thresholds: Floats, top: float, look: Look) -> tuple[list[dict[str, A
         across = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "layer": "below", "line": {"width": 0}}
         shapes.append(across | {"y0": low, "y1": high, "fillcolor": faded(colour, _BAND_OPACITY)})
         if high - low >= _THINNEST_NAMED * top:
-            corner = {"xref": "paper", "xanchor": "right", "yanchor": "top", "font": {"size": 11}}
-            names.append(label(sentence(level.label), 1, high, **corner))
+            corner = {"xref": "paper", "xanchor": "right", "yanchor": "middle", "font": {"size": 11}}
+            names.append(label(sentence(level.label), 1, (low + high) / 2, **corner))
     return shapes, names

@@ -68,7 +68,7 @@ def wave_columns(outlook: Outlook, latest: Latest) -> list[Column]:
     chances = wave_chances(outlook, latest.date)
     if np.isnan(chances).all():
         return []
-    return [Column("wave", "Chance of a wave", lambda row: _known("Wave", chance(chances[row])), chances)]
+    return [Column("wave", "Wave chance", lambda row: _known("Wave", chance(chances[row])), chances)]
 
 
 def _known(label: str, written: str) -> str:

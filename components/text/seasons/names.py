@@ -13,7 +13,7 @@ from ..amounts import amount, figure
 
 
 def the(dataset: Dataset, row: int) -> str:
-    return with_article(dataset.places["name"].array[row], dataset.place_noun)
+    return with_article(dataset.places["name"].array[row], "country" if row in dataset.totals else dataset.place_noun)
 
 
 def value_of(value: float, measure: Measure, *, rough: bool = False) -> str:

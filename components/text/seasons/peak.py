@@ -61,9 +61,16 @@ def outlook(peaks: Peaks, row: int, date: Date | None = None) -> str:
             f" {amount(peak.height[MEDIAN], measure, rough=True)}."
             f" The 80% ranges are {likely_dates(peak, period)}, and {low} to {high}."
         )
+    highest = (
+        f"This {period.noun} is the highest so far"
+        if peak.top_date == peak.origin
+        else f"The highest so far is {so_far}"
+    )
+    at_ceiling = peak.height[LIKELY[1]] >= measure.bounds[1]
+    risk = "it could still go well above that" if at_ceiling else f"there is one chance in ten of more than {high}"
     return (
         f"It is too early to say whether the peak has passed ({rough_chance(peak.passed)} chance that it has)."
-        f" The highest so far is {so_far}; there is one chance in ten of more than {high}."
+        f" {highest}; {risk}."
     )
 
 

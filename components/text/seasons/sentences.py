@@ -28,6 +28,7 @@ _WHY_LEFT_OUT = {
 }
 _SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MOST_LEADERS = 3
+_FEWEST_JUDGED = 10  # seasons, of all places together
 METHOD = "Each place is set against its own earlier seasons, so “high” means high for that place."
 
 
@@ -111,7 +112,10 @@ def against_history(seasons: Seasons, row: int) -> str:
 def onset(seasons: Seasons, row: int) -> str:
     if np.isnat(seasons.onset[row]):
         return "This season’s epidemic has not begun." if seasons.intensity[row] == Intensity.BASELINE else ""
-    return f"The epidemic began in {period_name(seasons.onset[row], seasons.curves.period)}."
+    began = period_name(seasons.onset[row], seasons.curves.period)
+    if seasons.intensity[row] == Intensity.BASELINE:
+        return f"This season’s epidemic, which began in {began}, has died down."
+    return f"The epidemic began in {began}."
 
 
 def ahead(seasons: Seasons, row: int) -> str:
@@ -200,8 +204,8 @@ def abnormal_seasons(seasons: Seasons) -> str:
 
 def threshold_record(record: ThresholdRecord) -> str:
     """How often "high" has been called, against how often it is meant to be."""
-    if not len(record.peaks):
-        return "No season has yet been played out against thresholds from the seasons before it."
+    if len(record.peaks) < _FEWEST_JUDGED:
+        return "Too few seasons in this data have had thresholds to check how often they are reached."
     words = (
         f"“High” is meant to be reached in {one_in(PASSED_BY_DESIGN[1])} seasons."
         f" Of the {len(record.peaks):,} that the places in this data have had, each judged by those before it,"
