@@ -13,6 +13,7 @@ UNKNOWN = -1
 HISTORY = 14  # periods: what `observe` can use, and enough to tell how noisy a place's reports are
 
 _SLOW = np.log(1.1)  # A smaller change in a period is steady, however sure it is.
+_RUN_STEP = 1.08  # the least that each of three steps must be
 _FAST = np.log(1.4)  # doubling in about two periods
 _LARGE = np.log(1.25)  # A change this large is never called steady, even if chance could explain it.
 _INTERVAL_TAIL = 0.025
@@ -20,6 +21,7 @@ _TREND_TAIL = 0.05  # A direction is named when it is this unlikely to be the wr
 _USUAL_NOISE = 0.1**2  # The variance of a log value, for a short history with no counts behind it.
 _MEDIAN_BEND = 0.6745 * np.sqrt(6)  # the median size of a second difference of noise whose variance is 1
 _FEWEST_BENDS = 4
+_LEAST_BINOMIAL = 0.25  # A share varies less than a count, by 1 − p. Near 100% that would claim certainty.
 _MOST_EVENTS = 1e8  # With no noise at all, an interval still needs a finite size.
 
 
@@ -33,10 +35,11 @@ class Observed:
     trend: Integers  # into `TRENDS`, or `UNKNOWN`
 
 
-def observe(values: Floats, events: Floats | float = np.nan) -> Observed:
+def observe(values: Floats, events: Floats | float = np.nan, *, most: float = np.inf) -> Observed:
     """The growth and trend at the last period of `values`, which is (..., periods) in weeks or months.
 
     `events` is how many cases or positive tests one unit of a value stands for: 1 for a count, and NaN if unknown.
+    `most` is the whole that a share is out of.
     The interval is Jeffreys's for the ratio of two Poisson counts, with the counts scaled down by the
     noise that the place's recent reports show beyond chance.
 
@@ -54,7 +57,10 @@ def observe(values: Floats, events: Floats | float = np.nan) -> Observed:
     noise = _noise(values, events)
 
     def limits(back: int, tail: float, noise: Floats = noise) -> tuple[Floats, Floats]:
-        return _ratio_limits(values[..., [-1 - back, -1]], events[..., [-1 - back, -1]], noise, tail)
+        pair = values[..., [-1 - back, -1]]
+        binomial = np.maximum(1 - pair.mean(axis=-1, keepdims=True) / most, _LEAST_BINOMIAL)
+        low, high = _ratio_limits(pair, events[..., [-1 - back, -1]] / binomial, noise, tail)
+        return low, np.where(high * pair[..., 0] > most, ratio(np.asarray(most), pair[..., 0]), high)
 
     def direction(back: int, noise: Floats = noise) -> Floats:
         low, high = limits(back, _TREND_TAIL, noise)
@@ -67,7 +73,8 @@ def observe(values: Floats, events: Floats | float = np.nan) -> Observed:
 
     step = change(1)
     # A wave's own bends pass for noise, but noise seldom takes three steps the same way.
-    in_a_run = (np.sign(np.diff(values[..., -4:])) == np.sign(step)[..., None]).all(axis=-1)
+    earlier, later = values[..., -4:-1], values[..., -3:]
+    in_a_run = (later > earlier * _RUN_STEP).all(axis=-1) | (later * _RUN_STEP < earlier).all(axis=-1)
     longer = np.where(in_a_run & (direction(3, 0 * noise) != 0), np.sign(step), direction(2))
     clear = (direction(1) != 0) | ((longer == np.sign(step)) & (step != 0))
     low, high = limits(1, _TREND_TAIL)

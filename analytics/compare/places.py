@@ -34,7 +34,7 @@ class SideBySide(Printed):
     dates: Days
     rows: Integers  # (lines,)
     values: Floats  # (lines, periods) as reported
-    levels: Floats  # the same in `unit`
+    levels: Floats  # the same in `unit`, without shares of too few tests
     unit: str
     onsets: Integers  # (lines,) into `dates`; −1 for none
     seasonal: bool  # whether the onsets are those of this season's epidemics, or else by `TAKE_OFF`
@@ -87,9 +87,9 @@ def side_by_side(seasons: Seasons, options: CompareOptions, first: int | None = 
     if measure.kind is Kind.COUNT and np.isnan(factor).any():
         factor, unit = np.ones(len(rows)), f"{measure.unit} a {reports.period.noun}"
     dates = reports.dates[span]
+    levels = np.where(reports.few_tests[rows, span], np.nan, values[rows] * factor[:, None])
     seasonal = bool(np.isfinite(seasons.thresholds[rows, 0]).any())
-    onsets = _season_onsets(seasons.onset[rows], dates) if seasonal else _take_offs(values[rows])
-    levels = values[rows] * factor[:, None]
+    onsets = _season_onsets(seasons.onset[rows], dates) if seasonal else _take_offs(levels)
     return SideBySide(
         dataset,
         options,

@@ -31,7 +31,7 @@ class Strata(Printed):
     dates: Days
     names: list[str]
     measures: list[Measure]
-    values: Floats  # (series, periods) as reported
+    values: Floats  # (series, periods) as reported, without shares of too few tests
 
     def to_frame(self) -> pd.DataFrame:
         series, at = np.indices(self.values.shape).reshape(2, -1)
@@ -72,22 +72,30 @@ def compare_strata(dataset: Dataset, place: str, options: CompareOptions | None 
     if split is None:
         raise WaveAtlasError(f"The data cannot be split by {quoted(options.split)}. Use {listed(known.values())}.")
 
-    if split in dataset.switches:
-        strata = {choice: dataset.where({split: choice}) for choice in dataset.switches[split]}
-        sources = {choice: (each, metric) for choice, each in strata.items() if metric in each.series}
-    else:
-        sources = {series.measure.name: (dataset, name) for name, series in dataset.series.items()}
+    sources = _sources(dataset, metric, split)
     shown = reports_of(dataset, metric)
     span = shown_span(shown.period, options)
-    curves = {name: reports_of(*source).values[row, span] for name, source in sources.items()}
-    names = [name for name, curve in curves.items() if np.isfinite(curve).any()]
+    curves = {}
+    for name, source in sources.items():
+        reports = reports_of(*source)
+        curve = np.where(reports.few_tests[row], np.nan, reports.values[row])[span]
+        if np.isfinite(curve).any():
+            curves[name] = curve
     return Strata(
         dataset=dataset,
         options=options.changed(metric=metric, split=split),
         row=row,
         period=shown.period,
         dates=shown.dates[span],
-        names=names,
-        measures=[each.series[its_metric].measure_of(row) for each, its_metric in map(sources.__getitem__, names)],
-        values=np.reshape([curves[name] for name in names], (len(names), len(shown.dates[span]))),
+        names=list(curves),
+        measures=[each.series[its_metric].measure_of(row) for each, its_metric in map(sources.__getitem__, curves)],
+        values=np.reshape(list(curves.values()), (len(curves), len(shown.dates[span]))),
     )
+
+
+def _sources(dataset: Dataset, metric: str, split: str) -> dict[str, tuple[Dataset, str]]:
+    """By its name, where each series is. A stratum that lacks the metric gives its first."""
+    if split not in dataset.switches:
+        return {series.measure.name: (dataset, name) for name, series in dataset.series.items()}
+    strata = {choice: dataset.where({split: choice}) for choice in dataset.switches[split]}
+    return {choice: (each, metric if metric in each.series else each.metric()) for choice, each in strata.items()}

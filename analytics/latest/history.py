@@ -36,9 +36,9 @@ def history(seasons: Seasons) -> History:
     step = max(_ROWS_AT_ONCE // periods, 1)
     for first in range(0, places, step):
         rows = slice(first, first + step)
-        seen = change(
-            *(sliding_window_view(part[rows], HISTORY + 1, axis=1).reshape(-1, HISTORY + 1) for part in padded)
-        )
+        stretches = [sliding_window_view(part[rows], HISTORY + 1, axis=1) for part in padded]
+        values, events, marked = (each.reshape(-1, HISTORY + 1) for each in stretches)
+        seen = change(values, events, marked, reports.measure)
         trend[rows], growth[rows] = seen.trend.reshape(-1, periods), seen.growth.reshape(-1, periods)
     return History(reports.dates, trend.T, growth.T.astype(float), _intensities(seasons).T, marks.T)
 

@@ -12,7 +12,9 @@ from ..arrays import Booleans, Days, Floats, Integers
 from ..dataset.calendar import Period
 from ..dataset.dataset import Dataset
 from ..dataset.measure import Kind, Measure
+from ..dataset.whereabouts import whereabouts
 from ..groups.result import Analysis
+from ..outlook.public_holidays import holiday_weeks
 from ..outlook.result import Outlook
 from ..phrases import counted
 from ..printing import Printed
@@ -94,11 +96,11 @@ class Latest(Printed):
     @cached_property
     def seen(self) -> Observed:
         """The growth, its interval and the trend."""
-        return change(self.recent, self._events, self.marks)
+        return change(self.recent, self._events, self.marks, self.reports.measure)
 
     @cached_property
     def previous_trend(self) -> Integers:
-        return change(self.recent[:, :-1], self._events[:, :-1], self.marks[:, :-1]).trend
+        return change(self.recent[:, :-1], self._events[:, :-1], self.marks[:, :-1], self.reports.measure).trend
 
     @cached_property
     def _intensities(self) -> Integers:
@@ -168,12 +170,16 @@ class Latest(Printed):
 
     @cached_property
     def holiday(self) -> Booleans:
-        """Whether the period holds holidays that change who seeks care and what is reported."""
-        return np.zeros(len(self.value), dtype=bool)
+        """Whether this week or the one before holds a run of public holidays. In a month, one hardly shows."""
+        if self.period is Period.MONTH:
+            return np.zeros(len(self.value), dtype=bool)
+        weeks = self.period.after(self.date, np.array([-1, 0]))
+        either: Booleans = holiday_weeks(whereabouts(self.dataset)["country"].tolist(), weeks).any(axis=1)
+        return either
 
     @cached_property
     def holiday_in_most(self) -> bool:
-        return bool(self.holiday.mean() > 0.5)
+        return bool(self.holiday[self.mark != Mark.NOT_REPORTED].sum() > (self.mark != Mark.NOT_REPORTED).sum() / 2)
 
     @cached_property
     def overall(self) -> Overall | None:
@@ -188,7 +194,7 @@ class Latest(Printed):
         recent = measure.over_places(self.recent[summed], events)
         recent[np.isnan(self.recent[summed]).any(axis=0)] = np.nan
         all_events = 1.0 if measure.kind is Kind.COUNT else np.nansum(events, axis=0)
-        return Overall(int(summed.sum()), recent, observe(recent, all_events))
+        return Overall(int(summed.sum()), recent, observe(recent, all_events, most=measure.bounds[1]))
 
     @cached_property
     def order(self) -> Integers:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..dataset.dataset import Dataset
+from ..dataset.measure import Measure
 from ..trend import HISTORY, UNCLEAR, UNKNOWN, Observed, observe
 from .reports import Mark, marks_of, reports_of
 
@@ -16,19 +17,20 @@ _DOUBTFUL = (Mark.UNUSUAL, Mark.CORRECTION)
 def newest_change(dataset: Dataset, metric: str, flags: Integers) -> Observed:
     """Each place's, in the newest week or month. `flags` are those of `clean(dataset, metric, wary=True)`."""
     reports = reports_of(dataset, metric)
-    return change(reports.values, reports.events, marks_of(reports, flags))
+    return change(reports.values, reports.events, marks_of(reports, flags), reports.measure)
 
 
-def change(values: Floats, events: Floats, marks: Integers) -> Observed:
+def change(values: Floats, events: Floats, marks: Integers, measure: Measure) -> Observed:
     """At the last period of (places, periods) arrays.
 
     A value that is not all there has no growth. If more of it is still to come, the trend is that of the last
     complete period. Beside a backlog or a correction the growth is as reported, but the trend is unclear.
     """
     known = np.where(np.isin(marks, UNKNOWN_VALUE), np.nan, values)
-    seen = observe(known[:, -HISTORY:], events[:, -HISTORY:])
+    seen = observe(known[:, -HISTORY:], events[:, -HISTORY:], most=measure.bounds[1])
     trend = np.where(np.isin(marks[:, -2:], _DOUBTFUL).any(axis=1) & (seen.trend != UNKNOWN), UNCLEAR, seen.trend)
     unfinished = marks[:, -1] == Mark.INCOMPLETE
     if unfinished.any() and values.shape[1] > 1:
-        trend[unfinished] = change(values[unfinished, :-1], events[unfinished, :-1], marks[unfinished, :-1]).trend
+        before = np.s_[unfinished, :-1]
+        trend[unfinished] = change(values[before], events[before], marks[before], measure).trend
     return replace(seen, trend=trend)

@@ -11,6 +11,7 @@ from waveatlas.analytics.dataset.measure import Kind
 from waveatlas.analytics.phrases import plural
 
 from ...text.amounts import amount, with_unit
+from ...text.compare.sentences import panel_title
 from ...text.formats import period_name, sentence, shortened, significant
 from ..look import (
     Figure,
@@ -85,7 +86,7 @@ def strata_chart(strata: Strata, look: Look) -> Figure:
     shared = len(scales) == 1 and strata.measures[0].kind in (Kind.RATE, Kind.SHARE)
     when = [sentence(period_name(date, strata.period, short=True)) for date in strata.dates]
     traces, titles, axes = [], [], {}
-    for index, (name, measure) in enumerate(zip(strata.names[:MOST_PANELS], strata.measures, strict=False)):
+    for index, measure in enumerate(strata.measures[:MOST_PANELS]):
         down, along = divmod(index, columns)
         left = along * (1 + _GAP_ACROSS) / columns
         right = min(left + (1 + _GAP_ACROSS) / columns - _GAP_ACROSS, 1)
@@ -110,7 +111,8 @@ def strata_chart(strata: Strata, look: Look) -> Figure:
         }
         axes[f"yaxis{y[1:]}"] = upright | ({"matches": "y"} if shared and index else {})
         corner = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-        title = f"<b>{text(shortened(sentence(name), 36))}</b>"
+        name, unit = panel_title(strata, index)
+        title = f"<b>{text(shortened(name, 28))}</b>  {text(shortened(unit, max(44 - len(name), 12)))}"
         titles.append(label(title, left, top, font={"size": 13, "color": palette.ink}, **corner))
     return figure(palette, traces, annotations=titles, hovermode="x", **axes)
 

@@ -16,6 +16,7 @@ from ...text.amounts import figure
 from ...text.formats import sentence
 from ...text.seasons import peak as peak_words
 from ...text.seasons import sentences
+from ...text.seasons.names import spelled
 from ...text.seasons.summary import SOURCES
 from ..parts import heading, page_link, simple_table
 from ..view import View
@@ -32,7 +33,7 @@ def nothing_to_show(seasons: Seasons) -> list[Component]:
     needs = (
         f"This page says whether the newest {seasons.curves.period.noun} is unusual, when the epidemic began and when "
         f"it may peak. That takes a disease with a yearly pattern, and "
-        f"{sentences.spelled(FEWEST_SEASONS, 'earlier season')} of it."
+        f"{spelled(FEWEST_SEASONS, 'earlier season')} of it."
     )
     parts = [*heading("What this page needs"), html.P(needs)]
     if seasons.dataset.embedded:

@@ -14,7 +14,7 @@ from ...charts.seasons.season import season_chart, similar_chart
 from ...methods.seasons import SEASON, peaks_job, threshold_record_job
 from ...text.formats import sentence
 from ...text.seasons import sentences
-from ...text.seasons.names import the
+from ...text.seasons.names import the, titled
 from ..parts import Page, Updates, card, chart, heading, progress_bar
 from ..view import View
 from . import cards
@@ -87,7 +87,7 @@ def _place(view: View, seasons: Seasons, row: int, peaks: Peaks | None) -> Updat
     forecast = peaks.of(row, seasons.curves.dates[-1]) if peaks else None
     similar = similar_seasons(seasons, row)
     title = f"{sentence(the(seasons.dataset, row))}, {seasons.label[row]}"
-    explanation = f"{sentence(seasons.measure_of(row).unit)}, this season over the earlier ones."
+    explanation = f"{titled(seasons.measure_of(row))}: this season over the earlier ones."
     if view.place is None:
         explanation = f"{sentences.level(seasons, row)} {sentences.against_history(seasons, row)}"
     name, text = heading(title, explanation)

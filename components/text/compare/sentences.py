@@ -5,12 +5,15 @@ import numpy as np
 from waveatlas.analytics.compare.places import TAKE_OFF, SideBySide
 from waveatlas.analytics.compare.strata import Strata
 from waveatlas.analytics.phrases import plural
+from waveatlas.analytics.repairs.reports import FEWEST_TESTS
 from waveatlas.analytics.seasons import gaps
 
-from ..amounts import figure, with_unit
+from ..amounts import figure, noun, with_unit
 from ..formats import day, period_name, sentence, significant
-from ..seasons.names import named, the
+from ..seasons.names import named, the, titled
 from ..summary import MORE, Block, Summary
+
+_FEW_TESTS = f"A share of fewer than {FEWEST_TESTS} tests is not drawn."
 
 
 def headline(curves: SideBySide) -> str:
@@ -30,7 +33,8 @@ def headline(curves: SideBySide) -> str:
 
 def explanation(curves: SideBySide) -> str:
     """The unit, what the curves are lined up on, and who is missing."""
-    parts = [f"{sentence(curves.unit)}{', on a log scale' if curves.options.axis == 'log' else ''}."]
+    what = titled(curves.dataset.measure(curves.options.metric), curves.unit)
+    parts = [f"{what}{', on a log scale' if curves.options.axis == 'log' else ''}."]
     if curves.options.line_up == "onset":
         onset = "crossed its epidemic threshold this season"
         if not curves.seasonal:
@@ -38,6 +42,8 @@ def explanation(curves: SideBySide) -> str:
         parts.append(f"{sentence(curves.period.noun)} 0 is when each {onset}.")
         if (curves.onsets < 0).any():
             parts.append(f"No onset, so not drawn: {named(curves.dataset, curves.rows[curves.onsets < 0], most=8)}.")
+    if (np.isnan(curves.levels) & np.isfinite(curves.values)).any():
+        parts.append(_FEW_TESTS)
     if len(curves.other_unit):
         parts.append(f"In another unit, so not drawn: {named(curves.dataset, curves.other_unit, most=8)}.")
     return " ".join(parts)
@@ -74,6 +80,14 @@ def strata_summary(strata: Strata) -> Summary:
 
 
 def strata_units(strata: Strata) -> str:
-    units = {measure.unit for measure in strata.measures}
-    unit = f"{sentence(units.pop())}, as" if len(units) == 1 else "As"
-    return f"{unit} reported for each {strata.period.noun}."
+    words = f"As reported for each {strata.period.noun}."
+    if strata.dataset.series[strata.options.metric].denominators is None:
+        return words
+    return f"{words} {_FEW_TESTS}"
+
+
+def panel_title(strata: Strata, index: int) -> tuple[str, str]:
+    """A series' name, and its unit if the name does not say it."""
+    name, measure = strata.names[index], strata.measures[index]
+    unit = measure.unit.replace("fraction", "%").removeprefix(measure.name).strip() or noun(measure)
+    return sentence(name), "" if unit.casefold() == name.casefold() else unit

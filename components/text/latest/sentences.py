@@ -15,7 +15,7 @@ from waveatlas.analytics.trend import FALLING, FALLING_FAST, RISING, RISING_FAST
 
 from ..amounts import amount, figure, noun, was
 from ..formats import period_name, sentence
-from ..seasons.names import compared, largest_first, named, out_of, the, value_of
+from ..seasons.names import compared, largest_first, named, out_of, the, titled, value_of
 from ..seasons.sentences import level_words
 
 _MANY_TIMES = 9  # A growth beyond this reads better as a multiple.
@@ -188,8 +188,8 @@ def nothing_new(latest: Latest) -> str:
 
 
 def table_key(latest: Latest) -> str:
-    period, unit = latest.period.noun, latest.reports.measure.unit
-    key = f"{sentence(unit)}, as reported. Under each change on the {period} before is its 95% range."
+    period, what = latest.period.noun, titled(latest.reports.measure)
+    key = f"{what}, as reported. Under each change on the {period} before is its 95% range."
     if (latest.mark == Mark.INCOMPLETE).any():
         key += f" Where the {period} is incomplete, the trend is that of the last complete one."
     if latest.intensity.any():

@@ -8,6 +8,7 @@ from waveatlas.analytics.seasons.thresholds import Intensity
 
 from ..amounts import figure
 from ..formats import sentence
+from ..seasons.names import titled
 from ..summary import MORE, Block, Summary
 from . import sentences
 
@@ -22,7 +23,7 @@ def summary(latest: Latest, peaks: Peaks | None = None, place: int | None = None
     yield "\n".join(sentences.what_changed(latest, peaks))
     order = np.lexsort((-np.nan_to_num(latest.value, nan=-1), -latest.intensity, ~latest.dataset.is_total))
     headers = [sentence(latest.dataset.place_noun), "Latest", "Before", "Growth", "Trend", "Intensity", "Note"]
-    title = f"The highest, in {latest.reports.measure.unit}"
+    title = f"{titled(latest.reports.measure)}: the highest"
     yield Block(title, headers, (_row(latest, row) for row in order[:_MOST_ROWS]))
     yield MORE
 

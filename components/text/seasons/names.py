@@ -7,9 +7,36 @@ import numpy as np
 from waveatlas.analytics.arrays import Booleans, Integers
 from waveatlas.analytics.dataset.dataset import Dataset
 from waveatlas.analytics.dataset.measure import Kind, Measure
-from waveatlas.analytics.phrases import counted, joined, with_article
+from waveatlas.analytics.phrases import counted, joined, plural, with_article
 
 from ..amounts import amount, figure
+from ..formats import sentence
+
+_SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+
+
+def in_words(count: int) -> str:
+    return _SMALL_NUMBERS[count] if count < len(_SMALL_NUMBERS) else f"{count:,}"
+
+
+def spelled(count: int, noun: str) -> str:
+    """
+    >>> spelled(1, "week"), spelled(3, "week"), spelled(12, "week")
+    ('one week', 'three weeks', '12 weeks')
+    """
+    return f"{in_words(count)} {plural(noun, count)}"
+
+
+def titled(measure: Measure, unit: str = "") -> str:
+    """What is measured and its unit, to open a caption.
+
+    >>> titled(Measure("positivity", Kind.SHARE, 100, "tests")), titled(Measure("flu", Kind.RATE, 100_000))
+    ('Positivity, in % of tests', 'Flu per 100,000')
+    """
+    unit = unit or measure.unit
+    if measure.kind is Kind.SHARE:
+        unit = unit.replace("fraction", "%")  # Shares are always written as percentages.
+    return sentence(unit if measure.name in unit else f"{measure.name}, in {unit}")
 
 
 def the(dataset: Dataset, row: int) -> str:

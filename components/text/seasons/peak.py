@@ -12,8 +12,7 @@ from waveatlas.analytics.seasons.similar import Similar
 from ..amounts import amount, figure
 from ..formats import between, period_name
 from ..summary import Block
-from .names import the
-from .sentences import spelled
+from .names import spelled, the
 
 _SUREST = 0.95  # The draws cannot tell surer chances apart.
 _TARGETS = ("its height", "its timing", "whether it had passed")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from waveatlas.analytics.arrays import Booleans, Integers
-from waveatlas.analytics.phrases import counted, joined, plural
+from waveatlas.analytics.phrases import joined, plural
 from waveatlas.analytics.seasons import gaps
 from waveatlas.analytics.seasons.cohorts import Use
 from waveatlas.analytics.seasons.options import MONTHS
@@ -13,7 +13,7 @@ from waveatlas.analytics.seasons.thresholds import FEWEST_SEASONS, Intensity
 
 from ..amounts import amount, figure, noun, was
 from ..formats import period_name, sentence
-from .names import compared, named, out_of, the, value_of
+from .names import compared, in_words, named, out_of, spelled, the, value_of
 
 WHY_NO_LEVEL = {
     Status.TOO_FEW_SEASONS: "Too few seasons",
@@ -26,18 +26,9 @@ _WHY_LEFT_OUT = {
     Use.OUT_OF_SEASON: "for an epidemic at the wrong time of year",
     Use.LEFT_OUT_BY_REQUEST: "by the settings",
 }
-_SMALL_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _MOST_LEADERS = 3
 _FEWEST_JUDGED = 10  # seasons, of all places together
 METHOD = "Each place is set against its own earlier seasons, so “high” means high for that place."
-
-
-def spelled(count: int, noun: str) -> str:
-    """
-    >>> spelled(1, "week"), spelled(3, "week"), spelled(12, "week")
-    ('one week', 'three weeks', '12 weeks')
-    """
-    return f"{_SMALL_NUMBERS[count]} {plural(noun, count)}" if count < len(_SMALL_NUMBERS) else counted(count, noun)
 
 
 def one_in(share: float) -> str:
@@ -87,7 +78,7 @@ def why_no_level(seasons: Seasons, row: int) -> str:
     if used >= FEWEST_SEASONS:
         return f"The earlier seasons of {place} show too little of the weeks before an epidemic to set a threshold."
     return (
-        f"{sentence(place)} has {spelled(used, 'usable earlier season')}, and it takes {_SMALL_NUMBERS[FEWEST_SEASONS]}"
+        f"{sentence(place)} has {spelled(used, 'usable earlier season')}, and it takes {in_words(FEWEST_SEASONS)}"
         " to say what is unusual."
     )
 
@@ -106,7 +97,7 @@ def against_history(seasons: Seasons, row: int) -> str:
     usual = f"a usual peak is about {figure(seasons.usual_peak[row], measure, rough=True)}"
     if not passed:
         return f"All {earlier} reached that; {usual}."
-    return f"That is above the peak of {_SMALL_NUMBERS[passed]} of {earlier}; {usual}."
+    return f"That is above the peak of {in_words(passed)} of {earlier}; {usual}."
 
 
 def onset(seasons: Seasons, row: int) -> str:
@@ -128,7 +119,7 @@ def ahead(seasons: Seasons, row: int) -> str:
     words = f"{sentence(the(dataset, first))} is about {spelled(lead, period.noun)} ahead of {the(dataset, row)}"
     if not others:
         return f"{words}."
-    return f"{words}; " + joined([f"{the(dataset, other)} about {_SMALL_NUMBERS[by]}" for other, by in others]) + "."
+    return f"{words}; " + joined([f"{the(dataset, other)} about {in_words(by)}" for other, by in others]) + "."
 
 
 def basis(seasons: Seasons, row: int) -> str:

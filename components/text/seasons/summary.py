@@ -13,6 +13,7 @@ from ..amounts import figure
 from ..formats import day, sentence
 from ..summary import MORE, Block, Summary
 from . import peak, sentences
+from .names import titled
 
 _MOST_ROWS = 20
 SOURCES = {
@@ -38,7 +39,7 @@ def summary(seasons: Seasons, record: ThresholdRecord) -> Summary:
         return
     headers = [sentence(seasons.dataset.place_noun), "Latest", "Intensity", "Onset", "Epidemic", "High"]
     yield Block(sentences.headline(seasons), headers, (_row(seasons, row) for row in rows[:_MOST_ROWS]))
-    yield f"Values and thresholds are in {seasons.reports.measure.unit}. {sentences.threshold_record(record)} {MORE}"
+    yield f"{titled(seasons.reports.measure)}. {sentences.threshold_record(record)} {MORE}"
 
 
 def _row(seasons: Seasons, row: int) -> tuple[str, ...]:
