@@ -73,7 +73,7 @@ class Divider:
         linked = self._graph.degree > 0
         keys = found * len(found) + self._graph.pieces  # One label in two pieces is two communities.
         communities = [np.flatnonzero(linked & (keys == key)) for key in np.unique(keys[linked])]
-        communities.sort(key=lambda members: (np.nan_to_num(self._profiles.median_level(members)), members[0]))
+        communities.sort(key=lambda members: (self._profiles.median_height(members), members[0]))
         numbers = np.zeros(len(found), dtype=np.int64)
         for number, members in enumerate(communities, 1):
             numbers[members] = number

@@ -136,11 +136,15 @@ def _best_epsilon(distance: Floats, sigma: float, unit: float, most_degree: floa
     thresholds = [_threshold(radius, sigma) for radius in radii]
     is_usual = distance_to_nearest(distance, FEWEST - 1) <= _ODD * unit
     scores, covered = np.zeros((len(radii), MOST_COMMUNITIES)), np.zeros(len(radii))
+    most_left_out = max(places * _LEFT_OUT_SHARE, _FEW_LEFT_OUT)
+    best_similarity = gaussian(distance_to_nearest(distance, 1), sigma)
     for at, epsilon in enumerate(thresholds):
         progress(at, len(radii))
+        if (best_similarity <= epsilon).sum() > most_left_out:
+            continue  # The isolated places alone are too many, which takes no graph to see.
         weights = _thresholded(similarity, epsilon)
         core = core_of(weights)
-        if places - len(core) <= max(places * _LEFT_OUT_SHARE, _FEW_LEFT_OUT):
+        if places - len(core) <= most_left_out:
             covered[at] = is_usual[core].sum() / max(is_usual.sum(), 1)
             eigenvalues = np.linalg.eigvalsh(laplacian(weights[np.ix_(core, core)])).astype(float)
             scores[at] = clarity(eigenvalues) * covered[at] ** _COVERAGE_POWER

@@ -69,9 +69,8 @@ def _classical_scaling(distance: Floats) -> Floats:
     """(places, 2): along the two leading eigenvectors of the doubly centred squares."""
     squares = distance**2
     centred = squares.mean(axis=0) + squares.mean(axis=1)[:, None] - squares - squares.mean()
-    values, vectors = np.linalg.eigh(centred)
-    leading = [-1, -2]
-    points: Floats = vectors[:, leading] * np.sqrt(np.abs(values[leading]))
+    values, vectors = scipy.linalg.eigh(centred, subset_by_index=(len(centred) - 2, len(centred) - 1))
+    points: Floats = np.flip(vectors * np.sqrt(np.abs(values)), axis=1)
     return points
 
 

@@ -95,7 +95,6 @@ def communities_over_time(
         found.append(labels)
         progress(len(found), len(dates))
 
-    progress(0, len(dates))
     tasks = (delayed(_labels)(dataset, options.changed(until=str(date))) for date in dates)
     with one_thread():
         run_all(tasks, keep, threads=_MOST_THREADS)

@@ -1,7 +1,7 @@
 """Which places and metrics a network compares, and what is known of each before it is made into features."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,6 +49,7 @@ class Profiles:
     days: Integers  # (places,): the paper's "contamination days", since the first record
     metrics: tuple[str, ...]  # the leading one first
     reported: Floats  # (metrics, places): each one's `overall` total or mean; NaN where unknown
+    heights: Floats  # (places,): the leading metric's total or mean as it was compared, as a level
     has_levels: bool  # False for counts of which most have no population
     to_level: Floats  # (places,): multiplies the leading metric into a level; 1 unless it `has_levels`
     dates: Days  # (points,)
@@ -63,6 +64,11 @@ class Profiles:
     def median_level(self, places: Integers) -> float:
         """Of the leading metric's reported total or mean. NaN if none of them has one."""
         return float(pd.Series((self.reported[0] * self.to_level)[places]).median())
+
+    def median_height(self, places: Integers) -> float:
+        """What communities are numbered by. 0 if none of them has one."""
+        known = self.heights[places][np.isfinite(self.heights[places])]
+        return float(np.median(known)) if len(known) else 0
 
     def median_curve(self, places: Integers) -> Floats:
         return pd.DataFrame(self.curves[places]).median().to_numpy(dtype=float)
@@ -96,7 +102,7 @@ def profile(dataset: Dataset, options: NetworkOptions) -> tuple[Profiles, Tracks
     lead = dataset.metric(options.metric)
     raw = options.recipe == "paper"
     metrics = dict.fromkeys([lead, *map(dataset.metric, options.curves or dataset.series)])
-    analysed = {metric: dataset.series[metric].values if raw else clean(dataset, metric).values for metric in metrics}
+    analysed = {metric: dataset.series[metric].values for metric in metrics} if raw else _repaired(dataset, metrics)
 
     absence = _absences(dataset, lead, None if raw else analysed[lead])
     rows = np.flatnonzero(absence == Absence.NONE)
@@ -117,7 +123,7 @@ def profile(dataset: Dataset, options: NetworkOptions) -> tuple[Profiles, Tracks
             continue
         means = trailing_means(dataset.series[metric], values, rows, ends, step if raw else smoothed)
         tracks[metric] = _track(dataset, metric, values, rows, ends, means=means, known=known)
-        reported.append(tracks[metric].overall)
+        reported.append(np.where(known, overall(dataset.series[metric])[rows], np.nan))
 
     leading = tracks[lead]
     curves = trailing_means(dataset.series[lead], analysed[lead], rows, ends, smoothed)
@@ -129,6 +135,7 @@ def profile(dataset: Dataset, options: NetworkOptions) -> tuple[Profiles, Tracks
         days=(dataset.dates[-1] - dataset.calendar.last_days(first - 1)).astype(np.int64),
         metrics=tuple(tracks),
         reported=np.array(reported),
+        heights=leading.overall * leading.to_level,
         has_levels=leading.has_levels,
         to_level=leading.to_level,
         dates=dataset.dates[ends],
@@ -137,6 +144,14 @@ def profile(dataset: Dataset, options: NetworkOptions) -> tuple[Profiles, Tracks
     )
     starts = np.searchsorted(ends, first)
     return profiles, Tracks(tracks, starts, step * dataset.period.mean_days, dataset.population[rows])
+
+
+def _repaired(dataset: Dataset, metrics: Iterable[str]) -> dict[str, Floats]:
+    cases = clean(dataset, "cases") if "cases" in dataset.series else None  # The others' repairs depend on these.
+    return {
+        metric: (cases if cases and metric == "cases" else clean(dataset, metric, cases=cases)).values
+        for metric in metrics
+    }
 
 
 def _absences(dataset: Dataset, lead: str, repaired: Floats | None) -> Integers:

@@ -21,6 +21,7 @@ from .options import DETECTIONS, NetworkOptions
 from .profiles import Absence, Profiles
 from .structure import Centrality, Cohesion, Robustness
 
+_DECIMALS = 9  # Beyond these, a sum shows only the rounding of its terms.
 _PARTS: dict[str, Any] = {
     "profiles": Profiles,
     "graph": Graph,
@@ -115,7 +116,7 @@ class Network(Printed):
             }
         )
         for (metric, measure), reported in zip(self.measures.items(), profiles.reported, strict=True):
-            table[f"total_{metric}" if measure.is_incidence else f"mean_{metric}"] = reported.round()
+            table[f"total_{metric}" if measure.is_incidence else f"mean_{metric}"] = reported.round(_DECIMALS)
             if measure.kind is not Kind.COUNT:
                 table[f"unit_{metric}"] = measure.unit
         return table

@@ -1,9 +1,13 @@
-"""Centrality, robustness and density, by networkx. A path's length is its number of links."""
+"""Centrality, robustness and density. A path's length is its number of links."""
 
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+import scipy
 
 from ..arrays import Floats, Integers, ratio
 from ..progress import Progress, unwatched
@@ -11,8 +15,8 @@ from .graph import Graph
 
 if TYPE_CHECKING:
     import networkx as nx
+    from scipy.sparse import csr_array
 
-_SOURCES_AT_ONCE = 20  # between two reports of progress
 _MOST_FLOW_WORK = 300_000  # flows × links: about a second
 
 
@@ -44,51 +48,86 @@ class Cohesion:
 
 
 def centrality(graph: Graph, *, progress: Progress = unwatched) -> Centrality:
-    import networkx as nx
+    links = scipy.sparse.csr_array(graph.linked.astype(float))
+    lengths = scipy.sparse.csgraph.shortest_path(links, unweighted=True)
+    return Centrality(_closeness(lengths), _betweenness(links, lengths, progress))
 
-    network, places = graph.as_networkx(), len(graph.degree)
-    closeness, paths = np.zeros(places), np.zeros(places)
-    for start in range(0, places, _SOURCES_AT_ONCE):
-        progress(start, places)
-        sources = list(range(start, min(start + _SOURCES_AT_ONCE, places)))
-        closeness[sources] = [nx.closeness_centrality(network, place) for place in sources]
-        paths += list(nx.betweenness_centrality_subset(network, sources, list(network), normalized=True).values())
-    return Centrality(closeness, paths)
+
+def _closeness(lengths: Floats) -> Floats:
+    """Wasserman and Faust's, which does not call a place central for being in a small piece."""
+    joined = np.isfinite(lengths)
+    reached = joined.sum(axis=1) - 1
+    nearness = np.nan_to_num(ratio(reached, lengths.sum(axis=1, where=joined)))
+    closeness: Floats = nearness * (reached / (len(lengths) - 1))
+    return closeness
+
+
+def _betweenness(links: "csr_array[np.float64]", lengths: Floats, progress: Progress) -> Floats:
+    """Brandes' algorithm (2001), from every source at once: a row is a source, and each step goes one link further."""
+    places, longest = len(lengths), int(lengths[np.isfinite(lengths)].max())
+    pairs_at = [np.nonzero(lengths == length) for length in range(longest + 1)]
+
+    def passed_on(amounts: Floats, start: int, stop: int) -> Floats:
+        """For each pair that is `stop` links apart, the sum of the `amounts` of its neighbours at `start`."""
+        held = scipy.sparse.csr_array((amounts, pairs_at[start]), shape=links.shape)
+        sums: Floats = (held @ links).toarray()[pairs_at[stop]]
+        return sums
+
+    paths = [np.ones(places)]  # by length, how many shortest paths join each pair
+    for length in range(1, longest + 1):
+        progress(length, 2 * longest)
+        paths.append(passed_on(paths[-1], length - 1, length))
+
+    through = np.zeros(places)
+    onward = np.zeros(len(paths[-1]))  # for each pair, how much of the source's paths go on beyond its other end
+    for length in range(longest - 1, 0, -1):
+        progress(2 * longest - length, 2 * longest)
+        onward = paths[length] * passed_on((1 + onward) / paths[length + 1], length + 1, length)
+        through += np.bincount(pairs_at[length][1], onward, minlength=places)
+    return through / ((places - 1) * (places - 2))
 
 
 def robustness(graph: Graph, betweenness: Floats) -> Robustness:
-    import networkx as nx
-
     members = np.flatnonzero(graph.pieces == 0)
+    links = scipy.sparse.csr_array(graph.linked)
+
+    def largest_without(removed: Sequence[int]) -> int:
+        """The size of the largest part that is left of the piece."""
+        rest = np.setdiff1d(members, removed)
+        parts = scipy.sparse.csgraph.connected_components(links[rest][:, rest], directed=False)[1]
+        return int(np.bincount(parts).max(initial=0))
+
     piece = graph.as_networkx().subgraph(members.tolist()).copy()
-    places, proven = _fewest_places(piece)
-    links = _fewest_links(piece) if len(members) > 1 else []
-    halving = []
-    for place in members[np.argsort(-betweenness[members], kind="stable")].tolist():
-        if max(map(len, nx.connected_components(piece))) <= max(len(members) / 2, 1):
-            break
-        piece.remove_node(place)
-        halving.append(place)
-    cut = np.array(sorted(map(sorted, links)), dtype=np.int64).reshape(-1, 2)
-    return Robustness(np.array(sorted(places), dtype=np.int64), proven, cut, np.array(halving, dtype=np.int64))
+    places, proven = _fewest_places(piece, largest_without)
+    cut = sorted(sorted(link) for link in _fewest_links(piece)) if len(members) > 1 else []
+
+    most_central = members[np.argsort(-betweenness[members], kind="stable")].tolist()
+    half = max(len(members) / 2, 1)
+    # Removing a place never makes a part larger, so the number that is enough can be found by bisection.
+    enough = bisect_left(range(len(members)), True, key=lambda count: largest_without(most_central[:count]) <= half)
+    return Robustness(
+        places=np.array(sorted(places), dtype=np.int64),
+        proven=proven,
+        links=np.array(cut, dtype=np.int64).reshape(-1, 2),
+        halving=np.array(most_central[:enough], dtype=np.int64),
+    )
 
 
-def _fewest_places(piece: "nx.Graph") -> tuple[set[int], bool]:
+def _fewest_places(piece: "nx.Graph", largest_without: Callable[[Sequence[int]], int]) -> tuple[set[int], bool]:
+    """Those whose removal splits the piece, and whether it is proven that fewer would not."""
     import networkx as nx
 
     if joints := list(nx.articulation_points(piece)):
-        return {
-            min(
-                joints, key=lambda joint: max(map(len, nx.connected_components(nx.restricted_view(piece, [joint], []))))
-            )
-        }, True
+        return {min(joints, key=lambda joint: largest_without([joint]))}, True
     weakest = min(piece, key=piece.degree)
-    around = set(piece[weakest])
+    around = set(piece[weakest])  # Removing these cuts it off.
     if len(around) == len(piece) - 1:
         return set(), True
-    unlinked_pairs = len(around) * (len(around) - 1) // 2 - piece.subgraph(around).number_of_edges()
-    if (len(piece) - len(around) + unlinked_pairs) * piece.number_of_edges() > _MOST_FLOW_WORK:
-        return around, len(around) == 2
+    # The search finds a flow from the weakest to each place beyond these, and between each unlinked two of these.
+    unlinked_pairs = math.comb(len(around), 2) - piece.subgraph(around).number_of_edges()
+    flows = len(piece) - len(around) + unlinked_pairs
+    if flows * piece.number_of_edges() > _MOST_FLOW_WORK:
+        return around, len(around) == 2  # No single place splits it.
     return nx.minimum_node_cut(piece), True
 
 
@@ -101,23 +140,26 @@ def _fewest_links(piece: "nx.Graph") -> list[tuple[int, int]]:
 
 def cohesion(graph: Graph, labels: Integers, partitions: Integers) -> Cohesion:
     """`labels` are the chosen method's communities, and `partitions` those of every method."""
-    import networkx as nx
     from sklearn.metrics import adjusted_rand_score
 
-    network, places, linked = graph.as_networkx(), len(labels), graph.degree > 0
-    inside = (labels == np.arange(1, labels.max() + 1)[:, None]).astype(float)
-    sizes, reaching = inside.sum(axis=1), inside @ graph.linked
-    group_degree = [
-        nx.group_degree_centrality(network, np.flatnonzero(row).tolist()) if not row.all() else np.nan for row in inside
-    ]
-    modularity = [
-        nx.community.modularity(network, nx.utils.groups(dict(enumerate(found))).values()) if linked.any() else np.nan
-        for found in partitions
-    ]
+    inside = labels == np.arange(1, labels.max() + 1)[:, None]  # (communities, places)
+    links_from = inside.astype(float) @ graph.linked  # (communities, places)
+    sizes, outsiders = inside.sum(axis=1), (~inside).sum(axis=1)
+    linked = graph.degree > 0
     return Cohesion(
-        np.array(group_degree),
-        ratio((reaching * inside).sum(axis=1), sizes * (sizes - 1)),
-        ratio((reaching * (1 - inside)).sum(axis=1), sizes * (places - sizes)),
-        np.array(modularity),
-        np.array([adjusted_rand_score(labels[linked], found[linked]) for found in partitions]),
+        group_degree=ratio(((links_from > 0) & ~inside).sum(axis=1), outsiders),
+        intra_density=ratio(links_from.sum(axis=1, where=inside), sizes * (sizes - 1)),
+        inter_density=ratio(links_from.sum(axis=1, where=~inside), sizes * outsiders),
+        modularity=np.array([_modularity(graph.weights, found) for found in partitions]),
+        agreement=np.array([adjusted_rand_score(labels[linked], found[linked]) for found in partitions]),
     )
+
+
+def _modularity(weights: Floats, labels: Integers) -> float:
+    """The share of the links' weight that is inside communities, less the share that chance would put there."""
+    whole = weights.sum()
+    if not whole:
+        return math.nan
+    inside = weights[labels[:, None] == labels].sum() / whole
+    by_chance = ((np.bincount(labels, weights.sum(axis=1)) / whole) ** 2).sum()
+    return float(inside - by_chance)

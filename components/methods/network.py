@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from waveatlas.analytics import Network
     from waveatlas.analytics.network.over_time import CommunitiesOverTime
 
-_MANY_PLACES = 300  # from which a network takes more than a few seconds
+_MANY_PLACES = 300  # from which a network and its other dates take more than a few seconds
 _GRAPH_FILES = {
     ".gexf": "GEXF, for Gephi",
     "_nodes.csv": "Gephi’s table of nodes",
@@ -51,7 +51,7 @@ def over_time_job(query: Query) -> Job["CommunitiesOverTime"]:
         (dataset.fingerprint, options),
         lambda progress: communities_over_time(dataset, options, progress=progress).arrays(),
         lambda arrays: CommunitiesOverTime.from_arrays(dataset, arrays),
-        slow=True,
+        slow=len(dataset.places) > _MANY_PLACES or options.recipe == "paper",
     )
 
 
@@ -110,6 +110,7 @@ NETWORK: Method["Network"] = Method(
     tables=_TABLES,
     summary=_summary,
     notices=_notices,
+    uses_repairs=lambda query: query.options(NetworkOptions).recipe != "paper",
     files=_FILES,
     export=Export(
         "Write the graph as .gexf, .graphml, .net (Pajek), .cypher (Neo4j) or .csv (Gephi’s two tables); repeatable.",

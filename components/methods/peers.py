@@ -117,6 +117,7 @@ PEERS: Method["Peers"] = Method(
     tables=_TABLES,
     summary=_summary,
     notices=_notices,
+    uses_repairs=lambda query: False,
     flags=(PLACE,),
     tabs=(Tab("peers", "Peers", Section.COMPARE, "peers.page", tuple(each.download for each in _TABLES), PeerOptions),),
 )

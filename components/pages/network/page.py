@@ -1,6 +1,7 @@
 """The page of the similarity network: which epidemics have run alike overall."""
 
 import math
+from contextlib import suppress
 from typing import Any
 
 from dash import html
@@ -54,9 +55,13 @@ def layout() -> list[Component]:
 
 
 def draw(view: View) -> Updates:
+    # Quick work has more than one thread, so the other dates can start now. Slow work would hold up the answer.
+    if not (other_dates := over_time_job(view.query)).slow:
+        with suppress(PendingError, UnavailableError):
+            view.if_ready(other_dates)
     words, look = NetworkWords(view.query.result(NETWORK)), view.look
     chosen = words.network.position(view.place)
-    over_time = _over_time(view, words, chosen)  # First, so that it is being worked out while the rest is drawn.
+    over_time = _over_time(view, words, chosen)
     texts = {
         "graph-heading": heading("Who is linked with whom", graph_caption(words)),
         "tools": _tools(view, words),
