@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Integers, ratio
+from ..arrays import Booleans, Floats, Integers, ratio
 from .calendar import Period, as_day
 from .dataset import Dataset
 from .series import Series
@@ -12,7 +12,10 @@ from .series import Series
 # Before this, who was reporting and how differs so much between places that it outweighs the disease.
 YEARS_COMPARED = 10
 _MONTHS_A_YEAR = 12
-_FEWEST_TESTED = 10  # A share of fewer than this is too weak to be a point on a curve.
+_LATE_START = 365  # days. Blanks up to then may be the time before a first case; later ones are a lack of reports.
+# The stages of one epidemic, which are compared together unasked. Any other metric may be another disease, a part
+# of the first, or the same numbers in another unit.
+_STAGES = ("cases", "deaths", "recoveries", "tests")
 
 
 def recent_years(dataset: Dataset) -> Dataset:
@@ -33,6 +36,16 @@ def _earliest(dataset: Dataset) -> np.datetime64:
     """The first day of the years that are compared, which start with a month."""
     month_end = Period.MONTH.after(dataset.dates[-1], -YEARS_COMPARED * _MONTHS_A_YEAR)
     return as_day(month_end.item()) + np.timedelta64(1, "D")
+
+
+def companions(dataset: Dataset, lead: str) -> list[str]:
+    """The metrics that are compared unasked when `lead` leads, itself included."""
+    return [metric for metric in dataset.series if metric in _STAGES] if lead in _STAGES else [lead]
+
+
+def reports_due(dataset: Dataset) -> Booleans:
+    """(periods,): whether a blank is a lack of reports, even from a place that has had no first record."""
+    return np.arange(len(dataset.dates)) >= dataset.period.nearest_to(_LATE_START)
 
 
 def incomparable(dataset: Dataset, metric: str) -> dict[int, str]:
@@ -60,10 +73,12 @@ def overall(series: Series, values: Floats | None = None) -> Floats:
     return np.where(unreported, np.nan, series.measure.over_time(np.nan_to_num(values)) + series.opening)
 
 
-def trailing_means(series: Series, values: Floats, rows: Integers, ends: Integers, length: int) -> Floats:
+def trailing_means(
+    series: Series, values: Floats, rows: Integers, ends: Integers, length: int, *, fewest_tested: int
+) -> Floats:
     """(rows, ends): the mean of the known `values` in the `length` periods up to each of `ends`.
 
-    A share is weighted by its denominators, and is unknown where they are too few.
+    A share is weighted by its denominators, and is unknown where they add up to less than `fewest_tested`.
     """
 
     def stretches(array: Floats) -> Floats:
@@ -75,5 +90,5 @@ def trailing_means(series: Series, values: Floats, rows: Integers, ends: Integer
     if series.denominators is None or series.measure.is_incidence:
         return plain
     tested = stretches(series.denominators)
-    weighted = np.where(np.nansum(tested, axis=2) >= _FEWEST_TESTED, series.measure.over_time(found, tested), np.nan)
+    weighted = np.where(np.nansum(tested, axis=2) >= fewest_tested, series.measure.over_time(found, tested), np.nan)
     return np.where(np.isnan(tested).all(axis=2), plain, weighted)

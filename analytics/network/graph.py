@@ -26,6 +26,7 @@ _MOST_WORK = 20_000_000  # places × links, which is what betweenness costs
 _HEADROOM = 0.95  # of the most links: rounding a threshold down adds a few
 _ODD = 1.7  # in the same units: a place with no two others this near belongs to no family
 _LEFT_OUT_SHARE, _FEW_LEFT_OUT = 0.05, 10  # A threshold that leaves out more than both of these is too strict.
+_FAINT = 0.5  # A place whose links weigh less in all would show in the spectrum as a clear family of one.
 _COVERAGE_POWER = 4  # Leaving out a tenth of the usual places costs a third of a threshold's score.
 _BEYOND_CHANCE = 2 * CLEAR  # The best of many thresholds is often just clear by chance.
 _NEARLY_BEST = 0.8  # of the best score
@@ -143,6 +144,8 @@ def _best_epsilon(distance: Floats, sigma: float, unit: float, most_degree: floa
         if (best_similarity <= epsilon).sum() > most_left_out:
             continue  # The isolated places alone are too many, which takes no graph to see.
         weights = _thresholded(similarity, epsilon)
+        is_faint = weights.sum(axis=1) < _FAINT
+        weights[is_faint] = weights[:, is_faint] = 0
         core = core_of(weights)
         if places - len(core) <= most_left_out:
             covered[at] = is_usual[core].sum() / max(is_usual.sum(), 1)

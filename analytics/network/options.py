@@ -19,7 +19,11 @@ class NetworkOptions(Options):
     metric: str = option(
         "", "Metric", "The metric that leads: its first record starts a place’s curves. By default the data’s first."
     )
-    curves: tuple[str, ...] = option((), "Other metrics", "The metrics to compare beside it. By default all.")
+    curves: tuple[str, ...] = option(
+        (),
+        "Other metrics",
+        "The metrics to compare beside it. By default cases, deaths, recoveries and tests go together.",
+    )
     recipe: str = option(
         "standard",
         "Recipe",

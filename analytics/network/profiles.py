@@ -11,8 +11,9 @@ from ..arrays import Booleans, Days, Floats, Integers
 from ..dataset.calendar import Period
 from ..dataset.dataset import Dataset
 from ..dataset.measure import Measure
-from ..dataset.overall import incomparable, overall, trailing_means
-from ..errors import WaveAtlasError
+from ..dataset.overall import companions, incomparable, overall, reports_due, trailing_means
+from ..errors import WaveAtlasError, quoted, setting
+from ..groups.curves import FEWEST_IN_SAMPLE
 from ..phrases import Labelled
 from ..repairs.cleaning import clean
 from .options import NetworkOptions
@@ -24,7 +25,6 @@ _ALL_POINTS = 40_000  # in all places' curves together, since DTW's work grows a
 _LONGEST_POINT = Period.MONTH.mean_days  # Averaging over more than this would blur the seasons.
 _SMOOTHING = Period.WEEK.days  # evens out the days of the week
 _MOST = 0.5  # of the places, or of the time
-_SPARSE = 0.25  # of the time since its first record: a curve with fewer reports is mostly lines drawn across gaps
 
 
 class TooFewPlacesError(WaveAtlasError):
@@ -54,7 +54,7 @@ class Profiles:
     to_level: Floats  # (places,): multiplies the leading metric into a level; 1 unless it `has_levels`
     dates: Days  # (points,)
     curves: Floats  # (places, points): the leading metric's mean level a period, on the calendar
-    unused: tuple[str, ...]  # why any metric is left out, as sentences
+    unused: tuple[str, ...]  # why any metric is left out, as sentences that may name settings
 
     @property
     def rows(self) -> Integers:
@@ -101,7 +101,8 @@ def profile(dataset: Dataset, options: NetworkOptions) -> tuple[Profiles, Tracks
     """Of every place that can be compared. `dataset` has been through `compared_part`."""
     lead = dataset.metric(options.metric)
     raw = options.recipe == "paper"
-    metrics = dict.fromkeys([lead, *map(dataset.metric, options.curves or dataset.series)])
+    others = options.curves or companions(dataset, lead)
+    metrics = dict.fromkeys([lead, *map(dataset.metric, others)])
     analysed = {metric: dataset.series[metric].values for metric in metrics} if raw else _repaired(dataset, metrics)
 
     absence = _absences(dataset, lead, None if raw else analysed[lead])
@@ -115,18 +116,27 @@ def profile(dataset: Dataset, options: NetworkOptions) -> tuple[Profiles, Tracks
     ends, step = _points(dataset, int(first.min()), len(rows), options.recipe)
     smoothed = max(step, dataset.period.within(_SMOOTHING))
 
+    def means_of(metric: str, length: int) -> Floats:
+        return trailing_means(
+            dataset.series[metric], analysed[metric], rows, ends, length, fewest_tested=FEWEST_IN_SAMPLE
+        )
+
     tracks, reported, unused = {}, [], []
+    if not options.curves and (unasked := [metric for metric in dataset.series if metric not in metrics]):
+        unused.append(
+            f"Other metrics, such as {quoted(unasked[0])}, are compared only if {setting('curves')} lists them."
+        )
     for metric, values in analysed.items():
         known = np.ones(len(rows), dtype=bool) if metric == lead else _reporting(dataset, metric, values, rows, first)
         if metric != lead and (reason := _why_unused(dataset, metric, rows, known)):
             unused.append(reason)
             continue
-        means = trailing_means(dataset.series[metric], values, rows, ends, step if raw else smoothed)
+        means = means_of(metric, step if raw else smoothed)
         tracks[metric] = _track(dataset, metric, values, rows, ends, means=means, known=known)
         reported.append(np.where(known, overall(dataset.series[metric])[rows], np.nan))
 
     leading = tracks[lead]
-    curves = trailing_means(dataset.series[lead], analysed[lead], rows, ends, smoothed)
+    curves = means_of(lead, smoothed)
     before_first = ends < first[:, None]
     # Before its first record a place had no cases, but nobody knows what share or level it had.
     curves[before_first] = 0 if leading.measure.is_incidence else np.nan
@@ -159,8 +169,10 @@ def _absences(dataset: Dataset, lead: str, repaired: Floats | None) -> Integers:
     since_first = np.logical_or.accumulate(series.values > 0, axis=1)
     absence = np.full(len(dataset.places), Absence.NONE, dtype=np.int8)
     if repaired is not None:
-        known = (np.isfinite(series.values) | np.isfinite(repaired)) & since_first
-        absence[known.sum(axis=1) < _SPARSE * since_first.sum(axis=1)] = Absence.FEW_REPORTS
+        # A curve that is mostly lines drawn across gaps would be linked with others for having the same gaps.
+        due = since_first | reports_due(dataset)
+        known = (np.isfinite(series.values) | np.isfinite(repaired)) & due
+        absence[known.sum(axis=1) < _MOST * due.sum(axis=1)] = Absence.FEW_REPORTS
     absence[~since_first[:, -1]] = Absence.NO_RECORD
     absence[list(incomparable(dataset, lead))] = Absence.INCOMPARABLE
 

@@ -88,8 +88,8 @@ class Network(Printed):
         """By the dataset's row, why a place is not in the network."""
         name = self.measure.name
         reasons: dict[int, str] = {
-            Absence.NO_RECORD: f"No {name} reported yet",
-            Absence.FEW_REPORTS: "Too few reports to make a curve",
+            Absence.NO_RECORD: f"No {name} reported",
+            Absence.FEW_REPORTS: "Not reporting for most of the time",
             Absence.NO_ROOM: f"Not among the {len(self.labels):,} with the most {name}",
         }
         own = incomparable(self.dataset, self.profiles.metrics[0])

@@ -16,6 +16,7 @@ PAPER_VARIABLES = ("population", "area", "gdp", "gdp-ppp", "cases", "recoveries"
 class PeerOptions(Options):
     """How peers are found. The defaults are the `standard` preset."""
 
+    metric: str = option("", "Metric", "The metric that places are compared on. By default the data’s first.")
     variables: tuple[str, ...] = option(
         (),
         "Compare on",

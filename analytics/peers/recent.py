@@ -8,9 +8,9 @@ import pandas as pd
 from ..arrays import Days, Floats, Integers
 from ..dataset.calendar import Date
 from ..dataset.dataset import Dataset
-from ..dataset.measure import Kind
 from ..dataset.overall import trailing_means
-from ..groups.curves import Curves
+from ..groups.curves import FEWEST_IN_SAMPLE, Curves
+from ..repairs.cleaning import Flag
 
 _SHOWN_DAYS = 182  # half a year: a whole wave
 _FEWEST_SHOWN = 24  # periods, so that monthly data shows two seasons
@@ -57,7 +57,7 @@ def recent_levels(curves: Curves, rows: Integers, date: Date) -> Recent:
     to_level[np.isin(rows, list(series.other_measures))] = np.nan
 
     def levels(values: Floats, ends: Integers, length: int) -> Floats:
-        return trailing_means(series, values, rows, ends, length) * to_level[:, None]
+        return trailing_means(series, values, rows, ends, length, fewest_tested=FEWEST_IN_SAMPLE) * to_level[:, None]
 
     def window_level(values: Floats, stop: int) -> Floats:
         known = np.isfinite(values[rows, max(stop - window, 0) : max(stop, 0)]).sum(axis=1)
@@ -66,10 +66,11 @@ def recent_levels(curves: Curves, rows: Integers, date: Date) -> Recent:
 
     stop = dataset.calendar.ended_by(date)
     shown = np.arange(max(stop - max(period.within(_SHOWN_DAYS), _FEWEST_SHOWN), 0), stop)
-    repaired = curves.counts
+    repaired = curves.values
     smoothed = np.where(np.isnan(repaired[np.ix_(rows, shown)]), np.nan, levels(repaired, shown, curves.smoothing))
-    # A blank adds nothing to the count that was reported in a window.
-    reported = np.nan_to_num(series.values) if measure.kind is Kind.COUNT else series.values
+    # A batch reports the blank periods before it too.
+    reported = np.where(curves.flags == Flag.BATCHED, np.nan_to_num(series.values), series.values)
+    reported[np.isnan(repaired)] = np.nan
     return Recent(
         dataset=dataset,
         rows=rows,

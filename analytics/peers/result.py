@@ -186,4 +186,4 @@ def _column(label: str) -> str:
     >>> _column("People per km²"), _column("Mini-batch k-means")
     ('people_per_km2', 'mini_batch_k_means')
     """
-    return words(unicodedata.normalize("NFKC", label)).replace(" ", "_")
+    return words(unicodedata.normalize("NFKC", label).replace("%", " percent ")).replace(" ", "_")

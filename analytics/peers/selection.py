@@ -1,13 +1,13 @@
 """Choose the variables and the places to compare, say why the rest are left out, and scale the numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from ..arrays import Booleans, Floats, Integers
 from ..dataset.dataset import Dataset
-from ..dataset.overall import incomparable, recent_years
+from ..dataset.overall import companions, incomparable, recent_years
 from ..errors import WaveAtlasError, listed, quoted, setting
 from ..phrases import joined, plural
 from .options import PAPER_VARIABLES, PeerOptions
@@ -77,9 +77,11 @@ def select(dataset: Dataset, options: PeerOptions) -> Selection:
 
 
 def _counted_part(dataset: Dataset, options: PeerOptions) -> Dataset:
-    dataset.metric()  # Facts alone have no dates to cut, and this says so.
+    """Up to the options' date, and with the leading metric first."""
+    lead = companions(dataset, dataset.metric(options.metric))[0]
     last = options.last_day(dataset.dates[0].item())
-    return recent_years(dataset.as_of(last) if last else dataset)
+    part = recent_years(dataset.as_of(last) if last else dataset)
+    return replace(part, series={lead: part.series[lead], **part.series})
 
 
 def _check_size(size: int, noun: str) -> None:
@@ -143,6 +145,8 @@ def _no_spread(variable: Variable, kept: Booleans, noun: str) -> str:
 def _why_not_by_default(
     variable: Variable, used: list[Variable], kept: Booleans, with_main: int, dataset: Dataset
 ) -> str:
+    if variable.measure and variable.name not in companions(dataset, dataset.metric()):
+        return "Another metric is compared only if it is asked for."
     lacking = np.isnan(variable.values)
     lacking[list(variable.doubtful)] = True
     lost = np.flatnonzero(lacking & kept)

@@ -9,17 +9,18 @@ import numpy as np
 from ..arrays import Floats, ratio
 from ..dataset.dataset import Dataset
 from ..dataset.measure import Kind, Measure
-from ..dataset.overall import incomparable, overall
+from ..dataset.overall import incomparable, overall, reports_due
 from ..errors import setting
 from ..reading.columns.vocabulary import words
 from ..repairs.cleaning import Flag, clean
 from .facts import Fact, facts_of
 
-_FETCH = f"Add the World Bank’s to {setting('data')}, or run: waveatlas data fetch worldbank"
-_MOST_SILENCE = 0.5  # of the time. Beyond this, a figure says more about the reporting than the epidemic.
+_FETCH = f"Add the World Bank’s through {setting('data')}, or run: waveatlas data fetch worldbank"
+_MOST_SILENCE = 0.5  # of the time. Beyond this, a low total says more about the reporting than the epidemic.
+_MOST_SILENCE_IN_MEAN = 0.75  # A gap does not lower a mean, and many places report only in season.
 _SILENT_FROM = 100  # cases beside which a total of no recoveries or no tests means that none are reported
-_LATE_START = 365  # days. Blanks up to then may be the time before a first case; later ones are not reporting.
 _MOST_ENDED = 0.5  # of the places: if more have stopped, the series has
+_WORLDWIDE = 100  # places. Among fewer, such as the EU's, the lowest incomes need not be low.
 _LONG_TAIL = 1  # the skewness above which ratios say more than differences
 
 
@@ -62,8 +63,9 @@ def all_variables(dataset: Dataset, silence: Floats, *, per_person: bool) -> lis
     population, *facts = _of_the_place(dataset, usual_facts, per_person)
     metrics = [_of_metric(dataset, metric, per_person) for metric in dataset.series]
     if per_person or not dataset.measure().needs_population:  # The paper's recipe takes totals as they are.
-        silent = dict.fromkeys(np.flatnonzero(silence > _MOST_SILENCE).tolist(), "Not reporting for most of the time")
-        metrics = [without(each, silent) for each in metrics]
+        most = _MOST_SILENCE if dataset.measure().is_incidence else _MOST_SILENCE_IN_MEAN
+        silent = dict.fromkeys(np.flatnonzero(silence > most).tolist(), "Not reporting for most of the time")
+        metrics = [_without(each, silent) for each in metrics]
     taken = {variable.name for variable in (population, *metrics)}
     own = [_own(f"{name} (own)" if name in taken else name, fact) for name, fact in own_facts.items()]
     replaced = {key_of(name) for name in own_facts}
@@ -73,13 +75,13 @@ def all_variables(dataset: Dataset, silence: Floats, *, per_person: bool) -> lis
 def silent_share(dataset: Dataset) -> Floats:
     """(places,): the share of the periods in which each was not reporting."""
     flags = clean(dataset, dataset.metric()).flags
-    is_late = np.arange(len(dataset.dates)) >= dataset.period.nearest_to(_LATE_START)
-    share: Floats = ((flags == Flag.NOT_REPORTING) | ((flags == Flag.MISSING) & is_late)).mean(axis=1)
+    share: Floats = ((flags == Flag.NOT_REPORTING) | ((flags == Flag.MISSING) & reports_due(dataset))).mean(axis=1)
     return share
 
 
-def without(variable: Variable, reasons: Mapping[int, str]) -> Variable:
-    """The variable with no figure for these rows."""
+def _without(variable: Variable, reasons: Mapping[int, str]) -> Variable:
+    """The variable with no figure for these rows. One that had none already keeps its own reason."""
+    reasons = {row: why for row, why in reasons.items() if not np.isnan(variable.values[row])}
     values = variable.values.copy()
     values[list(reasons)] = np.nan
     return replace(variable, values=values, gaps={**variable.gaps, **reasons})
@@ -117,7 +119,8 @@ def _of_the_place(dataset: Dataset, facts: Mapping[str, Fact], per_person: bool)
     def relative(whole: Variable, label: str, values: Floats, traits: tuple[Trait, Trait]) -> Variable:
         return replace(whole, label=label, values=values, traits=traits) if per_person and not whole.unusable else whole
 
-    sizes, incomes = _traits("small", "large", "populations"), _traits("low", "high", "incomes")
+    sizes = _traits("small", "large", "populations")
+    incomes = _traits("low", "high", "incomes") if len(people) >= _WORLDWIDE else _traits("lower", "higher", "incomes")
     area = variable("area", "area", "Area, km²", Role.MAIN, "areas")
     gdp = variable("gdp", "GDP", "GDP", Role.MAIN, "economies", "$")
     power = variable("gdp-ppp", "purchasing power", "GDP at purchasing power", Role.SPARE, "economies", "$")
@@ -159,13 +162,15 @@ def _of_metric(dataset: Dataset, metric: str, per_person: bool) -> Variable:
         doubtful = (values == 0) & (_reported(dataset, dataset.metric()) > _SILENT_FROM)
     if per_person or not measure.needs_population:
         values = values * measure.to_level(dataset.population)
+    apart = incomparable(dataset, metric)
+    values[list(apart)] = np.nan
 
     ended = np.flatnonzero(series.ended < len(dataset.dates))
     unusable = ""
     if len(ended) > _MOST_ENDED * len(values):
         unusable = f"The series ended on {dataset.calendar.last_days(series.ended[ended].max() - 1)}."
-    degrees = ("few reported", "many reported") if is_count else ("low", "high")
-    variable = Variable(
+    degrees = ("few reported", "many reported") if is_count else ("lower", "higher")
+    return Variable(
         name=metric,
         subject=measure.name,
         label=_capitalised(_label(dataset, measure, per_person)),
@@ -175,10 +180,9 @@ def _of_metric(dataset: Dataset, metric: str, per_person: bool) -> Variable:
         traits=_traits(*degrees, measure.name),
         measure=measure,
         unusable=unusable,
-        gaps=dict.fromkeys(ended.tolist(), f"No current figure for {measure.name}"),
+        gaps=dict.fromkeys(ended.tolist(), f"No current figure for {measure.name}") | apart,
         doubtful=tuple(np.flatnonzero(doubtful).tolist()),
     )
-    return without(variable, incomparable(dataset, metric))
 
 
 def _label(dataset: Dataset, measure: Measure, per_person: bool) -> str:

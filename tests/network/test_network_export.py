@@ -136,7 +136,7 @@ def test_the_command_follows_the_preset_and_exports(tmp_path):
     table = pd.read_csv(io.StringIO(result.stdout))
     assert list(table.columns[:6]) == ["code", "place", "community", "degree", "closeness", "betweenness"]
     assert table["contamination_days"].tolist() == [152] * 6
-    assert "No cases reported yet, so left out: Late." in result.stderr
+    assert "No cases reported, so left out: Late." in result.stderr
     assert igraph.Graph.Read_Pajek(str(tmp_path / "x.net")).degree() == table["degree"].tolist()
 
 

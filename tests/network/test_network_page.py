@@ -76,7 +76,7 @@ def test_the_page_leads_with_a_countrys_neighbours_and_draws_no_hairball(world):
     [
         ("", "the epidemics of 11 places fell into 2 communities"),
         ("place=Odd", "no epidemic ran closely like that of Odd"),
-        ("place=Spared", "Spared is not in the network of 9 July 2020: no cases reported yet."),
+        ("place=Spared", "Spared is not in the network of 9 July 2020: no cases reported."),
         (f"place={LINK}&detection=louvain&communities=5", "ran most like those in Up"),
         ("epsilon=1", "no two of 11 places were alike enough"),
         ("epsilon=0.000001&communities=1", "formed a single community"),

@@ -162,3 +162,30 @@ def test_a_users_own_places_and_text(own_file):
     assert drawn(view_of("runs=10&place=Far out"))["headline"].startswith("Far out is in a group of its own.")
     with pytest.raises(WaveAtlasError, match="must be a date"):
         PAGE.draw(view_of("totals_to=soon"))
+
+
+def test_peers_are_drawn_in_their_own_groups_colour(view_of):
+    view = view_of("runs=5&place=ESP")
+    peers = view.query.result(PEERS)
+    keys = {trace.get("name"): trace for trace in drawn(view)["peers-map.figure"]["data"]}
+    group = peers.group[peers.position(view.place)]
+    assert (group > 1, keys["Its peers"]["marker"]["color"]) == (True, view.look.palette.category(group - 1))
+
+
+def test_the_papers_recipe_keeps_its_page_and_controls_on_later_data(tmp_path):
+    countries = load().places["name"][:14]
+    tidy({name: np.full(40, at + 1) for at, name in enumerate(countries)}, population=None).to_csv(
+        tmp_path / "later.csv", index=False
+    )
+    page = drawn(viewer(tmp_path / "later.csv")("preset=riofrio2021"))
+    assert "as of 9 February 2021. Choose" in page["standfirst"]
+    controls = json.dumps(page["peers-inputs.children"])
+    assert ("preset=standard" in controls, "date=2020" in controls) == (True, False)
+
+
+def test_the_recent_curves_can_be_downloaded(view_of):
+    view = view_of("runs=5&place=ESP")
+    download = next(table for table in PEERS.tables if table.download == "peer-curves")
+    spain = download.make(view.query.result(PEERS), view.query).query("code == 'ESP'")
+    line = drawn(view)["peers-curves.figure"]["data"][-1]
+    assert spain["smoothed_estimate"].tolist() == pytest.approx(line["y"], abs=1e-4)

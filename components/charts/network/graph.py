@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 
 from waveatlas.analytics.arrays import Floats, Integers
+from waveatlas.analytics.groups.curves import Status
 from waveatlas.analytics.network.graph import Graph
 from waveatlas.analytics.phrases import counted
 
+from ...text.groups.names import WHY_GREY
 from ...text.network.sentences import ISOLATED, SMALLER, NetworkWords
 from ..base_map import BaseMap
 from ..category_map import Category, category_map
@@ -81,7 +83,7 @@ def community_map(words: NetworkWords, base: BaseMap, row: int | None, look: Loo
     categories += [
         Category(SMALLER, palette.categories[-1]),
         Category(ISOLATED, palette.silent),
-        Category("Left out", palette.colour("No first record to line up on")),
+        Category("Left out", palette.colour(WHY_GREY[Status.NO_DATA])),
     ]
     by_number = {each.number: at for at, each in enumerate(named)} | {0: isolated}
     names = network.dataset.places["name"].tolist()

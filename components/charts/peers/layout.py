@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 
 from waveatlas.analytics.arrays import Floats
+from waveatlas.analytics.groups.curves import Status
 
 from ...text.formats import shortened
+from ...text.groups.names import WHY_GREY
 from ...text.peers.sentences import PeerWords, firmness_name
 from ..base_map import BaseMap
 from ..category_map import Category, category_map
@@ -33,14 +35,14 @@ def group_map(words: PeerWords, base: BaseMap, row: int | None, look: Look) -> F
         categories = [
             Category(shortened(words.names[position], 18), palette.ink),
             Category("Its peers", group_colour(palette, group)),
-            Category("Other groups", palette.colour("No population figure")),
+            Category("Other groups", palette.colour(WHY_GREY[Status.NOT_SELECTED])),
         ]
         compared = np.where(peers.group == group, 1, 2)
         compared[position] = 0
     names = words.dataset.places["name"].tolist()
     classes = np.full(len(names), len(categories))
     classes[peers.selection.rows] = compared
-    categories.append(Category("Left out", palette.colour("Series ended")))
+    categories.append(Category("Left out", palette.silent))
     hovers = dict(zip(peers.selection.rows.tolist(), _hovers(words), strict=True))
     hovers |= {at: f"<b>{text(names[at])}</b><br>Left out. {text(why)}" for at, why in peers.selection.left_out.items()}
     return category_map(base, classes, categories, [hovers[at] for at in range(len(names))], row, look)

@@ -16,6 +16,7 @@ from ...methods.network import NETWORK
 from ...text.formats import percent, sentence, significant
 from ...text.network import workings
 from ...text.network.sentences import ISOLATED, Community, NetworkWords
+from ..naming import on_page
 from ..parts import action, attributes, download_link, heading, simple_table
 from ..view import View
 
@@ -178,7 +179,7 @@ def recipe(view: View, words: NetworkWords) -> list[Component]:
         *heading("What was compared"),
         html.P(workings.compared(words)),
         html.P(f"{workings.linking(words)} Change either under Settings."),
-        *(html.P(note, className="explain") for note in workings.caveats(words)),
+        *(html.P(on_page(note), className="explain") for note in workings.caveats(words)),
     ]
     first, last = view.query.dataset.dates[[0, -1]].tolist()
     if view.display.preset == _PAPER:

@@ -73,7 +73,7 @@ def inputs(view: View, words: PeerWords) -> list[Component]:
 
 def _recipes(view: View, words: PeerWords) -> list[Component]:
     """The paper's recipe is offered for countries, if there are more of them than it has groups."""
-    options, paper = view.options(PeerOptions), PeerOptions.from_preset(_PAPER)
+    options, paper = view.options(PeerOptions).changed(metric=""), PeerOptions.from_preset(_PAPER)
     suits_the_data = words.place == "country" and len(words.names) > paper.peer_groups
     if not suits_the_data and view.display.preset != _PAPER:
         return []

@@ -17,7 +17,7 @@ from ..formats import day, sentence, shortened
 from ..lists import everyone, lowered
 
 ISOLATED = "Isolated"
-SMALLER = "Smaller communities"
+SMALLER = "Smaller ones"
 _NOTABLY_ISOLATED = 0.1  # of the places: more than this belongs in the headline
 _METHODS_AGREE = 0.8  # an adjusted Rand index
 _NAMED_NEIGHBOURS = 3  # in a headline

@@ -54,7 +54,7 @@ def linking(words: NetworkWords) -> str:
 
 
 def caveats(words: NetworkWords) -> list[str]:
-    """What was left out, and what only some places have."""
+    """What was left out, and what only some places have. These may name settings."""
     network, profiles = words.network, words.network.profiles
     notes = list(profiles.unused)
     figures = zip(network.measures.values(), profiles.reported, strict=True)

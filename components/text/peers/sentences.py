@@ -100,7 +100,8 @@ class PeerWords:
     def basis(self) -> str:
         subjects = joined([variable.subject for variable in self.selection.variables])
         span = f"over the {YEARS_COMPARED} years to" if fills_the_years(self.dataset) else "as of"
-        return f"{sentence(self.places)} are compared on {subjects}, {span} {day(self.peers.date)}."
+        basis = f"{sentence(self.places)} are compared on {subjects}, {span} {day(self.peers.date)}."
+        return basis if len(self.selection.variables) > 1 else f"{basis} With one figure, a group is only a band of it."
 
     def method(self) -> str:
         runs, found = len(self.peers.runs), len(self.peers.profiles)

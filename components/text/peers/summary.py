@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from waveatlas.analytics import Peers
+from waveatlas.analytics.phrases import joined, plural
 
 from ..formats import chance, sentence
 from ..summary import MORE, Block, Summary
@@ -14,8 +15,11 @@ _MOST_ROWS = 30
 def notices(peers: Peers) -> Iterator[str]:
     words = PeerWords(peers)
     yield f"{words.basis()} {words.method()}"
+    variables: dict[str, list[str]] = {}
     for unused in peers.selection.unused:
-        yield f"Variable left out: {unused.name}. {unused.reason}"
+        variables.setdefault(unused.reason, []).append(unused.name)
+    for reason, unused_names in variables.items():
+        yield f"{plural('Variable', len(unused_names))} left out: {joined(unused_names)}. {reason}"
     for reason, names in words.left_out().items():
         yield f"{reason}, so left out: {names}."
 
