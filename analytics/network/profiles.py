@@ -11,6 +11,7 @@ from ..arrays import Booleans, Days, Floats, Integers
 from ..dataset.calendar import Period
 from ..dataset.dataset import Dataset
 from ..dataset.measure import Measure
+from ..dataset.nouns import noun
 from ..dataset.overall import companions, incomparable, overall, reports_due, trailing_means
 from ..errors import WaveAtlasError, quoted, setting
 from ..groups.curves import FEWEST_IN_SAMPLE
@@ -109,7 +110,7 @@ def profile(dataset: Dataset, options: NetworkOptions) -> tuple[Profiles, Tracks
     rows = np.flatnonzero(absence == Absence.NONE)
     if len(rows) < FEWEST_PLACES:
         raise TooFewPlacesError(
-            f"A network needs at least {FEWEST_PLACES} places with {dataset.measure(lead).name}, and by "
+            f"A network needs at least {FEWEST_PLACES} places with {noun(dataset.measure(lead))}, and by "
             f"{dataset.dates[-1]} the data has {len(rows)}. Compare up to a later date, or use data with more places."
         )
     first = (dataset.series[lead].values[rows] > 0).argmax(axis=1)

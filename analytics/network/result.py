@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Integers
 from ..dataset.dataset import Dataset
 from ..dataset.measure import Kind, Measure
+from ..dataset.nouns import noun
 from ..dataset.overall import incomparable, recent_years
 from ..phrases import counted
 from ..printing import Printed
@@ -86,7 +87,7 @@ class Network(Printed):
     @cached_property
     def left_out(self) -> dict[int, str]:
         """By the dataset's row, why a place is not in the network."""
-        name = self.measure.name
+        name = noun(self.measure)
         reasons: dict[int, str] = {
             Absence.NO_RECORD: f"No {name} reported",
             Absence.FEW_REPORTS: "Not reporting for most of the time",

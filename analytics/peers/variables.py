@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats, ratio
 from ..dataset.dataset import Dataset
 from ..dataset.measure import Kind, Measure
+from ..dataset.nouns import noun
 from ..dataset.overall import incomparable, overall, reports_due
 from ..errors import setting
 from ..reading.columns.vocabulary import words
@@ -172,22 +173,22 @@ def _of_metric(dataset: Dataset, metric: str, per_person: bool) -> Variable:
     degrees = ("few reported", "many reported") if is_count else ("lower", "higher")
     return Variable(
         name=metric,
-        subject=measure.name,
+        subject=noun(measure),
         label=_capitalised(_label(dataset, measure, per_person)),
         values=values,
         source=f"{dataset.source}, {'total' if measure.is_incidence else 'mean'} to date",
         role=role,
-        traits=_traits(*degrees, measure.name),
+        traits=_traits(*degrees, noun(measure)),
         measure=measure,
         unusable=unusable,
-        gaps=dict.fromkeys(ended.tolist(), f"No current figure for {measure.name}") | apart,
+        gaps=dict.fromkeys(ended.tolist(), f"No current figure for {noun(measure)}") | apart,
         doubtful=tuple(np.flatnonzero(doubtful).tolist()),
     )
 
 
 def _label(dataset: Dataset, measure: Measure, per_person: bool) -> str:
     if measure.kind is Kind.COUNT:
-        return f"{measure.name} per million" if per_person else measure.name
+        return f"{noun(measure)} per million" if per_person else noun(measure)
     if measure.is_incidence:
         return f"total {measure.unit}"
     unit = measure.level_unit(dataset.period)

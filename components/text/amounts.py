@@ -1,45 +1,13 @@
 """A value of any measure in words, with its unit. Every sentence, tile and hover takes its amounts from here."""
 
 import math
-import re
 
 from waveatlas.analytics.dataset.calendar import Period
 from waveatlas.analytics.dataset.measure import PERCENT, Kind, Measure
+from waveatlas.analytics.dataset.nouns import is_plural as is_plural
+from waveatlas.analytics.dataset.nouns import noun as noun
 
 from .formats import number, roughly, significant
-
-# Diseases and other words that end in "s" without being plurals.
-_SINGULAR = re.compile(r"(is|us|ss|measles|mumps|rabies|shingles|scabies|herpes|aids|sars|mers)$", re.IGNORECASE)
-
-
-def is_plural(name: str) -> bool:
-    """
-    >>> [is_plural(name) for name in ("flu cases", "cases of flu", "influenza", "measles", "pertussis")]
-    [True, True, False, False, False]
-    """
-    head = _head(name)
-    return head.endswith(("s", "people")) and not _SINGULAR.search(head)
-
-
-def _head(name: str) -> str:
-    """The words up to the noun that a verb agrees with."""
-    return re.split(r" (?:of|from|in|with|per|by|for|among) |,| \(", name)[0]
-
-
-def noun(measure: Measure, count: float = 2) -> str:
-    """What is measured. A count that is named only by its disease is of cases.
-
-    >>> noun(Measure("recoveries"), 1), noun(Measure("dengue")), noun(Measure("positivity", Kind.SHARE, 100), 1)
-    ('recovery', 'dengue cases', 'positivity')
-    """
-    if measure.kind is not Kind.COUNT:
-        return measure.name
-    name = measure.name if is_plural(measure.name) else f"{measure.name} cases"
-    if count != 1:
-        return name
-    head = _head(name)
-    one = re.sub("ies$", "y", head).removesuffix("s").replace("people", "person")
-    return one + name.removeprefix(head)
 
 
 def was(measure: Measure) -> str:

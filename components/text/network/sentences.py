@@ -7,12 +7,12 @@ import numpy as np
 
 from waveatlas.analytics.arrays import Booleans, Integers
 from waveatlas.analytics.dataset.measure import Kind
+from waveatlas.analytics.dataset.nouns import noun
 from waveatlas.analytics.dataset.overall import YEARS_COMPARED, fills_the_years
 from waveatlas.analytics.network.profiles import Absence
 from waveatlas.analytics.network.result import Network
 from waveatlas.analytics.phrases import counted, joined, plural, with_article
 
-from ..amounts import noun
 from ..formats import day, sentence, shortened
 from ..lists import everyone, lowered
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from waveatlas.analytics.dataset.measure import Kind
+from waveatlas.analytics.dataset.nouns import noun
 from waveatlas.analytics.network.features import has_fatality
 from waveatlas.analytics.network.spectrum import FEWEST, STRONG
 from waveatlas.analytics.phrases import counted, joined
 
-from ..amounts import noun
 from ..formats import number
 from ..lists import by_reason
 from .sentences import NetworkWords
