@@ -129,8 +129,10 @@ class Curves:
     def window_means(self, values: Floats, counts: Booleans) -> Floats:
         """(windows, places): the mean of `values` over the periods that `counts` marks, pooled if it is a share."""
         samples = self.series.denominators
-        weights = counts * (1.0 if samples is None else _weights(samples))
-        return ratio(self._window_sums(np.nan_to_num(values) * weights, 0), self._window_sums(weights, 1))
+        weights: Floats = counts * (1.0 if samples is None else _weights(samples))
+        return ratio(
+            self._window_sums(np.where(np.isnan(values), 0, values * weights), 0), self._window_sums(weights, 1)
+        )
 
     def _window_sums(self, values: Floats, before_the_data: float) -> Floats:
         starts, total = self.starts[:, None] + self.shifts, values.shape[1]

@@ -23,7 +23,7 @@ class Settings(Options):
     step: int = option(7, "Step, days", "How far each window moves on from the last.", bounds=(1, 366))
     groups: int = option(3, "Groups", "How many groups the places are sorted into.", bounds=(2, 6))
     grouping: str = option(
-        "cut",
+        "steady",
         "Groups from the tree",
         "Sort its small branches by level and avoid needless moves, or cut each window’s tree afresh.",
         choices={"steady": "Steady", "cut": "A plain cut, as in the paper"},

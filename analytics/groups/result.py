@@ -19,7 +19,7 @@ from .moves import Moves, find_moves
 from .names import NAMES, SINGLE, tiers
 from .steady import Previous, medians
 from .table import groups_table
-from .transition import LEANING, as_shown
+from .transition import LEANING, as_shown, branches_joined
 
 _SHOWN_ALONE = (Status.TOTAL, Status.OTHER_UNIT)  # They have a level, but it is compared with no other.
 _PREVIEW = ["end", "place", "status", "group_name", "level", "unit", "pull", "transition_index"]
@@ -218,17 +218,8 @@ class Analysis(Printed):
     def next_branches(self, window: int, place: int) -> list[tuple[Integers, float]]:
         """The branches that a place joins at α and then at γ: the places in each, and its height."""
         members, tree = self.members(window), self.tree(window)
-        n, children = len(members), tree[:, :2].astype(int)
-        node, branches = int(np.searchsorted(members, place)), []
-        for _ in range(2):
-            for merge, side in np.argwhere(children == node):
-                sibling, node = children[merge, 1 - side], n + merge
-                below = [sibling]
-                for each in below:
-                    below.extend(children[each - n] if each >= n else ())
-                leaves = [each for each in below if each < n]
-                branches.append((members[leaves], float(tree[sibling - n, 2]) if sibling >= n else 0.0))
-        return branches
+        joined = branches_joined(tree, int(np.searchsorted(members, place)))
+        return [(members[leaves], height) for leaves, height in joined]
 
     def nearest(self, window: int, place: int) -> list[tuple[int, float]]:
         """The other places in a window with their DTW distance to `place`, nearest first."""

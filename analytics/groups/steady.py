@@ -81,7 +81,7 @@ def sort_branches(
         return np.zeros(len(sizes), dtype=np.int64)
     # With this scaling, sums of squares are shares of the variance.
     scaled = (position - position.mean()) / (spread * math.sqrt(len(branch)))
-    sums = np.bincount(branch, scaled)
+    sums = np.bincount(branch, scaled).astype(np.float64)
     for count in range(min(wanted, len(sizes)), 1, -1):
         moving = _costs_of_moving(branch, level, previous, tiers(count, wanted))
         bands = _best_bands(sizes, sums, moving, fewest)

@@ -24,7 +24,7 @@ def groups_table(analysis: "Analysis", only: int | None) -> pd.DataFrame:
     window, place = at = np.nonzero((analysis.status != Status.NOT_SELECTED) & wanted)
     group, toward = analysis.group[at], analysis.pull_toward[at]
     start, end = curves.span(curves.starts[window] + curves.shifts[place])
-    # HOLD start[~analysis.fits[at]] = end[~analysis.fits[at]] = np.datetime64("NaT")
+    start[~analysis.fits[at]] = end[~analysis.fits[at]] = np.datetime64("NaT")
     names = ["", *NAMES[curves.settings.groups], SINGLE]
     is_single = (group > 0) & (analysis.group_count[window] == 1)
     pulled = np.where(np.isnan(analysis.pull[at]), 0, np.sign(toward - group))

@@ -14,7 +14,8 @@ def merge_heights(tree: Floats) -> tuple[Floats, Floats, Floats]:
     """β, α and γ for each leaf of a SciPy linkage matrix (the paper's Fig. 13).
 
     α is the height at which the leaf first merges, β the height of the clade that it merges with (0 for
-    a single leaf), and γ the height of the next merge above (NaN at the root).
+    a single leaf), and γ the height of the next merge above (NaN at the root). Identical curves merge at 0
+    in no particular order, so they count as merging all at once, and share one γ.
     """
     n = len(tree) + 1
     children = tree[:, :2].astype(np.int64)
@@ -22,7 +23,32 @@ def merge_heights(tree: Floats) -> tuple[Floats, Floats, Floats]:
     parent, sibling = np.full(2 * n - 1, 2 * n - 1), np.zeros(2 * n - 1, dtype=np.int64)
     parent[children] = n + np.arange(n - 1)[:, None]
     sibling[children] = children[:, ::-1]
-    return height[sibling[:n]], height[parent[:n]], height[parent[parent[:n]]]
+    above = parent.copy()
+    for merge in np.flatnonzero(tree[:, 2] == 0)[::-1].tolist():
+        above[children[merge]] = above[n + merge]
+    return height[sibling[:n]], height[parent[:n]], height[above[parent[:n]]]
+
+
+def branches_joined(tree: Floats, leaf: int) -> list[tuple[list[int], float]]:
+    """The branch that a leaf joins at α and, unless that is the root, the one at γ: their leaves and heights."""
+    n, children = len(tree) + 1, tree[:, :2].astype(np.int64).tolist()
+    joined: list[tuple[list[int], float]] = []
+    node = leaf
+    for merge, pair in enumerate(children):
+        if node not in pair:
+            continue
+        sibling, node = sum(pair) - node, n + merge
+        below = [sibling]
+        for each in below:
+            below.extend(children[each - n] if each >= n else ())
+        leaves = [each for each in below if each < n]
+        if joined and tree[merge, 2] == 0:
+            joined[0][0].extend(leaves)
+        else:
+            joined.append((leaves, float(tree[sibling - n, 2]) if sibling >= n else 0.0))
+        if len(joined) == 2:
+            break
+    return joined
 
 
 def transition_index(beta: Floats, alpha: Floats, gamma: Floats) -> Floats:

@@ -142,7 +142,7 @@ def crowded_dots(geography: Geography, box: Box, *, narrow: bool) -> list[int]:
     lon, lat = np.array(list(geography.markers.values())).T[..., None]
     middle_lon, middle_lat, _ = middles(geography).T
     apart = np.hypot((lon - middle_lon) * np.cos(np.radians(lat)), lat - middle_lat)
-    is_other = np.array(list(geography.markers))[:, None] != geography.shaped
+    is_other = np.not_equal.outer(list(geography.markers), geography.shaped)
     crowded: list[int] = np.flatnonzero(((apart < reach) & is_other).any(axis=1)).tolist()
     return crowded
 

@@ -103,7 +103,7 @@ def draw(view: View) -> Updates:
 
 def _standing(view: View, place: int) -> list[Component]:
     analysis, words, at = view.analysis, view.words, (view.window, place)
-    parts = [html.H2(words.names[place], className="place-name")]
+    parts: list[Component] = [html.H2(words.names[place], className="place-name")]
     if analysis.fits[at]:
         parts.append(html.P(words.dates(*at), className="explain"))
     if analysis.group[at]:

@@ -211,7 +211,7 @@ class Wording:
         first, last = self.span(window, place)
         if self.curves.dataset.period is not Period.MONTH:
             return between(first, last)
-        year = f" {last.item().year}"
+        year = f" {last.astype('datetime64[Y]')}"
         return f"{self.date(first).removesuffix(year)} to {self.date(last)}"
 
     def when(self, window: int, place: int | None = None) -> str:
