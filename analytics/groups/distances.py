@@ -1,27 +1,16 @@
 """How far each place is from sets of others."""
 
 import numpy as np
-import scipy
 
 from ..arrays import Floats, Integers, ratio
-
-_SQUARE_UP_TO = 1000  # places. Past this, the square matrix would double the memory that a window takes.
+from .dtw import run_kernel
 
 
 def distance_sums(distances: Floats, labels: Integers) -> Floats:
     """(n, labels): each place's summed distance to the places with each label. -1 is no label."""
-    n, count = len(labels), int(labels.max()) + 1
-    if n <= _SQUARE_UP_TO:
-        square: Floats = scipy.spatial.distance.squareform(distances)
-        return square @ membership(labels)
-    bins = np.where(labels < 0, count, labels)
-    sums, start = np.zeros((count + 1, n)), 0
-    for row in range(n - 1):
-        later = distances[start : start + n - 1 - row]
-        sums[:, row] += np.bincount(bins[row + 1 :], later, count + 1)
-        sums[bins[row], row + 1 :] += later
-        start += len(later)
-    return sums[:count].T
+    sums = np.zeros((len(labels), labels.max() + 2))  # The last column takes those with no label.
+    run_kernel()("sums", distances, labels.astype(np.int64), sums)
+    return sums[:, :-1]
 
 
 def membership(labels: Integers) -> Floats:

@@ -1,5 +1,6 @@
 """Dynamic time warping (DTW) distances between curves of equal length."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -8,6 +9,8 @@ from numpy.typing import ArrayLike
 
 from ..arrays import Floats
 from ..errors import WaveAtlasError, quoted
+
+_VARIANTS = ("paper", "dtaidistance")
 
 
 def dtw_matrix(series: ArrayLike, *, variant: str = "paper") -> Floats:
@@ -19,6 +22,10 @@ def dtw_matrix(series: ArrayLike, *, variant: str = "paper") -> Floats:
 
     This is the `symmetric2` step pattern of Rios et al. (2021). With `variant="dtaidistance"` a cell costs
     (x[i] − y[j])², every step counts it once, and the result is the square root of the sum.
+
+    Args:
+        series: A row for each curve. All are of one length, with no gaps.
+        variant: "paper" or "dtaidistance".
 
     >>> dtw_matrix([[32, 5, 1, 3], [1, 10, 5, 1]])
     array([42.])
@@ -63,23 +70,19 @@ def _checked(series: ArrayLike) -> Floats:
 
 
 @cache
-def _kernels() -> dict[str, Any]:
+def run_kernel() -> Callable[..., Any]:
     """numba is slow to import, and a result that is already cached does not need it."""
-    from .kernel import KERNELS
+    from .kernel import run
 
-    return KERNELS
+    return run
 
 
 def _distances(curves: Floats, pairs: int, variant: str) -> Floats:
     """The first `pairs` entries of the condensed matrix."""
-    kernels = _kernels()
-    if variant not in kernels:
-        raise WaveAtlasError(f"The DTW variant must be one of {', '.join(kernels)}, not {quoted(variant)}.")
+    if variant not in _VARIANTS:
+        raise WaveAtlasError(f"The DTW variant must be one of {', '.join(_VARIANTS)}, not {quoted(variant)}.")
     result = np.empty(pairs)
-    try:
-        finite = kernels[variant](curves, result)
-    except OSError:  # It is compiled by now, but the disk is too full to keep it.
-        finite = kernels[variant](curves, result)
+    finite = run_kernel()(variant, curves, result)
     if not finite:
         raise WaveAtlasError("DTW needs finite numbers. Fill or drop the missing values first.")
     return result

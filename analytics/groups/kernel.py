@@ -1,4 +1,4 @@
-"""The compiled loops behind `dtw`."""
+"""The compiled loops behind `dtw` and `distances`."""
 
 import math
 from collections.abc import Callable
@@ -9,7 +9,7 @@ import numpy as np
 from numba import njit
 from numpy import uint64
 
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 
 # One DTW table is a chain of dependent steps, so the kernel fills the tables of LANES pairs side by side,
 # and the compiler turns that innermost loop into vector instructions. It does so only for flat arrays with
@@ -114,7 +114,25 @@ def _squared(curves: Floats, result: Floats) -> bool:
     return _fill(curves, result, True)
 
 
-KERNELS: dict[str, Any] = {"paper": _paper, "dtaidistance": _squared}
-for _kernel in KERNELS.values():
+@_compiled()
+def _sums(distances: Floats, labels: Integers, sums: Floats) -> None:
+    """Add each of the condensed `distances` to `sums[place, the other's label]`, for both of its places."""
+    pair = 0
+    for first in range(len(labels)):
+        for second in range(first + 1, len(labels)):
+            sums[first, labels[second]] += distances[pair]
+            sums[second, labels[first]] += distances[pair]
+            pair += 1
+
+
+_KERNELS: dict[str, Any] = {"paper": _paper, "dtaidistance": _squared, "sums": _sums}
+for _kernel in _KERNELS.values():
     with suppress(RuntimeError):  # No folder is writable: compile in each process instead.
         _kernel.enable_caching()
+
+
+def run(name: str, *arrays: Any) -> Any:
+    try:
+        return _KERNELS[name](*arrays)
+    except OSError:  # It is compiled by now, but the disk is too full to keep it.
+        return _KERNELS[name](*arrays)

@@ -20,10 +20,10 @@ from .names import tiers
 
 BRANCHES = 80  # With half as many, a place is twice as often carried to another group by its branch, and back.
 MOVE_COST = 0.25
-CONTRARY_COST = 0.5
+CONTRARY_COST = 0.45
 # These two are in standard deviations of the places' mean levels, on the scale that is compared.
 _WIDEST_BRANCH = 0.5  # A branch whose levels differ by more is split, since it might straddle two groups.
-_FURTHEST_FROM_LEVEL = 0.3  # The smoothed curve lags, and must not carry a place far from the level that is shown.
+_FURTHEST_FROM_LEVEL = 0.5  # The smoothed curve lags, and must not carry a place far from the level that is shown.
 
 
 @dataclass(frozen=True, eq=False)

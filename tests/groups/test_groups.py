@@ -15,7 +15,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_samples
 
 from waveatlas.analytics import Settings, WaveAtlasError, analyze, dtw_matrix, load
 from waveatlas.analytics.groups import analysis, cut
-from waveatlas.analytics.groups import distances as sums
+from waveatlas.analytics.groups.distances import distance_sums
 from waveatlas.analytics.groups.folding import open_merges, tips
 from waveatlas.analytics.groups.transition import merge_heights
 from waveatlas.analytics.groups.window import grow_tree
@@ -67,12 +67,11 @@ def test_silhouette_pull_and_equation_2_follow_their_definitions(seed):
         assert analysis.nearest(0, place)[0][0] == np.argsort(row)[1]
 
 
-def test_large_sets_get_the_same_sums_without_the_square_matrix(monkeypatch):
+def test_distances_are_summed_by_label():
     rng = np.random.default_rng(1)
     distances, labels = pdist(rng.normal(size=(40, 2))), rng.integers(-1, 3, 40)
-    expected = sums.distance_sums(distances, labels)
-    monkeypatch.setattr(sums, "_SQUARE_UP_TO", 0)
-    np.testing.assert_allclose(sums.distance_sums(distances, labels), expected)
+    expected = squareform(distances) @ (labels[:, None] == np.arange(3))
+    np.testing.assert_allclose(distance_sums(distances, labels), expected)
 
 
 @given(seeds)
