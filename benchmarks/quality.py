@@ -8,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 from timing import print_table
 
 from waveatlas.analytics import Analysis, Dataset, analyze, load
+from waveatlas.analytics.arrays import Integers
 
 FROM = np.datetime64("2020-04-01")  # Before this, few countries had reported anything.
 MANY_MOVE = 0.2  # of the places in one window
@@ -21,6 +22,10 @@ HEADINGS = {
     "pull": "AUC of pull",
     "transition_index": "AUC of index",
 }
+_SURGE_WINDOWS, _SURGE_FLOOR = (
+    8,
+    5,
+)  # how long a surge is followed, and the cases per million a day that it starts above
 _SHARES = ("reversed", "contrary", "upheavals", "largest", "past_median")
 
 
@@ -61,6 +66,23 @@ def past_a_median(analysis: Analysis) -> float:
     return past / np.count_nonzero(analysis.group)
 
 
+def surge_delays(steady: Analysis, plain: Analysis) -> Integers:
+    """How many windows after a plain cut the steady groups move a place up, in each surge that both move it in.
+
+    A surge starts when a level first grows by 30% in a window, and is five times as high three windows on.
+    """
+    level, delays = steady.level, []
+    for window in range(1, len(level) - _SURGE_WINDOWS):
+        starts = (level[window + 1] > 1.3 * level[window]) & (level[window] <= 1.3 * level[window - 1])
+        surging = starts & (level[window + 3] > 5 * level[window]) & (level[window] > _SURGE_FLOOR)
+        for place in np.flatnonzero(surging & (steady.tier[window] == plain.tier[window])):
+            tiers = (each.tier[window : window + _SURGE_WINDOWS, place] for each in (steady, plain))
+            steadily, plainly = (path > path[0] for path in tiers)
+            if steadily.any() and plainly.any():
+                delays.append(steadily.argmax() - plainly.argmax())
+    return np.array(delays)
+
+
 def samples(public: Path) -> Iterator[tuple[str, Dataset, str]]:
     archive = load(public / "jhu")
     yield "Johns Hopkins, cases", archive, "cases"
@@ -84,3 +106,9 @@ def report(public: Path) -> None:
             cells = [f"{found[key]:.1%}" if key in _SHARES else f"{found[key]:.3f}" for key in HEADINGS]
             rows.append([name if grouping == "steady" else "…with a plain cut", *cells])
     print_table("Groups", ["Data", *HEADINGS.values()], rows)
+    archive = load(public / "jhu")
+    delays = surge_delays(analyze(archive), analyze(archive, grouping="cut"))
+    print(
+        f"\nIn {len(delays)} surges of cases, a place moved up sooner than under a plain cut in {(delays < 0).sum()}, "
+        f"and later in {(delays > 0).sum()}. The mean delay is {delays.mean():+.2f} windows."
+    )

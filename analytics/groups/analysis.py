@@ -151,7 +151,7 @@ class _Chain:
         self._progress(index + 1, len(result.curves.starts))
 
     def _sign_previous(self) -> None:
-        if self._settings.grouping == "steady":
+        if self._settings.is_steady:
             self._result.signature[self._done, 1] = _hashed(self._previous.tier, self._previous.level)
 
     def _move_on(self) -> None:

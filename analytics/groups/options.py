@@ -80,6 +80,10 @@ class Settings(Options):
     )
     places: tuple[str, ...] = option((), "Only these places", "Codes or names. By default all.")
 
+    @property
+    def is_steady(self) -> bool:
+        return self.grouping == "steady"
+
     @classmethod
     def presets(cls) -> Mapping[str, "Settings"]:
         """

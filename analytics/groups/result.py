@@ -218,7 +218,8 @@ class Analysis(Printed):
     def next_branches(self, window: int, place: int) -> list[tuple[Integers, float]]:
         """The branches that a place joins at α and then at γ: the places in each, and its height."""
         members, tree = self.members(window), self.tree(window)
-        joined = branches_joined(tree, int(np.searchsorted(members, place)))
+        leaf = int(np.searchsorted(members, place))
+        joined = branches_joined(tree, leaf, ties_at_once=self.curves.settings.is_steady)
         return [(members[leaves], height) for leaves, height in joined]
 
     def nearest(self, window: int, place: int) -> list[tuple[int, float]]:

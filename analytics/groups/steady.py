@@ -20,10 +20,11 @@ from .names import tiers
 
 BRANCHES = 80  # With half as many, a place is twice as often carried to another group by its branch, and back.
 MOVE_COST = 0.25
-CONTRARY_COST = 0.45
+CONTRARY_COST = 0.35
+SURGE = 2  # A place whose level is multiplied by more than this from one window to the next moves up at no cost.
 # These two are in standard deviations of the places' mean levels, on the scale that is compared.
 _WIDEST_BRANCH = 0.5  # A branch whose levels differ by more is split, since it might straddle two groups.
-_FURTHEST_FROM_LEVEL = 0.5  # The smoothed curve lags, and must not carry a place far from the level that is shown.
+_FURTHEST_FROM_LEVEL = 0.7  # The smoothed curve lags, and must not carry a place far from the level that is shown.
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +93,8 @@ def sort_branches(
         settled = (sizes * (sums / sizes - centres[:, None]) ** 2 + moving).argmin(axis=0)
         for groups in (settled, bands):
             if _in_order(groups[branch], level, count, fewest):
-                return groups
+                corrected = _within_medians(groups, branch, level)
+                return corrected if _in_order(corrected[branch], level, count, fewest) else groups
     return np.zeros(len(sizes), dtype=np.int64)
 
 
@@ -100,7 +102,8 @@ def _costs_of_moving(branch: Integers, level: Floats, previous: Previous, group_
     """(groups, branches): what it costs to put each branch in each group."""
     direction = np.sign(np.array(group_tiers)[:, None] - previous.tier) * (previous.tier > 0)
     contrary = direction != np.sign(level - previous.level)
-    by_place = (direction != 0) * (MOVE_COST + CONTRARY_COST * contrary) / len(branch)
+    surges = (direction > 0) & (level > SURGE * previous.level)
+    by_place = ((direction != 0) & ~surges) * (MOVE_COST + CONTRARY_COST * contrary) / len(branch)
     return np.array([np.bincount(branch, costs) for costs in by_place])
 
 
@@ -126,6 +129,14 @@ def _best_bands(sizes: Integers, sums: Floats, moving: Floats, fewest: int) -> I
         boundary = starts[boundary]
         bands[order[boundary:]] += 1
     return bands
+
+
+def _within_medians(groups: Integers, branch: Integers, level: Floats) -> Integers:
+    """A branch whose level lies past a neighbouring group's median belongs to that group, whatever it costs."""
+    typical, own = medians(groups[branch], level), np.bincount(branch, level) / np.bincount(branch)
+    highest_passed = np.searchsorted(typical, own, side="right") - 1
+    lowest_not_passed = np.searchsorted(typical, own, side="left")
+    return groups.clip(highest_passed.clip(0), lowest_not_passed.clip(max=len(typical) - 1))
 
 
 def _in_order(group: Integers, level: Floats, count: int, fewest: int) -> bool:

@@ -10,12 +10,12 @@ PULLED = 0.5  # Above this pull, a place is nearer another group than its own.
 LEANING = 0.4  # From this pull, the other group is at most half as far again as its own.
 
 
-def merge_heights(tree: Floats) -> tuple[Floats, Floats, Floats]:
+def merge_heights(tree: Floats, *, ties_at_once: bool) -> tuple[Floats, Floats, Floats]:
     """β, α and γ for each leaf of a SciPy linkage matrix (the paper's Fig. 13).
 
     α is the height at which the leaf first merges, β the height of the clade that it merges with (0 for
     a single leaf), and γ the height of the next merge above (NaN at the root). Identical curves merge at 0
-    in no particular order, so they count as merging all at once, and share one γ.
+    in no particular order. With `ties_at_once` they count as one merge, and so share one γ.
     """
     n = len(tree) + 1
     children = tree[:, :2].astype(np.int64)
@@ -24,12 +24,12 @@ def merge_heights(tree: Floats) -> tuple[Floats, Floats, Floats]:
     parent[children] = n + np.arange(n - 1)[:, None]
     sibling[children] = children[:, ::-1]
     above = parent.copy()
-    for merge in np.flatnonzero(tree[:, 2] == 0)[::-1].tolist():
+    for merge in np.flatnonzero((tree[:, 2] == 0) & ties_at_once)[::-1].tolist():
         above[children[merge]] = above[n + merge]
     return height[sibling[:n]], height[parent[:n]], height[above[parent[:n]]]
 
 
-def branches_joined(tree: Floats, leaf: int) -> list[tuple[list[int], float]]:
+def branches_joined(tree: Floats, leaf: int, *, ties_at_once: bool) -> list[tuple[list[int], float]]:
     """The branch that a leaf joins at α and, unless that is the root, the one at γ: their leaves and heights."""
     n, children = len(tree) + 1, tree[:, :2].astype(np.int64).tolist()
     joined: list[tuple[list[int], float]] = []
@@ -42,7 +42,7 @@ def branches_joined(tree: Floats, leaf: int) -> list[tuple[list[int], float]]:
         for each in below:
             below.extend(children[each - n] if each >= n else ())
         leaves = [each for each in below if each < n]
-        if joined and tree[merge, 2] == 0:
+        if ties_at_once and joined and tree[merge, 2] == 0:
             joined[0][0].extend(leaves)
         else:
             joined.append((leaves, float(tree[sibling - n, 2]) if sibling >= n else 0.0))

@@ -37,7 +37,7 @@ def grow_tree(window: Window, settings: Settings) -> Grown:
     distances = dtw_matrix(window.compared, variant=settings.dtw)
     tree = scipy.cluster.hierarchy.linkage(distances, cast(Any, settings.linkage))
     tree[tree[:, 2] < _ROUNDING * np.abs(window.compared).max(), 2] = 0
-    if settings.grouping == "steady":
+    if settings.is_steady:
         branch = steady.small_branches(tree, window.compared_mean)
         return Grown(tree, branch, distance_sums(distances, branch), no_outliers, np.nan)
     clades, undone = cut_tree(tree, settings.groups, settings.min_share / 100)
@@ -52,7 +52,7 @@ def group_window(window: Window, grown: Grown, previous: steady.Previous, settin
     by_branch = _groups_of_branches(window, grown, previous.of(window.members), settings)
     labels = by_branch[grown.branch]
     sizes = np.bincount(labels)
-    beta, alpha, gamma = transition.merge_heights(grown.tree)
+    beta, alpha, gamma = transition.merge_heights(grown.tree, ties_at_once=settings.is_steady)
     found = {
         "group": labels + 1,
         "is_medoid": _medoids(window.compared, labels, settings),
@@ -76,7 +76,7 @@ def group_window(window: Window, grown: Grown, previous: steady.Previous, settin
 
 
 def _groups_of_branches(window: Window, grown: Grown, previous: steady.Previous, settings: Settings) -> Integers:
-    if settings.grouping != "steady":
+    if not settings.is_steady:
         return np.arange(grown.sums.shape[1])
     position = steady.positions(window.compared, window.compared_mean)
     min_share = settings.min_share / 100

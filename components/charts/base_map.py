@@ -17,7 +17,8 @@ from .palette import ink_on
 
 _MANY_SHAPES = 500  # With more, borders of the usual width would hide the colours.
 _PADDING = 0.03  # around the shapes, as a share of their extent
-_MERCATOR_LIMIT = 85  # degrees of latitude
+_MERCATOR_LIMIT = 73  # degrees of latitude. Mercator would stretch Canada or Russia beyond recognition.
+_POLE = 89
 _SIZES = (7, 13)  # of dots and of tiles' names, in pixels
 _NARROW_SIZES = (5, 10)
 _REACH = 6  # pixels: a click this near a dot would choose it
@@ -177,7 +178,9 @@ def _opening_frame(geography: Geography) -> dict[str, Any]:
     if geography.kind == "world":
         return _world_frame(geography.box)
     lon, (south, north) = (_padded(*extent) for extent in geography.box)
-    lat = max(south, -_MERCATOR_LIMIT), min(north, _MERCATOR_LIMIT)
+    if max(north, -south) > _MERCATOR_LIMIT:
+        return _azimuthal((lon, (max(south, -_POLE), min(north, _POLE))))
+    lat = south, north
     # plotly would centre the mean latitude, and Mercator then cuts off the poleward edge.
     middle = np.arcsinh(np.tan(np.radians(lat))).mean()
     return _frame((lon, lat), "mercator") | {"center": {"lat": float(np.degrees(np.arctan(np.sinh(middle))))}}
@@ -191,7 +194,11 @@ def _padded(low: float, high: float) -> tuple[float, float]:
 def _world_frame(box: Box) -> dict[str, Any]:
     if box == REGIONS["World"]:
         return _frame(box, "natural earth") | {"showframe": False}
-    frame = _frame(box, "azimuthal equal area") | {"showframe": True}
+    return _azimuthal(box) | {"showframe": True}
+
+
+def _azimuthal(box: Box) -> dict[str, Any]:
+    frame = _frame(box, "azimuthal equal area")
     frame["projection"]["rotation"]["lat"] = sum(box[1]) / 2
     return frame
 

@@ -101,7 +101,13 @@ GROUPS: Method["Analysis"] = Method(
     flags=(DASK,),
     files=(File("The tree, as Newick", _tree, "tree.nwk"),),
     tabs=(
-        Tab("", "Map", Section.MAP, "groups.map_page", (*_BOTH, "counts", "outlook", "forecasts", "hubverse")),
+        Tab(
+            "",
+            "Map",
+            Section.MAP,
+            "groups.map_page",
+            (*_BOTH, "counts", "outlook", "forecasts", "hubverse", "analogues"),
+        ),
         Tab("movement", "Movement", Section.MAP, "groups.movement_page", ("all-windows",)),
         Tab("tree", "Tree", Section.MAP, "groups.tree_page", (*_BOTH, "tree.nwk")),
     ),

@@ -48,7 +48,7 @@ def test_heights_match_a_walk_down_the_tree(seed, n):
                 walk(child, node.dist)
 
     walk(to_tree(tree), np.nan)
-    np.testing.assert_array_equal(np.transpose(merge_heights(tree)), expected)
+    np.testing.assert_array_equal(np.transpose(merge_heights(tree, ties_at_once=True)), expected)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -89,7 +89,9 @@ def test_groups_are_ordered_and_do_not_depend_on_the_diseases_scale(seed):
 
 def test_an_outlier_joins_the_nearest_group_and_is_marked():
     levels = [*np.linspace(10, 12, 15), *np.linspace(300, 330, 15), *np.linspace(1500, 1600, 15), 20000]
-    table = analyze(load(tidy({f"P{at:02}": [level] * 21 for at, level in enumerate(levels)}))).to_frame()
+    table = analyze(
+        load(tidy({f"P{at:02}": [level] * 21 for at, level in enumerate(levels)})), grouping="cut"
+    ).to_frame()
     assert table["group"].tolist() == [1] * 15 + [2] * 15 + [3] * 16
     assert table["is_outlier"].tolist() == [False] * 45 + [True]
 
@@ -164,7 +166,7 @@ def test_more_data_recomputes_only_the_windows_that_changed(monkeypatch):
     expected, calls = analyze(load(table)).to_frame(), []
     monkeypatch.setattr(analysis, "grow_tree", lambda *inputs: calls.append(inputs) or grow_tree(*inputs))
     pd.testing.assert_frame_equal(analyze(load(table), earlier=earlier).to_frame(), expected, check_exact=True)
-    assert (len(calls), expected["window"].max()) == (2, 11)
+    assert (len(calls), expected["window"].max()) == (3, 11)  # the first, the one after it, and the new one
 
 
 def test_raising_from_progress_cancels_the_rest(monkeypatch):

@@ -1,9 +1,7 @@
-"""The published numbers, and the default's targets on the whole archive."""
+"""The published numbers."""
 
-import numpy as np
 import pandas as pd
 import pytest
-from sklearn.metrics import roc_auc_score
 
 from waveatlas.analytics import Settings, analyze, load
 
@@ -26,15 +24,3 @@ def test_spain_has_the_values_printed_in_the_paper(public):
     assert spain.loc[27, ["beta", "alpha", "gamma"]].tolist() == pytest.approx([265, 379, 505], abs=1.5)
     printed = [47.5, 41.1, 88, 9, 23.4, 45.2, 37.5, 61.4]
     assert (spain.loc[27:34, "transition_index"] * 100).tolist() == pytest.approx(printed, abs=1.1)
-
-
-def test_the_default_gives_balanced_groups_and_a_pull_that_predicts(archive):
-    table = analyze(archive).to_frame()
-    table["next"] = table.groupby("place")["group"].shift(-1)
-    table = table.query("status == 'ok' and start >= '2020-04-01'")
-    windows = table.groupby("window")
-    assert windows["group"].agg(lambda groups: groups.value_counts().max() / len(groups) * 100.0).median() <= 60
-    assert windows["window_silhouette"].first().median() >= 0.55
-    known = table.dropna(subset=["next", "pull"])
-    assert roc_auc_score((known["next"] != known["group"]).astype(bool), known["pull"]) >= 0.84
-    assert np.nanmin(table["rate"]) >= 0

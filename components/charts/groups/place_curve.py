@@ -76,25 +76,6 @@ def history(scene: Scene, place: int, *, reported: bool = False) -> Figure:
     )
 
 
-def whole_curve(scene: Any, place: int) -> Figure:
-    """Only the curve and the groups, and only up to the chosen date."""
-    palette, curves = scene.palette, scene.analysis.curves
-    last = scene.words.span(scene.window, place)[1]
-    smooth = _curve(scene, place, reported=False)[1]
-    smooth |= {"y": smooth["y"][: curves.dataset.calendar.ended_by(last)], "hoverinfo": "x+y"}
-    smooth |= {"fill": "tozeroy", "fillcolor": faded(palette.ink, 0.06)}
-    return figure(
-        palette,
-        [smooth, *_path(scene, place)],
-        xaxis=time_axis(palette, anchor="y2", range=[str(curves.dataset.dates[0]), str(last)], nticks=6),
-        yaxis=axis(palette, domain=[0.12, 1], rangemode="tozero", nticks=5, tickformat=",~r"),
-        yaxis2=axis(palette, domain=[0, 0.07], visible=False, range=[0, 1]),
-        annotations=[_title(scene, _unit(scene, place), 1)],
-        hovermode="x",
-        margin={"l": 8, "r": 16, "t": 24, "b": 8},
-    )
-
-
 def _tips(scene: Scene, place: int) -> list[str]:
     analysis, words = scene.analysis, scene.words
     tips = []

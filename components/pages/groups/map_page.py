@@ -4,7 +4,6 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from waveatlas.analytics.errors import listed
-from waveatlas.analytics.phrases import joined
 
 from ...charts.geography import REGIONS
 from ...charts.groups.medoids import medoids
@@ -16,20 +15,6 @@ from . import layers, place_panel
 from .near_a_move import near_a_move
 from .scene import scene_of
 from .timeline import timeline_address
-
-_BOUNDARIES = (
-    "Boundaries are from Natural Earth and imply no view on any territory’s status. Crimea is drawn in Ukraine; "
-    "Kosovo and Taiwan are shown as the sources report them. Dots are places too small to draw."
-)
-_CENSUS = "Shapes: US Census Bureau."
-_MOVED = ("Alaska", "Hawaii", "Puerto Rico")
-_MAP_NOTES = {
-    "world": _BOUNDARIES,
-    "states": _CENSUS,
-    "counties": _CENSUS,
-    "shapes": "Boundaries are as supplied with the data.",
-    "tiles": "There are no map shapes for these places, so each is a tile. For a map, load them with GeoJSON.",
-}
 
 
 def layout() -> list[Component]:
@@ -67,9 +52,7 @@ def layout() -> list[Component]:
 
 def draw(view: View) -> Updates:
     words, geography, panel = view.words, view.entry.geography, place_panel.draw(view)
-    note = _MAP_NOTES[geography.kind]
-    if note == _CENSUS and any(name.endswith(_MOVED) for name in (*words.names, *geography.spare)):
-        note += f" {joined(list(_MOVED))} are moved and not to scale."
+    note = geography.note
     if geography.missing:
         note += f" Not on the map: {listed(words.names[row] for row in geography.missing)}."
     own = {

@@ -80,7 +80,7 @@ def draw(view: View) -> Updates:
         "past.hidden": False,
         "past-heading.children": _past_heading(view, place),
         "history.figure": history(scene, place, reported=view.display.reported),
-        "changes.children": [strip_key(view, place), *_changes(view, place)],
+        "changes.children": [_strip_key(view, place), *_changes(view, place)],
     }
     if nearest := view.analysis.nearest(view.window, place):
         distances = dict(nearest)
@@ -142,9 +142,8 @@ def _past_heading(view: View, place: int) -> list[Component]:
     return [html.Div([title, switch] if was_repaired else [title], className="tools"), text]
 
 
-def strip_key(view: View, place: int, last: float = np.inf) -> Component:
-    """The colours of its groups, up to the window `last`."""
-    seen = {name for start, _, name in view.words.stretches(place) if start <= last}
+def _strip_key(view: View, place: int) -> Component:
+    seen = {name for _, _, name in view.words.stretches(place)}
     names = [name for name in (*view.palette.groups, *WHY_GREY.values()) if name in seen]
     return html.Div(
         [html.Span([swatch(name), "No distinct groups" if name == SINGLE else name]) for name in names],

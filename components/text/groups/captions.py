@@ -55,7 +55,7 @@ def tree(words: Wording, window: int) -> Caption:
 
 def _how_branches_make_groups(words: Wording, window: int) -> str:
     analysis = words.analysis
-    if analysis.curves.settings.grouping != "steady":
+    if not analysis.curves.settings.is_steady:
         return "The dashed cut makes the groups."
     branches = analysis.branch_count[window]
     if branches == len(analysis.members(window)):
