@@ -63,10 +63,6 @@ class Curves:
     standing: Integers  # (places,) of `Status`: OK, or why the place is in no window
 
     @property
-    def counts(self) -> Floats:
-        return self.values
-
-    @property
     def series(self) -> Series:
         """As it was reported."""
         return self.dataset.series[self.metric]

@@ -50,9 +50,11 @@ def small_branches(tree: Floats, means: Floats) -> Integers:
     for left, right in children:
         lowest.append(min(lowest[left], lowest[right]))
         highest.append(max(highest[left], highest[right]))
-    too_wide = np.subtract(highest[n:], lowest[n:]) > _WIDEST_BRANCH * means.std()
+    low, high = np.array(lowest[n:]), np.array(highest[n:])
+    too_wide = high - low > _WIDEST_BRANCH * means.std()
+    some_at_zero = (low == 0) & (high > 0)
     among_highest = np.arange(n - 1) >= n - BRANCHES
-    undone = (too_wide | among_highest) & (tree[:, 2] > 0)  # Identical curves are never split.
+    undone = (too_wide | some_at_zero | among_highest) & (tree[:, 2] > 0)  # Identical curves are never split.
     top = list(range(2 * n - 1))
     for merge in np.flatnonzero(~undone)[::-1].tolist():
         left, right = children[merge]

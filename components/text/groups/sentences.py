@@ -10,12 +10,11 @@ import numpy as np
 from waveatlas.analytics.arrays import Days, Integers
 from waveatlas.analytics.dataset.calendar import Period
 from waveatlas.analytics.dataset.measure import Kind
-from waveatlas.analytics.groups.names import NAMES, SINGLE
+from waveatlas.analytics.groups.names import NAMES
 from waveatlas.analytics.groups.options import FIRST_RECORDS
 from waveatlas.analytics.groups.result import Analysis
 from waveatlas.analytics.groups.silhouette import strength
 from waveatlas.analytics.groups.status import Status
-from waveatlas.analytics.groups.transition import LEANING
 from waveatlas.analytics.phrases import counted, plural, with_article
 
 from ..amounts import noun, with_unit
@@ -24,7 +23,6 @@ from .focus import Focus
 from .headlines import groups_headline
 from .names import EXCUSES, WHY_GREY
 
-__all__ = ["LEANING", "SINGLE", "WHY_GREY", "Group", "Wording"]
 _LEVEL_NOUNS = {Kind.COUNT: "rate", Kind.RATE: "rate", Kind.SHARE: "share", Kind.LEVEL: "level"}
 
 
