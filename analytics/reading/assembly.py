@@ -188,7 +188,7 @@ def _series(
     places: pd.DataFrame,
     rows: Mapping[str, int],
     calendar: Calendar,
-    finer: Mapping[object, Calendar],
+    finer: Mapping[Period, Calendar],
     options: ReadOptions,
 ) -> tuple[Series, list[Note]]:
     series = merge(pieces, rows, calendar, finer)

@@ -18,6 +18,7 @@ from ..errors import WaveAtlasError, listed, setting
 from .assembly import assemble
 from .columns.cells import find_column
 from .columns.layout import Layout, find_layout, guess_columns
+from .columns.reshaping import with_dates_in_rows
 from .files.opening import open_path
 from .files.tables import NoLayoutError, Table, from_frame
 from .notes import encoding_notes
@@ -79,6 +80,7 @@ def _open(source: Source | Sequence[Source], encoding: str) -> list[Table]:
 def read_tables(tables: list[Table], options: ReadOptions, population: Iterable[Table] = ()) -> Dataset:
     """Make one dataset of tables of counts, populations, yearly indicators and other facts."""
     sizes = list(population)
+    tables = [with_dates_in_rows(table) for table in tables]
     dataset = asking_once(lambda supposed: _showing_a_stratum(tables, supposed, sizes), options)
     if options.since and dataset.series:
         dataset = dataset.since(options.since)

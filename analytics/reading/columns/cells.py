@@ -70,6 +70,10 @@ def is_among(table: Table, header: str, values: Iterable[str]) -> Booleans:
     return mask(pc.is_in(texts, wanted))[np.asarray(encoded.indices)]
 
 
+def is_filled(table: Table, header: str) -> Booleans:
+    return ~is_among(table, header, MISSING.to_pylist())
+
+
 def keep_rows(table: Table, chosen: Booleans) -> Table:
     if chosen.all():
         return table

@@ -12,7 +12,7 @@ _TRIED_CELLS = 40
 _TRIED_COLUMNS = 200
 _START = r"\w*(start|begin|commenc)\w*|from|ini"
 _END = r"(week)?end(ing|date)?|to|until"
-_NOT_AN_EVENT = r"modified|updated?|birth|dob|extract\w*|created"
+_NOT_AN_EVENT = r"modified|updated?|birth|dob|extract\w*|created|issue"
 
 
 def unit_of(header: str) -> str:

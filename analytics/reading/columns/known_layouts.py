@@ -142,6 +142,33 @@ KNOWN_LAYOUTS = (
         ),
     ),
     KnownLayout(
+        "Consultations for acute respiratory illness in Germany",
+        "Robert Koch Institute",
+        ("Kalenderwoche", "Bundesland", "Altersgruppe", "ARE_Konsultationsinzidenz"),
+        weeks="iso",
+        columns=(ValueColumn("ARE_Konsultationsinzidenz", _rate("ARI consultations")),),
+    ),
+    KnownLayout(
+        "Cases seen in general practice in France",
+        "Réseau Sentinelles",
+        ("week", "indicator", "inc", "inc100", "geo_name"),
+        weeks="iso",
+        columns=(
+            ValueColumn("inc100", _rate("incidence", "estimated cases")),
+            ValueColumn("inc", _count("estimated cases"), rate="inc100", rate_per=_PER_100K),
+        ),
+    ),
+    KnownLayout(
+        "Hospital respiratory data (NHSN)",
+        _CDC,
+        ("weekendingdate", "jurisdiction", "totalconfflunewadm"),
+        columns=(
+            ValueColumn("totalconfflunewadm", _count("influenza admissions")),
+            ValueColumn("totalconfc19newadm", _count("COVID-19 admissions")),
+            ValueColumn("totalconfrsvnewadm", _count("RSV admissions")),
+        ),
+    ),
+    KnownLayout(
         "Influenza tests worldwide (FluNet)",
         "World Health Organization",
         ("COUNTRY_AREA_TERRITORY", "ISO_YEAR", "ISO_WEEK", "SPEC_PROCESSED_NB", "INF_ALL"),

@@ -12,8 +12,9 @@ from ..values.dates import is_date
 from .cells import column_named, distinct_texts, is_numeric, is_text, number_rows, variety
 from .date_columns import find_date_columns, find_span, holds_dates
 from .known_layouts import UNKNOWN, KnownLayout, ValueColumn, known_layout
-from .line_lists import COUNT_HEADER, date_of_cases, disease_headers, is_line_list, place_headers
+from .line_lists import COUNT_HEADER, date_of_cases, disease_headers, is_line_list, place_headers, well_filled
 from .meanings import NEW, Meaning, disease_in, names_a_metric
+from .reshaping import with_dates_in_rows
 from .switches import MOST_VALUES, find_switches, holds_diseases
 from .value_columns import choose_value_columns, is_plain_measure, names_a_measure, whole_table_column
 from .vocabulary import LABELS, PLACE_ROLES, division_of, english, fits, headers_for, words
@@ -110,7 +111,7 @@ def find_layout(table: Table, options: ReadOptions, *, beside_counts: bool = Fal
 def guess_columns(table: Table, options: ReadOptions) -> dict[str, str]:
     """The role of each column that has one, as far as that can be told even of a table that does not load."""
     try:
-        layout = find_layout(table, options)
+        layout = find_layout(with_dates_in_rows(table), options)
     except WaveAtlasError:
         layout = Layout("long", {})
         with suppress(WaveAtlasError):
@@ -159,7 +160,7 @@ def _with_switches(table: Table, layout: Layout) -> Layout:
         values = distinct_texts(table.columns[header])
         names_metrics = bool(values) and all(map(is_plain_measure, values))
         is_unnamed = len(layout.values) == 1 and not names_a_metric(layout.values[0].header)
-        says_what = english(header) != "type" and is_unnamed and 0 < len(values) <= MOST_VALUES
+        says_what = english(header) != "type" and is_unnamed and is_text(table, header) and len(values) <= MOST_VALUES
         if names_metrics or says_what:
             roles["indicator"] = header
             free.remove(header)
@@ -180,7 +181,7 @@ def _line_list(table: Table, options: ReadOptions) -> Layout:
     if not date:
         raise _ask_for_dates(table)
     headers = [header for header in place_headers(table) if header not in date]
-    roles = _roles(table, headers, options)
+    roles = well_filled(table, _roles(table, headers, options), options)
     if not roles.keys() & LABELS:
         raise ColumnQuestionError(
             f"Cannot tell which column of {table.name} names the place of each case. "
@@ -213,6 +214,7 @@ def _only_text_column(table: Table, headers: list[str], layout: Layout) -> str:
     diseases = [header for header in texts if holds_diseases(table, header)]
     texts = [header for header in texts if header not in diseases and not division_of(header)]
     texts = [header for header in texts if not headers_for("indicator", [header]) or len(texts) == 1]
+    texts = [header for header in texts if variety(table, header) > 1] or texts
     if len(texts) == 1:
         return texts[0]
     if texts:
@@ -261,6 +263,8 @@ def _roles(table: Table, headers: list[str], options: ReadOptions) -> dict[str, 
         fitting = [header for header in headers_for(role, headers) if header not in roles.values()]
         if role in ("region", "district") and "country" in roles:  # National figures may have "NA" in every row.
             fitting = [header for header in fitting if distinct_texts(table.columns[header])]
+        if role == "population":  # It may as well say which people the row is of.
+            fitting = [header for header in fitting if not is_text(table, header)]
         if role == "code" and len(fitting) > 1:  # A table of counties repeats its country's code in every row.
             most = max(variety(table, header) for header in fitting)
             fitting = [header for header in fitting if variety(table, header) * 2 > most]

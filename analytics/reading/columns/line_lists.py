@@ -12,32 +12,35 @@ from ...errors import WaveAtlasError, listed, quoted, setting
 from ...phrases import counted, joined
 from ..files.tables import Table
 from ..options import ReadOptions
-from ..values.numbers import MISSING
 from .cells import (
     SAMPLE,
     distinct_texts,
     example_rows,
     find_column,
     is_among,
+    is_filled,
     is_numeric,
     keep_rows,
     number_rows,
     sample,
 )
 from .date_columns import dated_columns, find_date_columns, holds_dates
-from .meanings import meaning_of
-from .vocabulary import ROLES, division_of, english, fits, has, headers_for
+from .meanings import meaning_of, names_a_metric
+from .vocabulary import PLACE_ROLES, ROLES, division_of, english, fits, has, headers_for
 
 COUNT_HEADER = "\0rows"  # No header of a file can be this.
 _CASE_ID = r"((case|patient|record|person|report) ?)?(u?id|identifier)|(case|patient|record) (number|no)"
 _ABOUT_A_PERSON = r"age|sex|gender|birth|dob|onset|outcome|status|classification|patient|symptoms?"
+_ONLY_OF_ONE_PERSON = r"date (of )?birth|birth ?date|dob|(first|last|patient) name|surname|address"
 _LABELLING = rf"u?id|code|zip|postcode|phone|year|month|week|day|unnamed|index|{ROLES['lat'][0]}|{ROLES['lon'][0]}"
 # The date by which cases are counted, best first. A date of report is complete soonest.
 _DATE_ORDER = (r"^date$|report\w*|notif\w*", r"confirm\w*|diagnos\w*", r"specimen|sample|test\w*", r"onset", r"\w+")
 _LAST_RESORT = r"entry|entered|death|died|discharge|outcome|recovery"
-_WELL_FILLED = 0.95  # of the fullest date column. A better date is worth a few cases, but no more.
+_WELL_FILLED = 0.95  # of the fullest such column. A better date or a finer place is worth a few cases, but no more.
 _CONFIRMED = r"(lab\w* )?confirmed( case| lab\w*)?"
 _NOT_A_CASE = r"discarded|omit\w*|error|not a case|non case|negative|ruled out|excluded|duplicate|deleted"
+_YES_OR_NO = r"hospitali[sz](ed|ation)|died|dead|death|admitted|recovered|confirmed"
+_CODES_FOR_YES_OR_NO = {"0", "1", "2", "9"}
 _MOST_STATUSES = 12  # A column with more values is free text, which may be about a person.
 
 
@@ -49,7 +52,8 @@ def is_line_list(table: Table, options: ReadOptions) -> bool:
     if len(headers) > SAMPLE or len(table) < 2:
         return False
     identified = any(fits(_CASE_ID, header) and _is_unique(table, header) for header in headers)
-    personal = identified and any(has(_ABOUT_A_PERSON, english(header)) for header in headers)
+    about = _ABOUT_A_PERSON if identified else _ONLY_OF_ONE_PERSON
+    personal = any(has(about, english(header)) for header in headers)
     dates = []
     for header in headers:
         if holds_dates(table, header):
@@ -69,15 +73,16 @@ def _is_unique(table: Table, header: str) -> bool:
 
 
 def _could_be_a_count(table: Table, header: str, *, personal: bool) -> bool:
-    """Beside a case's identifier and a column about the person, only a header that names a measure could."""
+    """If the rows are `personal`, only a column whose header names a measure could."""
     if fits(_CASE_ID, header):
         return False
     meaning = meaning_of(header)
+    may_be_yes_or_no = has(_YES_OR_NO, english(header))
+    if meaning is not None and meaning.plain and not may_be_yes_or_no:
+        return is_numeric(table, header) or not personal
     if personal:
-        yes_or_no = set(distinct_texts(sample(table, header))) <= {"0", "1", "2", "9"}
-        return meaning is not None and is_numeric(table, header) and not yes_or_no
-    if meaning is not None and meaning.plain and not has(r"hospitali[sz]ed|died|dead|death|admitted", english(header)):
-        return True
+        is_coded = set(distinct_texts(sample(table, header))) <= _CODES_FOR_YES_OR_NO
+        return names_a_metric(header) and is_numeric(table, header) and not is_coded
     describes = has(f"{_ABOUT_A_PERSON}|{_LABELLING}", english(header)) or headers_for("code", [header])
     return is_numeric(table, header) and (meaning is not None or not describes)
 
@@ -86,6 +91,15 @@ def place_headers(table: Table) -> list[str]:
     """The headers that may name a place. In a line list, "name" and "id" are the person's."""
     private = rf"name|{_CASE_ID}|code|{ROLES['lat'][0]}|{ROLES['lon'][0]}"
     return [header for header in table.columns if not fits(private, header) and not _holds_statuses(table, header)]
+
+
+def well_filled(table: Table, roles: dict[str, str], options: ReadOptions) -> dict[str, str]:
+    """Without the levels of place that many cases lack, such as the town in a list of countries' cases."""
+    filled = {role: is_filled(table, header).sum() for role, header in roles.items() if role in PLACE_ROLES}
+    if options.place_column or not filled:
+        return roles
+    sparse = {role for role, rows in filled.items() if rows < _WELL_FILLED * max(filled.values())}
+    return {role: header for role, header in roles.items() if role not in sparse}
 
 
 def _holds_statuses(table: Table, header: str) -> bool:
@@ -120,7 +134,7 @@ def date_of_cases(table: Table, options: ReadOptions) -> tuple[str, ...]:
     if not dates:
         return find_date_columns(table, headers, options)
     cases = case_rows(table, options)[0]
-    filled = {header: int((cases & ~is_among(table, header, MISSING.to_pylist())).sum()) for header in dates}
+    filled = {header: int((cases & is_filled(table, header)).sum()) for header in dates}
     usable = [header for header in dates if filled[header] >= _WELL_FILLED * max(filled.values())]
 
     def rank(header: str) -> tuple[bool, int]:
@@ -139,7 +153,7 @@ def count_rows(table: Table, keys: list[str], date: tuple[str, ...], options: Re
     """A table of the `keys` and the `date`, with the number of rows that each combination has."""
     cases, about_status = case_rows(table, options)
     table = keep_rows(replace(table, columns={header: table.columns[header] for header in (*keys, *date)}), cases)
-    dated = ~is_among(table, date[-1], MISSING.to_pylist())
+    dated = is_filled(table, date[-1])
     if not dated.any():
         raise WaveAtlasError(f"No row of {table.name} has a date in {quoted(date[-1])}.")
     table = keep_rows(table, dated)

@@ -37,6 +37,7 @@ _FRACTION = r"fraction|proportion|prop|share"
 _POSITIVITY = r"positivity|positive (test )?rate|rate positive"
 _LEVEL = (
     r"current(ly)?|occupied|occupancy|beds?|inpatients?|(hosp\w*|icu) patients|in (hospital|icu)|on ventilators?"
+    r"|patients hospitali[sz]ed|hospitali[sz]ed patients"
     r"|active|census|viral (load|activity)|concentration|conc|copies|level"
 )
 _DATED_BY = r"by (specimen|publish|report|death|onset) date"
@@ -45,7 +46,7 @@ _PADDING = (
 )
 _PLAIN = "|".join([f"per ?({'|'.join(_PER)})", _PADDING, _NEW, _CUMULATIVE, _GENERIC, *METRICS.values()])
 _SMOOTHED = r"smooth\w*|average|avg|mean|rolling|moving|biweekly|\d+ ?days?|change|growth"
-_WORKED_OUT = r"lower|upper|ci|forecast|predicted|expected|excess|ratio|per case|previous|max|threshold|baseline"
+_WORKED_OUT = r"low(er)?|up(per)?|ci|min|max|est|forecast|predicted|expected|excess|ratio|per case|previous|threshold"
 _IDENTIFIER = r"u?u?id|code|flag|definition"
 
 
@@ -117,16 +118,23 @@ def meaning_of(header: str) -> Meaning | None:
     plain = not re.sub(rf"\b({_PLAIN})\b", "", text).strip() and bool(named or not families)
     kind = Kind.RATE if per or has("rate", text) else Kind.COUNT
     metric = family if plain else own_name(header)
-    return Meaning(metric, kind, _form(text, bool(named)), per, family=family, plain=plain)
+    return Meaning(metric, kind, _form(text, plain and bool(named)), per, family=family, plain=plain)
 
 
-def _form(text: str, names_a_metric: bool) -> str:
+def with_its_disease(meaning: Meaning, header: str) -> Meaning:
+    """The meaning of a header in which COVID-19 is not to be taken for granted."""
+    if not (meaning.plain and disease_in(header)):
+        return meaning
+    return replace(meaning, metric=own_name(header), form=_form(english(header), is_everyday=False), plain=False)
+
+
+def _form(text: str, is_everyday: bool) -> str:
     if has(_SURELY_CUMULATIVE, text):
         return CUMULATIVE
     if has(_NEW, text):
         return NEW
-    # "Total cases" is a running total, but a bare "total" may as well be a sum over ages or sexes.
-    return CUMULATIVE if names_a_metric and has(_CUMULATIVE, text) else ""
+    # "Total cases" is a running total, but in "total flu admissions" it may as well be a sum over ages.
+    return CUMULATIVE if is_everyday and has(_CUMULATIVE, text) else ""
 
 
 def _share(header: str) -> Meaning:

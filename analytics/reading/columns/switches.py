@@ -38,6 +38,7 @@ def find_switches(
     switches = [
         header for header in sure if 1 < variety(table, header) <= MOST_VALUES and varies_within_a_place(header)
     ]
+    switches = [header for at, header in enumerate(switches) if not _relabels(table, header, switches[:at])]
     if indicator and variety(table, indicator) > 1:
         switches.append(indicator)
 
@@ -51,6 +52,12 @@ def find_switches(
                 switches.append(header)
                 slots = refined
     return tuple(header for header in table.columns if header in switches)
+
+
+def _relabels(table: Table, header: str, earlier: list[str]) -> bool:
+    """Whether a column only gives other names to the values of an earlier one."""
+    own = number_rows([table.text(header)])
+    return any((own == number_rows([table.text(other)])).all() for other in earlier)
 
 
 def _could_be_a_switch(table: Table, header: str) -> bool:

@@ -9,7 +9,7 @@ from ...dataset.measure import PERCENT, Kind
 from ...errors import listed, setting
 from ..files.tables import Table
 from ..options import ReadOptions
-from ..questions import ColumnQuestionError, QuestionError
+from ..questions import ColumnQuestionError
 from ..sources.publishers import is_johns_hopkins
 from .cells import column_named, distinct_texts, find_column, is_numeric, number_rows, sample
 from .known_layouts import KnownLayout, ValueColumn
@@ -24,8 +24,9 @@ from .meanings import (
     metrics_in,
     names_a_metric,
     own_name,
+    with_its_disease,
 )
-from .vocabulary import UNNAMED, english, in_a_sentence, words
+from .vocabulary import UNNAMED, english, has, in_a_sentence, words
 
 _SAME_CELLS = 0.9  # A column that agrees with a running total this often is a copy of it.
 _TOLD_KINDS = {"rate": Kind.RATE, "percent": Kind.SHARE, "fraction": Kind.SHARE, "level": Kind.LEVEL}
@@ -76,7 +77,8 @@ def _publishers_columns(table: Table, known: KnownLayout, chosen: list[str]) -> 
             find_column(table, name) for name in (column.header, column.out_of, column.tested, column.rate)
         )
         if header and (out_of or not column.is_numerator):
-            meaning = column.meaning if disease_in(known.title) else column.meaning.about(disease_in(table.name))
+            is_named = disease_in(known.title) or disease_in(column.meaning.metric)
+            meaning = column.meaning if is_named else column.meaning.about(disease_in(table.name))
             columns.append(replace(column, header=header, meaning=meaning, out_of=out_of, tested=tested, rate=rate))
     if chosen:  # Whoever names a column wants its own numbers, not a share that is worked out from them.
         by_header = {column.header: column for column in columns if not column.is_numerator}
@@ -109,7 +111,7 @@ def _candidates(
     if not found and len(numeric) == 1 and not is_worked_out(numeric[0]):
         found = {numeric[0]: meanings.get(numeric[0]) or Meaning(own_name(numeric[0]))}
     if not found:
-        raise _ask_for_numbers(table, numeric)
+        raise _ask_for_numbers(table, _changing(table, numeric, places) or numeric)
     # A rate with no unit could be per anything, so it is read only when there is nothing else.
     if options.counts != "rate" and not options.rate_per:
         found = {header: meaning for header, meaning in found.items() if not _lacks_unit(meaning)} or found
@@ -148,12 +150,7 @@ def _ask_for_numbers(table: Table, numeric: list[str]) -> ColumnQuestionError:
 def _one_for_each_metric(table: Table, found: dict[str, Meaning], options: ReadOptions) -> list[ValueColumn]:
     """Of the columns for one metric, counts come before rates, and new counts before running totals."""
     if len({disease_in(header) for header in found} - {""}) > 1:  # Beside "flu cases", "COVID cases" keeps its name.
-        found = {
-            header: replace(meaning, metric=own_name(header), plain=False)
-            if meaning.plain and disease_in(header)
-            else meaning
-            for header, meaning in found.items()
-        }
+        found = {header: with_its_disease(meaning, header) for header, meaning in found.items()}
     told = _TOLD_KINDS.get(options.counts)
     if told in (Kind.SHARE, Kind.LEVEL):
         found = {header: meaning for header, meaning in found.items() if meaning.kind is told} or found
@@ -175,6 +172,8 @@ def _one_for_each_metric(table: Table, found: dict[str, Meaning], options: ReadO
             best = best[:1]
         columns += [ValueColumn(header, found[header]) for header in best]
     columns.sort(key=lambda column: _prominence(column.meaning))
+    if has(r"positives?|detections", english(columns[0].header)):  # Positivity allows for how many were tested.
+        columns.sort(key=lambda column: column.meaning.of != "tests")
     columns = [replace(each, optional=at > 0 and not each.meaning.plain) for at, each in enumerate(columns)]
     return _under_distinct_names(columns)
 
@@ -223,7 +222,7 @@ def _with_companions(
             meaning = replace(meaning, form=CUMULATIVE if same > _SAME_CELLS else NEW)
         column = replace(column, meaning=meaning, running_total=totals[0])
     for header, other in others.items():
-        is_rate = other.kind is Kind.RATE or english(header) == "incidence"
+        is_rate = other.kind is Kind.RATE or has("incidence", english(header))
         same_form = (other.form == CUMULATIVE) == (meaning.form == CUMULATIVE)
         if is_rate and same_form and other.metric in (meaning.metric, UNNAMED) and (other.per or options.rate_per):
             return replace(column, rate=header, rate_per=other.per or options.rate_per)
@@ -246,12 +245,6 @@ def _settled(table: Table, columns: list[ValueColumn], options: ReadOptions) -> 
             meaning = replace(meaning, metric=options.label, name="")
         if told or meaning.is_events or not has_events:  # "New" says nothing of a share beside the counts.
             meaning = as_told(meaning, options)
-        if _lacks_unit(meaning) and options.counts != "rate":
-            raise QuestionError(
-                f"{table.name} has rates in {listed([column.header])}, but not per how many people. "
-                f"Say so, as with {setting('rate_per', 100_000)}.",
-                rate_per=100_000,
-            )
         is_numerator = column.is_numerator and meaning.kind is Kind.SHARE
         settled.append(replace(column, meaning=meaning, is_numerator=is_numerator))
     return settled
@@ -259,14 +252,10 @@ def _settled(table: Table, columns: list[ValueColumn], options: ReadOptions) -> 
 
 def _named_by_table(meaning: Meaning, table: Table, options: ReadOptions) -> Meaning:
     """Where the header names no metric, the file's name and a column of units may."""
-    units = [header for header in table.columns if words(header) in ("unit", "units")]
-    hints = [text for header in units if len(texts := distinct_texts(table.columns[header])) == 1 for text in texts]
-    said = [hint for hint in map(meaning_of, [*hints, table.name]) if hint]
-    if meaning.kind is Kind.COUNT or _lacks_unit(meaning):
-        if rate := next((hint for hint in said if hint.kind is Kind.RATE and hint.per), None):
-            meaning = replace(meaning, kind=Kind.RATE, per=rate.per)
-        elif hints and (share := meaning_of(hints[0])) and share.kind is Kind.SHARE:
-            meaning = replace(share, metric=UNNAMED)
+    meaning = with_unit_of_rows(meaning, table)
+    said = meaning_of(table.name)
+    if said and said.kind is Kind.RATE and said.per and meaning.is_events and not meaning.per:
+        meaning = replace(meaning, kind=Kind.RATE, per=said.per)
     if options.label:
         return replace(meaning, metric=options.label)
     named = metrics_in(table.name)
@@ -276,6 +265,17 @@ def _named_by_table(meaning: Meaning, table: Table, options: ReadOptions) -> Mea
         return replace(meaning, metric=disease or UNNAMED)
     # Sentences about COVID-19 speak of plain "cases", as its files do.
     return replace(meaning, metric=metric, family=metric).about("" if disease == "COVID-19" else disease)
+
+
+def with_unit_of_rows(meaning: Meaning, table: Table) -> Meaning:
+    """Where a column of units says "per 100,000", "N/1000000" or "%" in every row."""
+    units = [distinct_texts(table.columns[header]) for header in table.columns if words(header) in ("unit", "units")]
+    if not units or len(units[0]) != 1 or not meaning.is_events or meaning.per:
+        return meaning
+    said = meaning_of(units[0][0].replace("/", " per "))
+    if said and said.kind is Kind.SHARE:
+        return replace(meaning, kind=Kind.SHARE, form=NEW, per=said.per)
+    return replace(meaning, kind=Kind.RATE, per=said.per) if said and said.per else meaning
 
 
 def as_told(meaning: Meaning, options: ReadOptions) -> Meaning:

@@ -16,12 +16,12 @@ ROLES = {
         r"date|date ?rep|date reported|report(ed|ing)? date",
         r"week ?end\w*( date)?|(target )?end date",
         r"week ?(start|begin|commenc)\w*( date)?|start date",
-        r"day|time|(time )?period|timestamp|datetime|month day year",
+        r"day|time( value)?|(time )?period|timestamp|datetime|month day year",
         r"(iso |epi |mmwr )?year ?(iso |epi )?week( iso)?|(iso|epi|mmwr|calendar|report) ?week"
         r"|week( number| no| num)?|wk",
         r"(year ?|report )?month( name| number)?",
     ),
-    "year": (r"(iso |epi |mmwr |report )?year",),
+    "year": (r"(current |calendar )?(iso |epi |mmwr |report )?year",),
     "edition": (r"(data )?as ?of( date)?",),
     "country": (
         r"country( ?name| region| territory| area( territory)?| or area)?|countries( and territories)?|nation"
@@ -29,7 +29,8 @@ ROLES = {
     ),
     "place": (
         r"(place|location|area|entity|geography|geo|jurisdiction|territory) ?name",
-        r"place|location|(reporting )?area|entity|geography|geo|jurisdiction|territory|name",
+        r"place|location|(reporting )?area|entity|geography|geo( value| ?region)?|jurisdiction|territory|name"
+        r"|geographic (area|aggregation)",
     ),
     "region": (
         r"(province state|state province|state|province|prefecture|canton|adm(in)? ?1)( name)?",
@@ -51,22 +52,23 @@ ROLES = {
 }
 # Headers of columns that divide the cases or the people, by what they divide.
 DIVISIONS = {
-    "pathogen": r"(pathogen|virus|disease|organism|condition|illness)( ?(sub ?)?type| name)?"
+    "pathogen": r"(pathogen|virus|disease|organism|condition|illness)( ?(sub ?)?type)?"
     r"|sub ?type|serotype|variant|lineage|strain",
     "people": r"(cl |group )?age ?(\d+|groups?|grp|band|class|category|cat|range|bracket)?|sex|gender"
     r"|race( ethnicity)?|ethnicity|vaccination status",
     "cases": r"(case |final )?(status|classification|definition|type)|outcome|severity|(origin |data )?source"
     r"|surv ?type|setting",
 }
+_IN_WORDS = r"( name| desc| description| label)?"
 DISEASES = (
     r"influenza|flu|rsv|covid( ?19)?|sars ?co ?v ?2|ili|ari|sari|measles|rubella|mumps|dengue|zika|chikungunya|mpox"
     r"|monkeypox|cholera|malaria|pertussis|norovirus|ebola|polio|hepatitis|tuberculosis|meningitis|diphtheria"
-    r"|varicella|chickenpox|typhoid|yellow fever|hmpv|rhinovirus|adenovirus|rotavirus|salmonella|pneumonia"
+    r"|varicella|chickenpox|typhoid|yellow fever|hmpv|rhinovirus|adenovirus|rotavirus|hfmd|hiv|syphilis|salmonella|pneumonia"
 )
 # What a cell of such a column says when its row is for everyone, or for every kind.
-_TOTAL = r"(all|total|overall|both|any|todos|todas|tous|toutes|alle|ambos|ensemble)( \w+){0,2}|\w+ total"
+_TOTAL = r"(all|total|overall|combined|both|any|tod[oa]s|tous|toutes|alle|ambos|ensemble)(?! other)( \w+){0,2}"
 _ALL_AGES = r"0+ ?\+|0+ ?- ?(99|1\d\d)\+?"
-_ACRONYMS = r"rsv|covid|ili|ari|sari|icu|ed|hiv|tb|pcr|hmpv|sars|[abc]|h\d(n\d)?"
+_ACRONYMS = r"rsv|covid|ili|ari|sari|icu|ed|hfmd|hiv|tb|pcr|hmpv|sars|[abc]|h\d(n\d)?"
 
 
 def words(header: str) -> str:
@@ -113,7 +115,7 @@ def headers_for(role: str, headers: list[str]) -> list[str]:
 
 def division_of(header: str) -> str:
     """Which of the `DIVISIONS` a header names, or ""."""
-    return next((division for division, pattern in DIVISIONS.items() if fits(pattern, header)), "")
+    return next((division for division, pattern in DIVISIONS.items() if fits(f"({pattern}){_IN_WORDS}", header)), "")
 
 
 def is_total(value: str) -> bool:
@@ -136,4 +138,4 @@ def in_a_sentence(name: str) -> str:
             return word.upper()
         return word.lower() if word.isalpha() else word
 
-    return " ".join(map(written, name.split()))
+    return " ".join(map(written, name.split())).replace("COVID 19", "COVID-19")

@@ -9,19 +9,18 @@ from ...arrays import Days, Floats, Integers, ratio
 from ...dataset.calendar import Calendar, Period
 from ...dataset.series import Series
 from .calendars import calendar_for
+from .reported import Reported, with_withheld_parts
 from .weeks import LAST_WEEKDAY
 
 
-def common_calendars(own: Sequence[Calendar], target: Period, weeks: str) -> tuple[Calendar, dict[object, Calendar]]:
+def common_calendars(own: Sequence[Calendar], target: Period, weeks: str) -> tuple[Calendar, dict[Period, Calendar]]:
     """The calendar of the dataset, and one for each shorter period that is to be added up to it."""
     where = "The data"
     days = {
         period: np.concatenate([calendar.dates for calendar in own if calendar.period is period])
         for period in {calendar.period for calendar in own}
     }
-    finer: dict[object, Calendar] = {
-        period: calendar_for(period, dates, where=where) for period, dates in days.items() if period is not target
-    }
+    finer = {period: calendar_for(period, dates, where=where) for period, dates in days.items() if period is not target}
     ends = [days[target]] if target in days else []
     for calendar in finer.values():
         first_and_last = _middles(calendar)[[0, -1]]
@@ -61,23 +60,21 @@ def added_up(series: Series, finer: Calendar, calendar: Calendar) -> Series:
         sums[..., filled] = np.where(reported, np.add.reduceat(np.nan_to_num(values), starts, axis=-1), np.nan)
         return sums
 
-    ended = np.append(positions, len(calendar))[series.ended]
-    if not series.measure.is_incidence:
-        weights = np.where(np.isnan(series.values), np.nan, 1.0)
-        if series.denominators is not None:  # A period in which any share lacks its denominator takes the plain mean.
-            lacking = summed(weights) > summed(weights * series.denominators * 0 + 1)
-            lacking |= np.isnan(summed(weights * series.denominators))
-            weights = np.where(lacking[:, positions], weights, weights * series.denominators)
-            denominators = np.where(lacking, np.nan, summed(weights))
-        means = ratio(summed(series.values * weights), summed(weights))
-        return Series(
-            series.measure, means, series.opening, ended, None if series.denominators is None else denominators
-        )
-    values = summed(series.values)
-    if series.withheld is None:
-        return replace(series, values=values, ended=ended)
-    bounds = summed(series.withheld) + np.nan_to_num(values)
-    return replace(series, values=np.where(np.isnan(bounds[0]), values, np.nan), ended=ended, withheld=bounds)
+    series = replace(series, ended=np.append(positions, len(calendar))[series.ended])
+    if series.measure.is_incidence:
+        bounds = None if series.withheld is None else summed(series.withheld)
+        total = with_withheld_parts(summed(series.values), bounds)
+        return replace(series, values=total.values, withheld=total.withheld)
+
+    known = ~np.isnan(series.values)
+    means = ratio(summed(series.values), summed(known.astype(float)))
+    if series.denominators is None:
+        return replace(series, values=means, withheld=None)
+    # A period in which any share lacks its denominator keeps the plain mean.
+    is_weighed = summed((known & np.isnan(series.denominators)).astype(float)) == 0
+    denominators = np.where(is_weighed, summed(np.where(known, series.denominators, np.nan)), np.nan)
+    pooled = ratio(summed(series.values * series.denominators), denominators)
+    return replace(series, values=np.where(is_weighed, pooled, means), denominators=denominators, withheld=None)
 
 
 def shorter_under_longer(layers: Sequence[Series]) -> Series:
@@ -85,10 +82,16 @@ def shorter_under_longer(layers: Sequence[Series]) -> Series:
     merged = layers[0]
     for longer in layers[1:]:
         has_own = ~np.isnan(longer.values)
-        arrays = {
-            name: np.where(has_own, longer.extras.get(name, np.nan), merged.extras.get(name, longer.extras.get(name)))  # type: ignore[arg-type]
-            for name in {*merged.extras, *longer.extras}
-        }
-        values = np.where(has_own, longer.values, merged.values)
-        merged = replace(merged, values=values, ended=np.maximum(merged.ended, longer.ended), **arrays)  # type: ignore[arg-type]
+        if longer.withheld is not None:
+            has_own |= ~np.isnan(longer.withheld[0])
+        own, shorter = (Reported(each.values, each.denominators, each.withheld) for each in (longer, merged))
+        both = own.where(has_own, shorter)
+        merged = Series(
+            merged.measure,
+            both.values,
+            merged.opening,
+            np.maximum(merged.ended, longer.ended),
+            both.denominators,
+            both.withheld,
+        )
     return merged

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from .blocks import Block
-from .reported import Reported
 
 _WHOLE = 0.5  # of the rows that any edition has. A newest edition with fewer lists only changes or recent weeks.
 
@@ -27,8 +26,5 @@ def with_whole_editions(blocks: list[Block]) -> list[Block]:
 
 
 def _on_top_of(newer: Block, older: Block) -> Block:
-    arrays = {
-        name: None if array is None else np.where(newer.has_row, array, getattr(older.reported, name))
-        for name, array in vars(newer.reported).items()
-    }
-    return replace(newer, reported=Reported(**arrays), has_row=newer.has_row | older.has_row)  # type: ignore[arg-type]
+    reported = newer.reported.where(newer.has_row, older.reported)
+    return replace(newer, reported=reported, has_row=newer.has_row | older.has_row)

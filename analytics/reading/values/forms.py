@@ -1,6 +1,5 @@
 """Tell new counts from running totals, and find where totals start again."""
 
-import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,8 +12,8 @@ from ...dataset.measure import Kind
 from ...dataset.series import SMALLEST_ENDING
 from ...errors import WaveAtlasError, quoted, setting
 from ...phrases import joined
-from ..columns.meanings import CUMULATIVE, NEW
-from ..columns.vocabulary import UNNAMED, english
+from ..columns.meanings import CUMULATIVE, NEW, metrics_in
+from ..columns.vocabulary import UNNAMED, english, has
 from ..options import ReadOptions
 from ..questions import QuestionError
 from .blocks import Block
@@ -29,6 +28,7 @@ _FEWEST_DATES = 30  # over this many dates.
 _RISES_PER_FALL_IF_FOLLOWING = 10  # at least, for a small metric to follow the first in being a total
 _RISES_PER_FALL_IF_CONTRADICTED = 3  # A header's "total" is doubted at this many or fewer,
 _FALLS_TO_CONTRADICT = 10  # with this many falls.
+_USUAL_RATE = 100_000
 
 _RESTART_FALL = 0.5  # A total that starts again falls below this part of itself,
 _RESTART_PLACES = 0.6  # in this share of the places. A correction is one place's.
@@ -50,6 +50,12 @@ def with_form_settled(
     meaning, column = blocks[0].meaning, blocks[0].column
     newest = max(str(block.edition) for block in blocks)
     current = [block for block in blocks if str(block.edition) == newest]
+    if meaning.kind is Kind.RATE and not meaning.per and options.counts != "rate":
+        raise QuestionError(
+            f"{name} has rates in {quoted(column.header)}, but not per how many people. "
+            f"Say so, as with {setting('rate_per', _USUAL_RATE)}.",
+            rate_per=_USUAL_RATE,
+        )
     if not options.counts:
         _check_kind(current, name)
     restarts = {block: _restarts(block.values, block.calendar) for block in blocks if meaning.form != NEW}
@@ -74,6 +80,12 @@ def with_form_settled(
         notes.append(
             Note("attention", name, f"The rates are taken as per million people. If not, give {setting('rate_per')}.")
         )
+    says_count = has("counts?|number|n|total", english(column.header)) or meaning.family != UNNAMED
+    if _is_vague(blocks[0]) and not says_count and not options.counts:
+        text = f"{subject}: guessed to be counts, as the numbers are whole. If not, say what with {setting('counts')}."
+        notes.append(Note("attention", name, text))
+    if meaning.metric == UNNAMED and not meaning.is_events:
+        meaning = replace(meaning, metric=meaning.kind.value)
     blocks = [replace(block, meaning=replace(meaning, form=form)) for block in blocks]
     if form == NEW:
         return blocks, notes
@@ -99,10 +111,8 @@ def _check_kind(blocks: list[Block], name: str) -> None:
     meaning, header = blocks[0].meaning, english(blocks[0].column.header)
     if not meaning.is_events:
         return
-    is_vague = not meaning.plain or re.fullmatch(r"values?|.*incidence.*", header) or meaning.family == UNNAMED
     positive = sum(np.count_nonzero(block.values > 0) for block in blocks)
-    may_be_no_count = meaning.kind is Kind.COUNT and is_vague and meaning.form != CUMULATIVE
-    if may_be_no_count and sum(np.count_nonzero(block.values % 1 > 0) for block in blocks) * 2 > positive:
+    if _is_vague(blocks[0]) and sum(np.count_nonzero(block.values % 1 > 0) for block in blocks) * 2 > positive:
         raise QuestionError(
             f"Cannot tell what the numbers in {quoted(blocks[0].column.header or meaning.metric)} of {name} are: they "
             f"are not whole. Say which with {setting('counts', 'rate')} and {setting('rate_per')}, "
@@ -116,6 +126,14 @@ def _check_kind(blocks: list[Block], name: str) -> None:
             f"There is a weekly figure for every day for the {meaning.metric} in {name}, so they overlap. Choose "
             f"daily counts with {setting('value_column')} or, if these are daily, say {setting('counts', NEW)}."
         )
+
+
+def _is_vague(block: Block) -> bool:
+    """Whether it is taken for a count with no word such as "cases" to say so."""
+    if block.meaning.kind is not Kind.COUNT or block.meaning.form:
+        return False
+    header = english(block.column.header)
+    return has("values?|incidence", header) or not metrics_in(f"{header} {block.meaning.metric}")
 
 
 def _comes_every_day(blocks: list[Block]) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Booleans, Floats, Integers, carry_forward
-from ...dataset.calendar import Calendar
+from ...dataset.calendar import Calendar, Period
 from ...dataset.measure import Kind
 from ...dataset.series import SMALLEST_ENDING, Series
 from ...errors import WaveAtlasError, quoted, setting
@@ -15,7 +15,7 @@ from ..places.match import Match
 from .adding_up import added_up, shorter_under_longer
 from .blocks import Block, Grid
 from .calendars import PERIODS, positions_on
-from .reported import Reported
+from .reported import Reported, with_withheld_parts
 
 _ENDED_EVERYWHERE = 0.9  # of the places. Then the publisher has ended the series, whatever the rest still show.
 
@@ -30,7 +30,7 @@ class Placed:
 
 
 def merge(
-    pieces: Sequence[Placed], rows: Mapping[str, int], calendar: Calendar, finer: Mapping[object, Calendar]
+    pieces: Sequence[Placed], rows: Mapping[str, int], calendar: Calendar, finer: Mapping[Period, Calendar]
 ) -> Series:
     """`rows` gives each place's row. `finer` has a calendar for each shorter period that is to be added up."""
     meaning = pieces[0].block.meaning
@@ -113,8 +113,8 @@ def _of_one_place(piece: Placed, members: list[int]) -> list[Reported]:
     reported, meaning = piece.block.reported, piece.block.meaning
     has_parts = any(piece.matches[at].part for at in members)
     if not has_parts and piece.grid.layout.shape != "line list":
-        return [reported.each(lambda array, at=at: array[at]) for at in members]  # type: ignore[misc]
-    parts = reported.each(lambda array: array[members])
+        return [reported.rows(at) for at in members]
+    parts = reported.rows(members)
     if meaning.kind is not Kind.COUNT and parts.denominators is None:
         if piece.block.meaning.metric == piece.grid.blocks[0].meaning.metric:
             raise WaveAtlasError(
@@ -127,10 +127,7 @@ def _of_one_place(piece: Placed, members: list[int]) -> list[Reported]:
         return [Reported(meaning.measure.over_places(parts.values, weights), _sum(weights))]
     known = carry_forward(parts.values) if meaning.form == CUMULATIVE else parts.values
     total = np.where(np.isnan(parts.values).all(axis=0), np.nan, np.nansum(known, axis=0))
-    if parts.withheld is None:
-        return [Reported(total)]
-    bounds = np.stack([_sum(bound) + np.nan_to_num(total) for bound in parts.withheld])
-    return [Reported(np.where(np.isnan(bounds[0]), total, np.nan), None, bounds)]
+    return [with_withheld_parts(total, parts.each(_sum).withheld)]
 
 
 def _sum(parts: Floats) -> Floats:

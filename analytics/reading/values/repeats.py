@@ -14,15 +14,14 @@ from ..columns.layout import Layout
 from ..columns.switches import is_within_places
 from ..files.tables import Table
 from ..questions import QuestionError
+from .slots import Slots
 
 _TURN_OF_THE_YEAR = ("1", "01", "52", "53")
 
 
-def refuse_repeats(
-    table: Table, layout: Layout, rows: Integers, slots: tuple[Integers, Integers], calendar: Calendar
-) -> NoReturn:
-    """`slots` are the label and position of each cell of `rows`, some of which are the same."""
-    slot = (slots[0] * len(calendar) + slots[1])[:, 0]
+def refuse_repeats(table: Table, layout: Layout, rows: Integers, slots: Slots, calendar: Calendar) -> NoReturn:
+    """`slots` are those of `rows`, and some are the same."""
+    slot = (slots.label * len(calendar) + slots.position)[:, 0]
     taken = np.bincount(slot)
     if taken.max() == 1:
         raise WaveAtlasError(f"The header of {table.name} has two dates in one {calendar.period.noun}. Remove one.")
@@ -36,7 +35,10 @@ def refuse_repeats(
     which = ", ".join(filter(None, (cells(header)[0] for header in (*layout.place_headers, *layout.date))))
     problem = f"{table.name} has {len(repeats)} rows for {quoted(which)}."
     if layout.date and len(cells(layout.date[-1])) > 1:
-        raise WaveAtlasError(f"{problem[:-1]}'s {calendar.period.noun}: {listed(cells(layout.date[-1]))}. Keep one.")
+        dates = listed(cells(layout.date[-1]))
+        raise WaveAtlasError(
+            f"{problem} Their dates, {dates}, are in one {calendar.period.noun}. Correct or add them up."
+        )
 
     # Of the columns that differ, a category has fewer distinct values than a measurement.
     others = [header for header in (*layout.unused, layout.roles.get("indicator")) if header]

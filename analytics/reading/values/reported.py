@@ -1,12 +1,12 @@
 """Read one metric's cells, with their denominators and the bounds of those that are withheld."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
-from ...arrays import Floats, ratio
+from ...arrays import Booleans, Floats, Integers, ratio
 from ...dataset.measure import PERCENT, Kind
 from ...errors import WaveAtlasError, quoted, setting
 from ...phrases import counted
@@ -30,6 +30,17 @@ class Reported:
     denominators: Floats | None = None
     withheld: Floats | None = None
 
+    def rows(self, chosen: int | Sequence[int] | Integers) -> "Reported":
+        return self.each(lambda array: array[chosen])
+
+    def where(self, chosen: Booleans, other: "Reported") -> "Reported":
+        """These numbers in the `chosen` cells, and the `other` ones in the rest."""
+        return Reported(
+            np.where(chosen, self.values, other.values),
+            _either(chosen, self.denominators, other.denominators),
+            _either(chosen, self.withheld, other.withheld),
+        )
+
     def each(self, change: Callable[[Floats], Floats]) -> "Reported":
         """With one change made to all its arrays."""
         return Reported(
@@ -39,10 +50,24 @@ class Reported:
         )
 
 
+def _either(chosen: Booleans, one: Floats | None, other: Floats | None) -> Floats | None:
+    if one is None and other is None:
+        return None
+    return np.where(chosen, np.nan if one is None else one, np.nan if other is None else other)
+
+
+def with_withheld_parts(known: Floats, bounds: Floats | None) -> Reported:
+    """A sum of `known` numbers and of withheld ones within `bounds`. With any of those it is only bounded itself."""
+    if bounds is None:
+        return Reported(known)
+    return Reported(np.where(np.isnan(bounds[0]), known, np.nan), None, bounds + np.nan_to_num(known))
+
+
 def read_reported(
-    table: Table, column: ValueColumn, meaning: Meaning, across: tuple[str, ...], options: ReadOptions
+    table: Table, column: ValueColumn, across: tuple[str, ...], options: ReadOptions
 ) -> tuple[Reported, Meaning, list[str]]:
     """(rows, columns) of numbers, their meaning with a share's scale settled, and what the user should know."""
+    meaning = column.meaning
     headers = [column.header] if column.header else list(across)
     where = f"Column {quoted(column.header)} of {table.name}" if column.header else table.name
     is_count = meaning.kind is Kind.COUNT or column.is_numerator

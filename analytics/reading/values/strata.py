@@ -8,18 +8,16 @@ import numpy as np
 
 from ...arrays import Floats
 from ...dataset.measure import Kind
-from ..columns.cells import distinct_texts
 from ..columns.layout import Layout
 from ..columns.meanings import FAMILIES, NEW, Meaning, meaning_of, own_name
 from ..columns.value_columns import as_told
 from ..columns.vocabulary import english, has, in_a_sentence, is_total
-from ..files.tables import Table
 from ..options import ReadOptions
 from .blocks import Block
 from .reported import Reported, out_of
+from .slots import NOT_GIVEN
 
 EVERYONE = "all"  # the value of a switch that a row is not divided by
-NOT_GIVEN = "not given"
 _UNKNOWN = r"unknown|unbekannt|desconocid[oa]|inconnu|ignorado|untyped|other|missing|na|not given"
 
 
@@ -76,10 +74,7 @@ def with_sum_of_sources(blocks: list[Block], layout: Layout) -> list[Block]:
         apart = [block for block in sources if block.choice[switch] != layout.known.may_repeat]
         rivals = [_together(apart)] if apart else []
         rivals += [block.reported for block in sources if block not in apart]
-        first_is_larger = _size(rivals[0]) >= _size(rivals[-1])
-        values = np.where(first_is_larger, rivals[0].values, rivals[-1].values)
-        tests = [rival.denominators for rival in rivals if rival.denominators is not None]
-        reported = Reported(values, np.where(first_is_larger, tests[0], tests[-1]) if tests else None)
+        reported = rivals[0].where(_size(rivals[0]) >= _size(rivals[-1]), rivals[-1])
         has_row = np.any([block.has_row for block in sources], axis=0)
         sums.append(replace(sources[0], choice={switch: EVERYONE}, reported=reported, has_row=has_row))
     return sums + blocks
@@ -127,17 +122,18 @@ def in_order(blocks: list[Block], layout: Layout) -> list[Block]:
 
 def _first_number(value: str) -> float:
     """Of an age band. "<1" comes before "1-4"."""
-    match = re.match(r"(<|under )?\W*(\d+)", value.lower())
+    match = re.match(r"(<|under |menor |moins )?\D{0,6}(\d+)", value.lower())
     if not match:
         return np.inf
     return -1 if match[1] else int(match[2])
 
 
-def disease_of(choice: Mapping[str, str], table: Table, layout: Layout) -> str:
-    """The disease that a stratum is of, with its finest subtype: "influenza A(H3)"."""
-    names = [choice.get(header) or distinct_texts(table.columns[header])[0] for header in layout.diseases]
+def named_by_disease(block: Block, layout: Layout, constants: Mapping[str, str]) -> Block:
+    """Named for its disease with the finest subtype: "influenza A(H3) detections"."""
+    names = [block.choice.get(header) or constants.get(header, NOT_GIVEN) for header in layout.diseases]
     names = [name for name in names if not is_total(name) and name not in ("NA", NOT_GIVEN)]
     if not names:
-        return ""
+        return block
     widest, finest = names[0], names[-1]
-    return in_a_sentence(finest if widest.casefold() in finest.casefold() else f"{widest} {finest}")
+    disease = finest if widest.casefold() in finest.casefold() else f"{widest} {finest}"
+    return replace(block, meaning=block.meaning.about(in_a_sentence(disease)))
