@@ -57,7 +57,7 @@ def assemble(
     pieces = _by_stratum_and_metric(matched)
     limits.check_size(len(places), len(calendar) * sum(map(len, pieces.values())))
 
-    notes = [note for grid in grids for note in grid_notes(grid)]
+    notes = [note for grid, noun in zip(grids, nouns, strict=True) for note in grid_notes(grid, noun)]
     notes += [Note("understood", "Periods", _how_added_up(each.period, calendar.period)) for each in finer.values()]
     strata, unsized = [], []
     for choice, metrics in pieces.items():

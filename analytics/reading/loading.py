@@ -63,7 +63,7 @@ def load(
     dataset = read_tables(_open(given, chosen.encoding), chosen, sizes)
     if publisher := publisher_of(given):
         dataset = replace(dataset, source=chosen.publisher or publisher, embedded=bool(given == embedded_files()))
-    others = learn_from if isinstance(learn_from, list | tuple) else [learn_from]
+    others: Sequence[Any] = learn_from if isinstance(learn_from, list | tuple) else [learn_from]
     return replace(dataset, related=tuple(other if isinstance(other, Dataset) else load(other) for other in others))
 
 

@@ -22,7 +22,7 @@ def encoding_notes(tables: Iterable[Table]) -> Iterator[Note]:
             yield Note("attention", table.name, text)
 
 
-def grid_notes(grid: Grid) -> Iterator[Note]:
+def grid_notes(grid: Grid, place_noun: str) -> Iterator[Note]:
     layout = grid.layout
     if layout.known.title:
         yield Note("understood", grid.name, f"A known layout: {layout.known.title}, {layout.known.publisher}")
@@ -42,6 +42,9 @@ def grid_notes(grid: Grid) -> Iterator[Note]:
             f"No header names the places, so they are guessed to be in {quoted(layout.roles['place'])}: "
             f"{listed(grid.labels['place'], most=3)}. If not, name the column with {setting('place_column')}.",
         )
+    if layout.shape == "places across" and place_noun == "place":
+        text = f"Its columns are guessed to be places: {listed(layout.across, most=3)}."
+        yield Note("attention", grid.name, f"{text} If they are metrics, name them with {setting('value_column')}.")
     if editions := {block.edition for block in grid.blocks} - {None}:
         text = f"{counted(len(editions), 'edition')}. The newest, of {max(map(str, editions))}, is the data"
         yield Note("understood", grid.name, text)

@@ -71,4 +71,4 @@ def _populations(table: Table, choice: Mapping[str, str], options: ReadOptions) 
     if not summed or not is_one_row_each:
         return read_populations(table, layout, options)
     sizes = read_numbers(table, [layout.roles["population"]], options)[0]
-    return indexed_by_labels(table.name, labels, np.bincount(rows, sizes))
+    return indexed_by_labels(table.name, labels, np.bincount(rows, sizes).astype(float))

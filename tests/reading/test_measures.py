@@ -173,7 +173,9 @@ def test_a_correction_or_a_slip_is_no_restart(fall):
 
 
 def test_one_message_asks_for_everything_and_its_advice_works(read):
-    rows = "Gemeente,Dag,Aantal,Ander\n" + "".join(f"A,0{day}/01/2024,{day}.5,1{day}\n" for day in range(1, 5))
+    rows = "Gemeente,Dag,Aantal,Ander\n" + "".join(
+        f"{at},0{day}/01/2024,{day}.5,1{day}\n" for day in range(1, 5) for at in "AB"
+    )
     with pytest.raises(WaveAtlasError, match="3 things need your answer") as refusal:
         read(rows)
     advice = {"value_column": "Aantal", "date_order": "dmy", "counts": "level"}
@@ -188,5 +190,5 @@ def test_load_names_the_data_keeps_what_to_learn_from_and_refuses_other_keywords
     dataset = load(table, title="Flu", publisher="The ministry", learn_from=[tidy({"B": WAVY}), load(table)])
     assert (dataset.title, dataset.source) == ("Flu", "The ministry")
     assert [other.places["name"][0] for other in dataset.related] == ["B", "A"]
-    with pytest.raises(WaveAtlasError, match="no setting “value_col”.*value_column"):
+    with pytest.raises(WaveAtlasError, match=r"no setting “value_col”.*value_column"):
         load(table, value_col="x")

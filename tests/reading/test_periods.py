@@ -1,6 +1,7 @@
 """Days, weeks and months: how they are written, mixed and added up, and the rows that are absent."""
 
 import datetime as dt
+import re
 
 import numpy as np
 import pandas as pd
@@ -77,11 +78,11 @@ def test_weeks_agree_with_the_standard_library_and_the_cdcs_rule(day):
 def test_the_system_of_weeks_is_settled_or_named_as_assumed(read, weeks, options, last, note):
     dataset = read(rows_of("YEAR,WEEK", weeks), **options)
     assert str(dataset.dates[-1]) == last
-    assert pd.Series([said(dataset)]).str.contains(note).all()
+    assert re.search(note, said(dataset))
 
 
 def test_a_week_53_that_the_chosen_system_lacks_is_named(read):
-    with pytest.raises(WaveAtlasError, match='week 53 in 2025.*weeks="cdc"'):
+    with pytest.raises(WaveAtlasError, match=r'week 53 in 2025.*weeks="cdc"'):
         read(rows_of("year,week", ["2025,52", "2025,53"]), weeks="iso")
 
 
@@ -99,7 +100,7 @@ def test_a_calendar_year_beside_an_iso_week_is_settled_by_the_order_of_the_rows(
 
 
 def test_such_a_week_is_named_when_sorting_has_hidden_the_order(read):
-    with pytest.raises(WaveAtlasError, match="2022, week 52, far from.*write it as 2021, week 52"):
+    with pytest.raises(WaveAtlasError, match=r"2022, week 52, far from.*write it as 2021, week 52"):
         read(rows_of("year,week", ["2021,50", "2021,51", "2022,1", "2022,2", "2022,3", "2022,52"]))
 
 
@@ -215,5 +216,5 @@ def test_absent_rows_among_large_counts_or_beside_zeros_are_missing():
 
 def test_where_absent_rows_could_be_either_it_is_asked():
     table = tidy({"A": [1, 1, 1, *[90] * 97], "B": [80] * 100})
-    with pytest.raises(WaveAtlasError, match='absent="zero".*absent="missing"'):
+    with pytest.raises(WaveAtlasError, match=r'absent="zero".*absent="missing"'):
         load(table[table["date"].dt.day_of_week != 3])

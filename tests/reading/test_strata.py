@@ -10,10 +10,10 @@ from waveatlas.analytics import WaveAtlasError, load
 from waveatlas.analytics.dataset import file_format
 
 
-def stacked(column, counts, **more):
-    """Two places, with the same three counts in each value of `column`."""
+def stacked(switch, counts, **more):
+    """Two places, with the same three counts in each value of `switch`."""
     parts = [
-        tidy({"A": [count] * 3, "B": [count] * 3}, **more).assign(**{column: value}) for value, count in counts.items()
+        tidy({"A": [count] * 3, "B": [count] * 3}, **more).assign(**{switch: value}) for value, count in counts.items()
     ]
     return pd.concat(parts, ignore_index=True)
 
@@ -31,7 +31,7 @@ def test_where_chooses_a_stratum_and_filters_by_anything_else():
     chosen = load(AGES, where=["AGE=65+", "place=B"])
     assert (dict(chosen.showing), totals(chosen), len(chosen.strata)) == ({"age": "65+"}, {"B": 21}, 5)
     assert load(AGES, where=["age=65+", "age=0-4"]).switches == {"age": ["0-4", "65+"]}
-    with pytest.raises(WaveAtlasError, match="No row.*“99”.*It holds “65\\+”"):
+    with pytest.raises(WaveAtlasError, match=r"No row.*“99”.*It holds “65\+”"):
         load(AGES, where="age=99")
 
 
@@ -72,7 +72,7 @@ def test_any_column_that_tells_the_rows_apart_is_a_switch():
 
 def test_a_remark_on_one_repeated_row_makes_no_strata():
     table = tidy({"A": [5] * 30}).assign(remark="")
-    with pytest.raises(WaveAtlasError, match="2 rows for.*“remark” tells them apart"):
+    with pytest.raises(WaveAtlasError, match=r"2 rows for.*“remark” tells them apart"):
         load(pd.concat([table, table[3:4].assign(remark="late")]))
 
 

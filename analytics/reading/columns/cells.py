@@ -67,7 +67,7 @@ def is_among(table: Table, header: str, values: Iterable[str]) -> Booleans:
     encoded = table.columns[header].dictionary_encode(null_encoding="encode")
     texts = pc.utf8_lower(pc.utf8_trim_whitespace(encoded.dictionary.cast(pa.string()))).fill_null("")
     wanted = pa.array([value.lower() for value in values], pa.string())
-    return mask(pc.is_in(texts, wanted))[np.asarray(encoded.indices)]
+    return mask(pc.is_in(texts, wanted).take(encoded.indices))
 
 
 def is_filled(table: Table, header: str) -> Booleans:

@@ -63,7 +63,8 @@ _IN_WORDS = r"( name| desc| description| label)?"
 DISEASES = (
     r"influenza|flu|rsv|covid( ?19)?|sars ?co ?v ?2|ili|ari|sari|measles|rubella|mumps|dengue|zika|chikungunya|mpox"
     r"|monkeypox|cholera|malaria|pertussis|norovirus|ebola|polio|hepatitis|tuberculosis|meningitis|diphtheria"
-    r"|varicella|chickenpox|typhoid|yellow fever|hmpv|rhinovirus|adenovirus|rotavirus|hfmd|hiv|syphilis|salmonella|pneumonia"
+    r"|varicella|chickenpox|typhoid|yellow fever|hmpv|rhinovirus|adenovirus|rotavirus"
+    r"|hfmd|hiv|syphilis|salmonella|pneumonia"
 )
 # What a cell of such a column says when its row is for everyone, or for every kind.
 _TOTAL = r"(all|total|overall|combined|both|any|tod[oa]s|tous|toutes|alle|ambos|ensemble)(?! other)( \w+){0,2}"

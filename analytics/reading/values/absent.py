@@ -35,8 +35,10 @@ def with_absent_rows_settled(
     zeros = _everywhere(events) if in_every_stratum else _beside_other_strata(first, blocks)
     filled = sum(int(zeros[block].sum()) for block in first if block in zeros and block.edition == first[0].edition)
     settled = [replace(block, absent_is_zero=zeros.get(block)) for block in blocks]
-    if not filled or layout.shape == "line list":
+    if layout.shape == "line list":
         return settled, []
+    if not filled:
+        return settled, [] if told else _note_gaps(first, name)
     if told:
         return settled, [Note("understood", name, f"A place with no row for a date had no cases: {filled:,} zeros")]
     text = (
@@ -44,6 +46,23 @@ def with_absent_rows_settled(
         f"If they were not reported, say {setting('absent', 'missing')}."
     )
     return settled, [Note("attention", name, text)]
+
+
+def _note_gaps(blocks: list[Block], name: str) -> list[Note]:
+    """Some places may leave out their zeros while others give them."""
+    if not blocks:
+        return []
+    has_row = blocks[0].has_row
+    begun = np.logical_or.accumulate(has_row, axis=1)
+    goes_on = np.logical_or.accumulate(has_row[:, ::-1], axis=1)[:, ::-1]
+    gaps = np.mean(~has_row[begun & goes_on])
+    if gaps < _MANY_GAPS or np.mean(blocks[0].values[_beside_a_gap(has_row)] <= _SMALL) <= 0.5:
+        return []
+    text = (
+        f"{gaps:.0%} of the rows between places' first and last reports are absent, mostly beside small counts. "
+        f"They are taken as not reported. If they had no cases, say {setting('absent', 'zero')}."
+    )
+    return [Note("attention", name, text)]
 
 
 def _zeros_are_left_out(blocks: list[Block], name: str = "") -> bool:

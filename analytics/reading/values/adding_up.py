@@ -44,7 +44,7 @@ def positions_within(finer: Calendar, calendar: Calendar) -> Integers:
 
 def stops_short(finer: Calendar, calendar: Calendar) -> bool:
     """Whether the shorter periods end before the last of `calendar` is full."""
-    following = Calendar.starting(finer.period, finer.last_days(len(finer)), 1)
+    following = replace(finer, dates=finer.last_days(np.array([len(finer)])))
     last = len(calendar) - 1
     return bool(positions_within(finer, calendar)[-1] == last == positions_within(following, calendar)[0])
 

@@ -74,7 +74,7 @@ class Grid:
     @property
     def reports(self) -> Booleans:
         """(labels,): whether each has any number above 0."""
-        return np.any([(block.values > 0).any(axis=1) for block in self.blocks], axis=0)
+        return np.asarray(np.any([(block.values > 0).any(axis=1) for block in self.blocks], axis=0))
 
     @property
     def counts(self) -> Floats:

@@ -65,7 +65,8 @@ def _last_weekday(days: Days) -> int:
 def positions_on(calendar: Calendar, days: Days) -> Integers:
     """For reports of the calendar's own period. A weekly one, which may come early or late, takes the nearest."""
     if calendar.period is Period.MONTH:
-        return (days.astype("datetime64[M]") - calendar.dates[0].astype("datetime64[M]")).astype(np.int64)
+        months: Integers = (days.astype("datetime64[M]") - calendar.dates[0].astype("datetime64[M]")).astype(np.int64)
+        return months
     after_first: Integers = (days - calendar.dates[0]).astype(np.int64)
     return (after_first + calendar.period.days // 2) // calendar.period.days
 

@@ -14,7 +14,7 @@ def with_whole_editions(blocks: list[Block]) -> list[Block]:
     histories: dict[object, list[Block]] = {}
     for block in blocks:
         histories.setdefault((*block.choice.values(), block.meaning.metric, block.calendar.period), []).append(block)
-    whole = []
+    whole: list[Block] = []
     for history in histories.values():
         history.sort(key=lambda block: str(block.edition))
         ever = np.any([block.has_row for block in history], axis=0)

@@ -1,5 +1,6 @@
 """Tell new counts from running totals, and find where totals start again."""
 
+import datetime as dt
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,8 +33,9 @@ _USUAL_RATE = 100_000
 
 _RESTART_FALL = 0.5  # A total that starts again falls below this part of itself,
 _RESTART_PLACES = 0.6  # in this share of the places. A correction is one place's.
-_LONE_RESTART_FALL = 0.1  # With too few places to compare, and not in January, it must fall below this.
+_LONE_RESTART_FALL = 0.1  # With too few places to compare, and not at New Year, it must fall below this.
 _FEWEST_TO_COMPARE = 3
+_NEW_YEAR_SLACK = dt.timedelta(days=7)  # A year's first week may start this far on either side of 1 January.
 _SHORTEST_SEASON = 150  # days. Counts that collapse more often than this are new counts with weekends.
 
 
@@ -63,8 +65,11 @@ def with_form_settled(
     form = meaning.form
     if form != NEW and not (form and options.counts):
         first = earlier[0].meaning.form if earlier else ""
-        moves = _moves([block.values for block in current], [restarts[block] for block in current])
-        form = _judged(form, first, moves, len(current[0].calendar))
+        dates = len(current[0].calendar)
+        said = form
+        form = _judged(said, first, _moves(current, restarts), dates)
+        if form != CUMULATIVE:  # Then what looked like restarts are falls like any other.
+            form = _judged(said, first, _moves(current, {}), dates)
         if not form:
             raise QuestionError(
                 f"Cannot tell whether the {meaning.metric} in {name} are new counts or running totals. "
@@ -89,8 +94,8 @@ def with_form_settled(
     blocks = [replace(block, meaning=replace(meaning, form=form)) for block in blocks]
     if form == NEW:
         return blocks, notes
-    if dates := sorted({str(day) for block in current for day in block.calendar.dates[restarts[block]]}):
-        notes.append(Note("understood", name, f"{subject}: the totals start again from 0 on {joined(dates)}"))
+    if days := sorted({str(day) for block in current for day in block.calendar.dates[restarts[block]]}):
+        notes.append(Note("understood", name, f"{subject}: the totals start again from 0 on {joined(days)}"))
     totals = zip(blocks, continued.values(), strict=True)
     return [replace(block, reported=replace(block.reported, values=values)) for block, values in totals], notes
 
@@ -142,12 +147,14 @@ def _comes_every_day(blocks: list[Block]) -> bool:
     return bool((positive[:, :-1] & positive[:, 1:]).sum() * 2 >= positive.sum())
 
 
-def _moves(matrices: list[Floats], restarts: list[Integers]) -> _Moves:
+def _moves(blocks: list[Block], restarts: dict[Block, Integers]) -> _Moves:
     """How often the numbers rise, fall and stand still, apart from where they start again."""
     rises = falls = level = 0
-    for values, skipped in zip(matrices, restarts, strict=True):
+    for block in blocks:
+        values = block.values
         steps = np.diff(carry_forward(values), axis=1)
-        steps[:, skipped - 1] = np.nan
+        if block in restarts:
+            steps[:, restarts[block] - 1] = np.nan
         rises += int((steps > 0).sum())
         falls += int((steps < 0).sum())
         level += int(((steps == 0) & (values[:, 1:] > 0)).sum())
@@ -181,10 +188,11 @@ def _restarts(totals: Floats, calendar: Calendar) -> Integers:
         later = known[places, at + 1 :]
         has_ended = np.mean((later > 0).any(axis=1)) < _RESTART_PLACES  # It dropped to 0 for good.
         bounces_back = later.shape[1] > 1 and np.mean(later[:, 1] >= before[places, at]) >= _RESTART_PLACES
-        is_january = calendar.dates[at + 1].item().month == 1
+        first_day = calendar.first_days(at + 1).item()
+        is_new_year = (first_day + _NEW_YEAR_SLACK).timetuple().tm_yday <= 2 * _NEW_YEAR_SLACK.days
         is_plain = (
             places.sum() >= _FEWEST_TO_COMPARE
-            or is_january
+            or is_new_year
             or (later[:, 0] < _LONE_RESTART_FALL * before[places, at]).all()
         )
         if is_plain and not has_ended and not bounces_back:

@@ -115,7 +115,8 @@ def _with_bounds(
         how = f", as {' or '.join(f'{code:.0f}' for code in np.unique(values[codes]))}"
         values[codes] = np.nan
         bounds = np.full((2, *values.shape), np.nan) if bounds is None else bounds
-        bounds[:, codes] = [[0], [np.inf]]
+        bounds[0, codes] = 0
+        bounds[1, codes] = np.inf
     if bounds is None:
         return Reported(values.T), []
 

@@ -140,7 +140,7 @@ def _target(periods: Integers, options: ReadOptions, where: str) -> Period:
     if not rows.any():
         raise WaveAtlasError(f"{where}: no row covers a day, a week or a month.")
     if not options.period:
-        return PERIODS[np.flatnonzero(rows >= _WORTH_KEEPING * rows.sum())[-1]]
+        return PERIODS[int(np.flatnonzero(rows >= _WORTH_KEEPING * rows.sum())[-1])]
     shortest = PERIODS[np.flatnonzero(rows)[0]]
     if PERIODS.index(Period(options.period)) < PERIODS.index(shortest):
         raise WaveAtlasError(
