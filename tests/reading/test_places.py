@@ -298,3 +298,9 @@ def test_a_slip_that_leaves_a_hole_is_read_as_its_place_and_named(slip):
 def test_a_likely_slip_beside_its_place_is_named_and_kept_apart():
     dataset = load(tidy({"North": [5, 7, 6, 9], "Nort": [1], "Ward 11": [1, 2, 1, 3], "Ward 12": [2]}))
     assert (len(dataset.places), list(slips_in(dataset))) == (4, ["Nort"])
+
+
+def test_regions_subtotals_are_left_out_and_the_grand_total_is_kept(read):
+    rows = ["Dale,East,1", "Hill,East,2", "Total,East,3", "Fen,West,4", "Moor,West,5", ",West,9", "Total,Total,12"]
+    dataset = read("district,region,new_cases,date\n" + "".join(f"{row},2021-01-01\n" for row in rows))
+    assert (list(left_out(dataset)), names_of_totals(dataset)) == (["Total, East", "West"], ["Total"])

@@ -6,12 +6,13 @@ A sheet is read as a full rectangle, so one stray cell far from the rest would t
 import re
 import string
 import zipfile
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 from ...errors import WaveAtlasError
 from . import limits
 
-Extent = tuple[int, int]  # the last row and the last column that hold anything, counted from 1
+_HARMLESS_CELLS = 2_000_000  # which take about 100 MB, even if blank
+_MOST_CELLS_PER_VALUE = 50  # No real table is so empty.
 
 # The address of an Excel cell that has content. One that is only formatted closes itself, and is not read.
 _EXCEL_CELL = re.compile(rb""" r=["']([A-Z]{1,3})(\d+)["'][^>/]*>(?!</)""")
@@ -21,19 +22,36 @@ _PIECE = 1 << 22  # bytes searched at a time
 _LETTERS = string.ascii_uppercase
 
 
+@dataclass
+class Extent:
+    """The last row and the last column that hold anything, counted from 1, and how many cells do."""
+
+    rows: int = 0
+    columns: int = 0
+    filled: int = 0
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.columns
+
+
 def check_extents(name: str, workbook: zipfile.ZipFile) -> None:
-    extents: list[Extent] = []
+    sheets: list[Extent] = []
     for member in workbook.namelist():
         if member == "content.xml":
-            extents += _open_document_extents(workbook.read(member))
+            sheets += _open_document_extents(workbook.read(member))
         elif "worksheets/" in member.lower() and member.lower().endswith(".xml"):
-            extents.append(_excel_extent(workbook.read(member)))
-    if sum(rows * columns for rows, columns in extents) > limits.MAX_SHEET_CELLS:
-        rows, columns = max(extents, key=lambda extent: extent[0] * extent[1])
+            sheets.append(_excel_extent(workbook.read(member)))
+    cells, filled = sum(sheet.cells for sheet in sheets), sum(sheet.filled for sheet in sheets)
+    if cells > max(_HARMLESS_CELLS, _MOST_CELLS_PER_VALUE * filled):
+        largest = max(sheets, key=lambda sheet: sheet.cells)
         raise WaveAtlasError(
-            f"{name} has a sheet that reaches to row {rows:,} and column {column_letters(columns)}; the limit is "
-            f"{limits.MAX_SHEET_CELLS:,} cells, blank or not. Clear any stray cell far from the table, "
-            "or copy the table to a new workbook."
+            f"{name} has a sheet that reaches to row {largest.rows:,} and column {column_letters(largest.columns)}, "
+            "but is nearly all blank. Clear the stray cell far from the table, or copy the table to a new workbook."
+        )
+    if cells > limits.MAX_SHEET_CELLS:
+        raise WaveAtlasError(
+            f"{name} has {cells:,} cells; the limit for a workbook is {limits.MAX_SHEET_CELLS:,}. Save it as CSV."
         )
 
 
@@ -54,33 +72,37 @@ def _column_number(letters: bytes) -> int:
 
 
 def _excel_extent(sheet: bytes) -> Extent:
-    last_row = last_column = start = 0
+    extent, start = Extent(), 0
     while start < len(sheet):
         end = sheet.find(b"<", start + _PIECE)  # so that no tag is cut
         end = len(sheet) if end < 0 else end
         if cells := _EXCEL_CELL.findall(sheet, start, end + len("</")):
-            last_column = max(last_column, *map(_column_number, {letters for letters, _ in cells}))
-            last_row = max(last_row, *map(int, {row for _, row in cells}))
+            extent.columns = max(extent.columns, *map(_column_number, {letters for letters, _ in cells}))
+            extent.rows = max(extent.rows, *map(int, {row for _, row in cells}))
+            extent.filled += len(cells)
         start = end
-    return last_row, last_column
+    return extent
 
 
-def _open_document_extents(content: bytes) -> Iterator[Extent]:
+def _open_document_extents(content: bytes) -> list[Extent]:
     """Cells have no addresses here. Runs of equal rows or cells are written once, with their length."""
-    row = column = last_row = last_column = 0
+    sheets = [Extent()]
+    row = column = rows_in_run = 0
     for found in _OPEN_DOCUMENT_TAG.finditer(content):
         tag, attributes = found.groups(b"")
         repeats = _REPEATS.search(attributes)
         run = int(repeats[1]) if repeats else 1
         if tag == b"table":
-            yield last_row, last_column
-            row = last_row = last_column = 0
+            sheets.append(Extent())
+            row = 0
         elif tag == b"table-row":
             row += run
+            rows_in_run = run
             column = 0
         else:
             column += run
             if b"value-type" in attributes:
-                last_row = row
-                last_column = max(last_column, column)
-    yield last_row, last_column
+                sheets[-1].rows = row
+                sheets[-1].columns = max(sheets[-1].columns, column)
+                sheets[-1].filled += run * rows_in_run
+    return sheets

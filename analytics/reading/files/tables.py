@@ -60,6 +60,9 @@ def _trimmed(cells: Cells) -> Cells:
 
 
 def _frame_column(column: "pd.Series[Any]") -> Cells:
+    if isinstance(column.dtype, pd.CategoricalDtype):  # Each distinct value is converted once.
+        codes = column.cat.codes.to_numpy()
+        return _frame_column(column.cat.categories.to_series()).take(pa.array(codes, mask=codes < 0))
     if pd.api.types.is_integer_dtype(column) or pd.api.types.is_float_dtype(column):
         return pa.array(column.to_numpy(dtype=float, na_value=float("nan")), from_pandas=True)
     cells = pa.array(column.astype("str"), from_pandas=True)

@@ -1,5 +1,6 @@
 """Match the rows of a table of regions, and find the one that is their total."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,7 +19,8 @@ _DATE_BY_DATE_TOLERANCE = 0.002  # A total that only its numbers give away must 
 
 def match_regions(names: Sequence[str], populations: Floats, counts: Floats, home: str) -> list[Match]:
     """A match for each row. `home` is the code of the country that the regions are in, if that is known."""
-    reasons = [_reason(name) for name in names]
+    subtotals = _subtotals(names, counts.sum(axis=1))
+    reasons = ["the total of its districts" if name in subtotals else _reason(name) for name in names]
     kept = np.array([not why for why in reasons])
     everyone = counts.sum(axis=0, where=kept[:, None])
     all_counted, all_people = everyone.sum(), np.nansum(populations[kept])
@@ -52,7 +54,21 @@ def match_regions(names: Sequence[str], populations: Floats, counts: Floats, hom
 
 def _reason(name: str) -> str:
     finest = name.split(",")[0]
+    if names_a_total(finest):
+        return "a total"
     return reason_to_leave_out(name, NOT_PLACES) or reason_to_leave_out(finest, NOT_REGIONS)
+
+
+def _subtotals(names: Sequence[str], sums: Floats) -> set[str]:
+    """Rows such as "Ohio" beside "Adams, Ohio" and the rest, unless their counts show that they are something else."""
+    of_districts: dict[str, float] = defaultdict(float)
+    for name, amount in zip(names, sums, strict=True):
+        of_districts[name.partition(", ")[2]] += amount
+    return {
+        name
+        for name, amount in zip(names, sums, strict=True)
+        if name and name in of_districts and (is_near(amount, of_districts[name]) or not sums.any())
+    }
 
 
 def _as_country(name: str, home: str) -> str:
@@ -62,7 +78,8 @@ def _as_country(name: str, home: str) -> str:
 
 def _named_total(name: str, home: str, adds_up: bool) -> Match | None:
     """For rows such as "National" and "US total"."""
-    if names_a_total(name):
+    if all(map(names_a_total, name.split(","))):
+        name = name.split(",")[0]
         return Match(name, name, total=True, adds_up=adds_up)
     if home and _as_country(name.rpartition(" ")[0], home) == home:
         return _country_as_total(home, adds_up)
