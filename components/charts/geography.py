@@ -148,7 +148,7 @@ def _divisions(places: pd.DataFrame, division_map: DivisionMap) -> Geography:
     unused = set(range(len(shapes))) - set(found) - set(division_map.insets)
     spare = {division_map.names[at]: shapes[at] for at in sorted(unused) if shapes[at]}
     moved = [name for name, at in zip(places["name"], found, strict=True) if at in division_map.insets]
-    return replace(_from_shapes("shapes", places, drawn, spare), moved=moved)
+    return replace(_from_shapes("divisions", places, drawn, spare), moved=moved)
 
 
 def _us_states(places: pd.DataFrame, division_map: DivisionMap) -> Geography:

@@ -200,7 +200,7 @@ def test_a_countrys_divisions_are_mapped_by_their_iso_names(country):
     parts = [part for part in pycountry.subdivisions.get(country_code=country) if not part.parent_code]
     dataset = named([part.name.split(" [")[0] for part in parts])
     geography = geography_of(dataset)
-    assert (geography.kind, geography.missing) == ("shapes", [])
+    assert (geography.kind, geography.missing) == ("divisions", [])
     assert set(whereabouts(dataset)["country"]) == {pycountry.countries.get(alpha_2=country).alpha_3}
 
 
