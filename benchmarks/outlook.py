@@ -9,12 +9,11 @@ import pandas as pd
 from hub import as_reported
 from timing import print_table
 
-from waveatlas.analytics import Dataset, Outlook, OutlookOptions, Record, backtest, forecast, load
+from waveatlas.analytics import Dataset, Outlook, Record, backtest, forecast, load
 from waveatlas.analytics.outlook.record import auc, brier_skill
 from waveatlas.analytics.outlook.scoring import interval_score
 from waveatlas.analytics.outlook.steps import SATURDAY
 
-# Design choices were made on the origins of the second row only.
 PERIODS = {"All": ("2020-08-29", "2024"), "To 2021": ("2020-08-29", "2022"), "From 2022": ("2022", "2024")}
 
 
@@ -64,7 +63,7 @@ def waves(outlook: Outlook) -> Iterator[list[str]]:
 
 def elsewhere(name: str, dataset: Dataset, metric: str = "") -> tuple[Record, list[str]]:
     start = time.perf_counter()
-    record = backtest(dataset, OutlookOptions(metric=metric))
+    record = backtest(dataset, metric=metric)
     seconds = time.perf_counter() - start
     scores = float(record.relative_score()), record.coverage[0.95], auc(*record.waves), brier_skill(*record.waves)
     return record, [name, *(f"{value:.3f}" for value in scores), f"{seconds:.0f}"]
@@ -85,10 +84,7 @@ def report(public: Path) -> None:
     archive, samples = load(public / "jhu"), public / "samples"
     targets = pd.read_csv(public / "hub" / "targets.csv", parse_dates=["origin"])
     known_on = as_reported(archive, public)
-    outlooks = (
-        forecast(archive, OutlookOptions(metric=metric), weekday=SATURDAY, known_on=known_on)
-        for metric in ("cases", "deaths")
-    )
+    outlooks = (forecast(archive, metric=metric, weekday=SATURDAY, known_on=known_on) for metric in ("cases", "deaths"))
     print_table(
         "Against the Forecast Hub",
         ["Metric", "Origins", "Targets", "No number", "Score", "Ensemble’s", "95% coverage", "Ensemble’s"],

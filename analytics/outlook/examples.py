@@ -6,9 +6,8 @@ in later rows, so a model at origin t may read the outcome at horizon h of origi
 
 import datetime as dt
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from joblib import delayed
@@ -17,24 +16,30 @@ from numpy.typing import NDArray
 from ..arrays import Booleans, Days, Floats, Integers
 from ..dataset.calendar import Period
 from ..dataset.dataset import Dataset
+from ..dataset.whereabouts import whereabouts
+from ..groups.curves import Curves
 from ..parallel import run_all
 from ..phrases import Labelled
-from ..repairs.cleaning import Flag
+from ..repairs.change import newest_change
+from ..repairs.cleaning import Cleaned, Flag, clean
+from ..trend import Observed, observe
 from . import waves
 from .baseline import no_change
-from .features import describe, roughness
-from .grouping import last_groups
+from .checkpoint import Arrays
+from .editions import Editions, curves_as_published
+from .grouping import grouped, last_window
+from .nowcast import Revisions, learn_revisions
 from .scoring import ahead
-from .snapshot import Recent, Snapshot, take_snapshot
-from .steps import step_of, steps_in_year
+from .short_term.features import describe, roughness
+from .snapshot import Recent, Snapshot, companion_of, take_snapshot
+from .steps import CURVE_STEPS, periods_in_step, step_of, steps_in_year
 from .units import Units, units_of
 
-CURVE_STEPS = 8  # how much of a curve is kept, and matched with the past
 _FEWEST_KNOWN = 3  # steps: a level, its growth and the change in that
 _MANY_CASES = 100  # Beside so many, a place with no recoveries or tests at all does not report them.
 _UNCONFIRMED_DAYS = 3  # how long a jump waits for a later report to confirm it
+_TREND_STEPS = 20  # enough to tell a place's noise, and which days it usually reports
 KnownOn = Callable[[dt.date], Dataset]
-Arrays = dict[str, NDArray[Any]]
 
 
 class Standing(Labelled):
@@ -54,13 +59,16 @@ class Subject:
     period: Period
     units: Units
     positions: Floats  # (places, 2): latitude and longitude, or NaN
+    countries: list[str]  # the code of each place's country, or blank
     is_total: Booleans  # (places,)
     wave_floor: float = 0  # as in the options
 
     @staticmethod
     def of(dataset: Dataset, metric: str, wave_floor: float = 0) -> "Subject":
-        positions = dataset.places[["lat", "lon"]].to_numpy(dtype=float)
-        return Subject(metric, dataset.period, units_of(dataset, metric), positions, dataset.is_total, wave_floor)
+        located = whereabouts(dataset)
+        positions, countries = located[["lat", "lon"]].to_numpy(dtype=float), located["country"].tolist()
+        units = units_of(dataset, metric)
+        return Subject(metric, dataset.period, units, positions, countries, dataset.is_total, wave_floor)
 
     @property
     def step(self) -> Period:
@@ -70,22 +78,32 @@ class Subject:
 @dataclass(frozen=True, eq=False)
 class History:
     subject: Subject
+    from_edition: Booleans  # (origins,): whether it saw the data as that was published at the time
     standing: Integers
+    not_reporting: Booleans  # whether the groups say so, because it was silent for much of their window
     curve: Floats  # (…, CURVE_STEPS): repaired, the newest last
     reported_curve: Floats  # the same as reported
-    samples: Floats  # (…, CURVE_STEPS): what a share is out of, or NaN
+    last_two: Floats  # the sum of the last two steps as reported, with the reports that are still to come
+    outcome: Floats  # the last step likewise, for learning from: NaN if that would be mostly a guess
+    incomplete: Integers  # how many of the newest steps the repairs took to be still coming in
+    corrected: Integers  # how many were corrected by the revisions between earlier editions
+    revision_limits: Floats  # (…, 2): as in `Revisions`
+    samples: Floats  # what the last step's share is out of, or NaN
+    growth: Floats  # This and `trend` are as in `Observed`.
+    trend: Integers
     estimated: Booleans  # whether some of the last step's reports are missing, and have been estimated
     backlog: Booleans  # whether one was taken out of the last two steps
     unconfirmed: Booleans  # whether that was most of the last step, and too new to be sure of
     roughness: Floats
-    baseline: Floats  # (…, HORIZONS, QUANTILES)
+    baseline: Floats  # (…, HORIZONS, QUANTILES), as changes
     features: Floats  # (…, features)
     feature_names: NDArray[np.str_]  # (origins, features)
-    tier: Integers  # This and the rest are the `GROUPING` of the window that ends at the origin.
+    tier: Integers  # This and the rest are as `grouped` gives them for the window that ends at the origin.
     pull: Floats
     pulled_up: Floats
     transition_index: Floats
     equation_2: Floats
+    group_level: Floats
 
     @cached_property
     def usable(self) -> Booleans:
@@ -102,15 +120,9 @@ class History:
         return np.log1p(self.newest)
 
     @cached_property
-    def following(self) -> Floats:
-        return ahead(self.reported_curve[..., -1])
-
-    @cached_property
     def changes(self) -> Floats:
-        """(…, HORIZONS + 1): to each following step, and last, to the step that decides a wave."""
-        steps = np.dstack([self.following, waves.second_highest(self.following)])
-        changes: Floats = np.log1p(steps) - self.anchor[..., None]
-        return changes
+        """(…, HORIZONS): to each following step."""
+        return np.asarray(np.log1p(ahead(self.outcome)) - self.anchor[..., None])
 
     @cached_property
     def floor(self) -> Floats:
@@ -124,10 +136,9 @@ class History:
     def reported_threshold(self) -> Floats:
         """What a wave must reach, by the last two steps as reported."""
         subject = self.subject
-        last_two = np.where(np.isnan(self.reported_curve), self.curve, self.reported_curve)[..., -2:].sum(axis=2)
         is_low = self.floor < waves.highest_floor(subject.units.measure, subject.step)
         needs_people = is_low & (not subject.wave_floor)
-        return np.maximum(last_two, waves.lowest_waves(self.floor, subject.units, needs_people))
+        return np.maximum(self.last_two, waves.lowest_waves(self.floor, subject.units, needs_people))
 
     @cached_property
     def threshold(self) -> Floats:
@@ -135,10 +146,6 @@ class History:
         repaired = self.curve[..., -2:].sum(axis=2)
         overdue = self.estimated & (self.reported_threshold < waves.OVERDUE * repaired)
         return np.where(overdue, repaired, self.reported_threshold)
-
-    @cached_property
-    def wave(self) -> Floats:
-        return waves.started(self.following, self.threshold)
 
     @cached_property
     def change_for_wave(self) -> Floats:
@@ -155,40 +162,82 @@ class History:
         return self.features[..., self.feature_names[0].tolist().index(name)]
 
 
-def gather(subject: Subject, known_on: KnownOn, origins: Days, tick: Callable[[], None]) -> History:
-    rows: list[Arrays] = []
+def gather(
+    subject: Subject,
+    dataset: Dataset,
+    origins: Days,
+    *,
+    known_on: KnownOn | None = None,
+    earlier: Arrays | None = None,
+    with_groups: bool = True,
+    tick: Callable[[], None] = lambda: None,
+) -> History:
+    """A row for each origin, after those of an `earlier` history's arrays."""
+    metrics = [name for name in (subject.metric, companion_of(subject.metric)) if name in dataset.series]
+    editions = {name: Editions(dataset.series[name], dataset.calendar, origins) for name in metrics}
+    from_edition = editions[subject.metric].is_own
+    revisions = Revisions.none(len(origins), len(dataset.places))
+    if from_edition.any() and not known_on:
+        curves = curves_as_published(dataset.series[subject.metric], dataset.calendar, origins, subject.step)
+        revisions = learn_revisions(curves * subject.units.to_model[:, None], from_edition)
 
-    def row_at(origin: dt.date) -> Arrays:
+    def as_published(now: int) -> Dataset:
+        calendar = dataset.calendar.part(slice(dataset.calendar.ended_by(origins[now])))
+        series = {name: each.series_at(now) for name, each in editions.items()}
+        return replace(dataset, calendar=calendar, series=series, strata=(), related=())
+
+    def work_out(now: int) -> tuple[Arrays, Curves | None]:
         tick()  # On the task's own thread, so that a pause in reporting progress is a pause in the work.
-        return _row(subject, known_on(origin))
+        known = known_on(origins[now].item()) if known_on else as_published(now)
+        snapshot = take_snapshot(known, subject.metric, subject.units, revisions.factors[now])
+        row = _row(subject, known, snapshot, was_corrected=revisions.factors[now] != 1)
+        row["from_edition"] = np.array(from_edition[now] or known_on is not None)
+        row["revision_limits"] = revisions.limits[now]
+        return row, last_window(known, subject.metric, snapshot.repairs) if with_groups else None
 
-    run_all(map(delayed(row_at), origins.tolist()), rows.append)
-    return History(subject, **{name: np.stack([row.pop(name) for row in rows]) for name in list(rows[0])})
+    def keep(found: tuple[Arrays, Curves | None]) -> None:
+        """In order, since an origin's groups depend on those of the one before."""
+        row, curves = found
+        before = {name: array[-1] for name, array in parts[-1].items()} if parts else None
+        row |= grouped(curves, before, len(dataset.places))
+        parts.append({name: array[None] for name, array in row.items()})
+
+    parts = [earlier] if earlier else []
+    done = len(earlier["standing"]) if earlier else 0
+    run_all(map(delayed(work_out), range(done, len(origins))), keep)
+    return History(subject, **{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
 
-def _row(subject: Subject, dataset: Dataset) -> Arrays:
-    snapshot = take_snapshot(dataset, subject.metric, subject.units)
+def _row(subject: Subject, dataset: Dataset, snapshot: Snapshot, *, was_corrected: Booleans) -> Arrays:
     own, standing = snapshot.own, _standing(subject.metric, snapshot)
     rows = np.flatnonzero(standing == Standing.OK)
     columns = describe(
         own.of(rows),
         snapshot.companion.of(rows),
         subject.units.per_level[rows],
-        subject.positions[rows],
+        np.where(subject.is_total[:, None], np.nan, subject.positions)[rows],  # A total is no one's neighbour.
         steps_in_year(subject.period),
     )
     features = np.full((len(standing), len(columns)), np.nan, dtype=np.float32)
     features[rows] = np.column_stack(list(columns.values()))
-    return last_groups(dataset, subject.metric, snapshot.repairs.values) | {
+    incomplete = (own.flags == Flag.INCOMPLETE).any(axis=2).sum(axis=1)
+    seen = _seen(dataset, subject.metric, None if was_corrected.any() else snapshot.repairs)
+    return {
         "standing": standing,
         "curve": own.steps[:, -CURVE_STEPS:].copy(),
-        "reported_curve": own.reported_steps[:, -CURVE_STEPS:].copy(),
-        "samples": own.samples[:, -CURVE_STEPS:].astype(np.float32),
+        "reported_curve": own.published_steps[:, -CURVE_STEPS:].copy(),
+        "last_two": np.where(np.isnan(own.reported_steps), own.steps, own.reported_steps)[:, -2:].sum(axis=1),
+        "outcome": np.where(incomplete > 0, np.nan, own.reported_steps[:, -1]),
+        "incomplete": incomplete.astype(np.int8),
+        "corrected": np.logical_or.accumulate(was_corrected, axis=1).sum(axis=1).astype(np.int8),
+        "samples": own.samples[:, -1].copy(),
+        "growth": seen.growth,
+        "trend": seen.trend.astype(np.int8),
         "estimated": own.flagged(Flag.ESTIMATED),
         "backlog": own.flagged(Flag.BACKLOG, steps=2),
         "unconfirmed": _unconfirmed(own),
         "roughness": roughness(own),
-        "baseline": no_change(own.steps, own.reported_steps, subject.units),
+        "baseline": no_change(own.steps, own.reported_steps).astype(np.float32),
         "features": features,
         "feature_names": np.array(list(columns)),
     }
@@ -205,6 +254,15 @@ def _standing(metric: str, snapshot: Snapshot) -> Integers:
         [Standing.SERIES_ENDED, Standing.NOT_REPORTING, Standing.TOO_LITTLE_HISTORY],
     )
     return standing.astype(np.int8)
+
+
+def _seen(dataset: Dataset, metric: str, repairs: Cleaned | None) -> Observed:
+    """The growth and trend of the reports as they were published."""
+    if len(dataset.calendar) < periods_in_step(dataset.period):
+        return observe(np.full((len(dataset.places), 1), np.nan))
+    flags = (repairs or clean(dataset, metric, wary=True)).flags
+    start = max(len(dataset.calendar) - _TREND_STEPS * periods_in_step(dataset.period), 0)
+    return newest_change(dataset.since(dataset.dates[start]), metric, flags[:, start:])
 
 
 def _unconfirmed(own: Recent) -> Booleans:

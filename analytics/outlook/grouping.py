@@ -1,46 +1,52 @@
 """The standard groups as they looked at each origin, and the chance that a place changes group."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import scipy
-from numpy.typing import NDArray
 
 from ..arrays import Floats, Integers
 from ..dataset.dataset import Dataset
-from ..groups.analysis import analyze_curves
-from ..groups.curves import build_curves
+from ..groups.analysis import MOST_PLACES, analyze_curves
+from ..groups.curves import Curves, Status, build_curves
 from ..groups.options import Settings
+from ..groups.steady import Previous
+from ..repairs.cleaning import Cleaned
+from .checkpoint import Arrays
 from .scoring import FEWEST_EVENTS, SUREST
 
 GROUPING = ("tier", "pull", "pulled_up", "transition_index", "equation_2")
-_FEWEST_PERIODS = 2  # in a window
+_FEWEST_PERIODS = 3  # in a standard window
 _REFIT_GROWTH = 1.05  # A regression is fitted again when its examples have grown by this factor.
 _PULL_SCALE = 10  # Pull varies by tenths. Unscaled, the regression's penalty would flatten its effect.
 
 
-def window_length(dataset: Dataset) -> int:
-    """The periods in a standard window."""
-    return max(dataset.period.nearest_to(Settings().window), _FEWEST_PERIODS)
+def last_window(dataset: Dataset, metric: str, repairs: Cleaned) -> Curves | None:
+    """The standard curves of the window that ends on the last date, or None if the data is shorter than one."""
+    usual, period, periods = Settings(), dataset.period, len(dataset.calendar)
+    length = max(period.nearest_to(usual.window), _FEWEST_PERIODS)
+    if periods < length:
+        return None
+    start = max(periods - length - period.nearest_to(usual.smoothing), 0)
+    series = replace(dataset.series[metric], values=repairs.values, editions=None, edition_dates=None)
+    recent = replace(dataset, series={metric: series}, strata=()).since(dataset.dates[start])
+    curves = build_curves(recent, replace(usual, clean=False))
+    return replace(curves, flags=repairs.flags[:, start:], starts=curves.starts[-1:])
 
 
-def last_groups(dataset: Dataset, metric: str, repaired: Floats) -> dict[str, NDArray[Any]]:
-    """The `GROUPING` of the window that ends on the last date, from values that were `repaired` with nothing later."""
-    usual, places = Settings(), len(dataset.places)
-    if len(dataset.calendar) < window_length(dataset):
-        return {name: np.full(places, 0 if name == "tier" else np.nan) for name in GROUPING}
-    needed = window_length(dataset) + dataset.period.nearest_to(usual.smoothing)
-    start = max(len(dataset.calendar) - needed, 0)
-    series = replace(dataset.series[metric], values=repaired, ended=np.full(places, repaired.shape[1]), incomplete=0)
-    recent = replace(
-        dataset, calendar=dataset.calendar.part(slice(start, None)), series={metric: series.from_period(start)}
-    )
-    analysis = analyze_curves(build_curves(recent, replace(usual, clean=False, step=usual.window)))
-    found = {name: getattr(analysis, name)[-1] for name in GROUPING}
-    if analysis.group_count[-1] <= 1:
-        found["tier"] = np.zeros_like(found["tier"])
-    return found
+def grouped(curves: Curves | None, before: Arrays | None, places: int) -> Arrays:
+    """The `GROUPING` of that window, carried on from the origin `before`, and who is `not_reporting` in it."""
+    found: Arrays = {name: np.full(places, np.nan) for name in (*GROUPING, "group_level")}
+    found |= {"tier": np.zeros(places, dtype=np.int8), "not_reporting": np.zeros(places, dtype=bool)}
+    if curves is None:
+        return found
+    found["not_reporting"] = curves.window(0).status == Status.NOT_REPORTING
+    if places > MOST_PLACES:
+        return found
+    analysis = analyze_curves(curves, previous=Previous(before["tier"], before["group_level"]) if before else None)
+    carried = analysis.as_previous(0)
+    indices = {name: getattr(analysis, name)[0].astype(float) for name in GROUPING if name != "tier"}
+    return found | indices | {"tier": carried.tier, "group_level": carried.level}
 
 
 def moves(tier: Integers) -> Floats:

@@ -124,6 +124,15 @@ class Record(Printed):
     def forecasts(self) -> int:
         return int(np.isfinite(self._observed).sum())
 
+    @property
+    def editions(self) -> tuple[int, int]:
+        """How many of the origins that were scored saw the data as it was published at the time, and how many in all.
+
+        The others saw figures that were revised later, which flatters the record.
+        """
+        scored = np.isfinite(self._observed).any(axis=(1, 2))
+        return int((scored & self.outlook.from_edition).sum()), int(scored.sum())
+
     def relative_score(self, by: str = "") -> Floats:
         """The interval score over the baseline's, where lower is better: in all, or by origin, place or horizon."""
         summed = tuple(axis for axis, name in enumerate(("origin", "place", "horizon"), start=1) if name != by)
@@ -210,6 +219,8 @@ class Record(Printed):
         warnings, score = self.warnings, "relative interval score"
         rows: list[tuple[str, str, float]] = [
             ("forecasts scored", "all", self.forecasts),
+            ("origins scored", "all", self.editions[1]),
+            ("origins scored", "replayed on their own edition", self.editions[0]),
             (score, "all", float(self.relative_score())),
             *((score, f"horizon {step}", value) for step, value in enumerate(self.relative_score("horizon"), start=1)),
             *(("coverage", f"{level:.0%} interval", value) for level, value in self.coverage.items()),

@@ -1,33 +1,31 @@
 """`forecast`: walk through the steps, and say at each what could be said by then."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import fields
 from itertools import count
 from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from ..arguments import options_for
-from ..arrays import Days, Floats, carry_forward
+from ..arrays import Days
 from ..dataset.dataset import Dataset
 from ..progress import Progress, unwatched
-from . import chances, waves
-from .analogues import Analogues, find_analogues
-from .baseline import wave_by_growth
-from .calibration import ahead_so_far, known_sum, widened
-from .examples import History, KnownOn, Standing, Subject, gather
-from .grouping import GROUPING, move_chances
-from .learner import learn
+from .analogues import find_analogues
+from .assembly import assemble
+from .checkpoint import Arrays, packed, part_of, stamp, still_holds
+from .examples import History, KnownOn, Subject, gather
 from .options import OutlookOptions
-from .result import Outlook, trends
-from .scoring import FEWEST_EVENTS, HORIZONS, MEDIAN, interval_score
-from .simulation import PRACTICE_WEEKS, simulated_like
+from .result import Outlook
+from .seasonal.model import SeasonalModels
+from .seasonal.related import check_related
+from .short_term.model import short_term_forecasts
 from .steps import origins_of, require_history
 
-_ANALOGUE_SHARE = 0.15
-_ENOUGH_TO_CALIBRATE = 20  # a step. Below this, whole numbers make coverage meaningless.
+_PASSES = 5  # through the origins: the snapshots, and each of four models
 
 
 def forecast(
@@ -36,104 +34,64 @@ def forecast(
     *,
     weekday: int | None = None,
     known_on: KnownOn | None = None,
+    earlier: Outlook | Mapping[str, NDArray[Any]] | None = None,
     progress: Progress = unwatched,
     **keywords: Any,
 ) -> Outlook:
     """The outlook on the data's last date, and at the end of every earlier week or month.
 
-    Nothing dated after an origin shapes its outlook.
+    Nothing dated after an origin shapes its outlook. If the data has editions, each origin sees its own.
 
     Args:
-        dataset: What `load` gives.
+        dataset: What `load` gives. Its other strata and metrics are learned from, as is `load`'s `learn_from`.
         options: The settings. By default the standard ones.
         weekday: For daily data, the day on which weeks end, with Monday as 0. By default that of the last date.
-        known_on: For data that was revised, a function from a date to the dataset as it stood then.
+        known_on: In place of editions, a function from a date to the dataset as it stood then.
+        earlier: An outlook on less of the same data, or its `arrays()`. If nothing that it saw has been revised, only
+            the new origins are worked out. The result is the same either way.
         progress: Called with the work done and its total.
         **keywords: Any of the options, such as `metric="deaths"`.
     """
     options = options_for(dataset, options, OutlookOptions, keywords)
-    metric = dataset.metric(options.metric)
+    options = options.changed(metric=dataset.metric(options.metric))
     require_history(dataset.calendar)
-    origins, subject = origins_of(dataset.calendar, weekday), Subject.of(dataset, metric, options.wave_floor)
-    done, steps = count(1), 3 * len(origins) + PRACTICE_WEEKS
+    origins, subject = origins_of(dataset.calendar, weekday), Subject.of(dataset, options.metric, options.wave_floor)
+    check_related(dataset, subject.step)
+
+    done = earlier.checkpoint if isinstance(earlier, Outlook) else part_of(earlier or {}, "checkpoint")
+    if known_on or not still_holds(done, dataset, options, origins):
+        done = {}
+    new_origins = len(origins) - len(part_of(done, "history").get("standing", ()))
+    ticks, total = count(1), _PASSES * new_origins + 1
 
     def tick() -> None:
-        progress(min(next(done), steps), steps + 1)
-
-    def train() -> tuple[Floats, Floats]:
-        return learn(history, _practice(dataset, metric, options.seed, tick), options.seed, tick)
+        progress(min(next(ticks), total - 1), total)
 
     with threadpool_limits(1, "blas"):  # The matrices are small, and the cores are better used on separate tasks.
-        history = gather(subject, known_on or replace(dataset, strata=(), related=()).as_of, origins, tick)
-        tasks = delayed(train)(), delayed(find_analogues)(history, tick)
-        (learned, odds), analogues = Parallel(2, require="sharedmem")(tasks)
-        wave = chances.wave_chance(history, learned, odds, analogues.changes)
-        return _assemble(dataset, metric, origins, history, _quantiles(history, learned, analogues), wave, analogues)
+        history = gather(subject, dataset, origins, known_on=known_on, earlier=part_of(done, "history"), tick=tick)
+        arrays, checkpoint = _model(dataset, history, origins, options.seed, done, tick)
+    rows = {item.name: getattr(history, item.name) for item in fields(history) if item.name != "subject"}
+    checkpoint |= packed(history=rows, stamp={} if known_on else stamp(dataset, options, origins))
+    return Outlook(dataset, options.metric, **arrays, checkpoint=checkpoint)
 
 
-def _practice(dataset: Dataset, metric: str, seed: int, tick: Callable[[], None]) -> History:
-    made_up = simulated_like(dataset, metric, np.random.default_rng(seed))
-    return gather(Subject.of(made_up, metric), made_up.as_of, origins_of(made_up.calendar), tick)
-
-
-def _quantiles(history: History, learned: Floats, analogues: Analogues) -> Floats:
-    blend = learned + _ANALOGUE_SHARE * np.nan_to_num(analogues.changes - learned)
-    counted = history.curve[..., -1] >= _ENOUGH_TO_CALIBRATE
-    changes = widened(blend[:, :, :HORIZONS], history.changes[..., :HORIZONS], counted)
-    return history.subject.units.from_logs(changes + history.anchor[..., None, None])
-
-
-def _assemble(
-    dataset: Dataset, metric: str, origins: Days, history: History, model: Floats, wave: Floats, analogues: Analogues
-) -> Outlook:
-    """Fall back to the baselines wherever the models' record so far is no better."""
-    untested = known_sum((history.usable & np.isfinite(history.wave)).astype(float), HORIZONS) == 0
-    gains = interval_score(history.baseline, history.following) - interval_score(model, history.following)
-    modelled = ahead_so_far(gains, list(range(1, HORIZONS + 1)))
-    by_growth = wave_by_growth(history.curve, history.change_for_wave)
-    gains = (by_growth - history.wave) ** 2 - (wave - history.wave) ** 2
-    enough = known_sum(np.where(history.usable & ~untested[:, None], history.wave, 0), HORIZONS) >= FEWEST_EVENTS
-    waves_modelled = ahead_so_far(gains[..., None], [HORIZONS]) & enough
-
-    standing = np.where(history.usable & untested[:, None], Standing.TOO_LITTLE_HISTORY, history.standing)
-
-    def given(values: Floats) -> Floats:
-        return np.where(standing.reshape(standing.shape + (1,) * (values.ndim - 2)) == Standing.OK, values, np.nan)
-
-    quantiles = given(np.where(modelled[:, None, None, None], model, history.baseline))
-    # The trend spans last week and next, or else the last two: the baseline foresees no change, and after overdue
-    # reports the model foresees their catching up.
-    weeks = carry_forward(history.curve[..., :-4:-1])
-    foreseen = modelled[:, None] & ~(history.threshold > history.reported_threshold)
-    before = np.where(foreseen, weeks[..., 1], weeks[..., 2])
-    after = np.where(foreseen, quantiles[:, :, 0, MEDIAN], given(weeks[..., 0]))
-    up, down = move_chances(history.tier, history.pull, history.pulled_up)
-    unit = 1 / history.subject.units.to_model
-    if not waves.has_waves(dataset.measure(metric)):
-        wave = by_growth = np.full_like(wave, np.nan)
-    return Outlook(
-        dataset,
-        metric,
-        origins=origins,
-        standing=standing.astype(np.int8),
-        curve=history.curve * unit[:, None],
-        reported_curve=history.reported_curve * unit[:, None],
-        samples=history.samples[..., -1],
-        backlog=history.backlog,
-        unconfirmed=history.unconfirmed,
-        estimated=history.estimated,
-        quantiles=quantiles * unit[:, None, None].astype(np.float32),
-        baseline=given(history.baseline) * unit[:, None, None].astype(np.float32),
-        modelled=modelled,
-        trend=trends(before, after),
-        forecast_trend=trends(history.newest, quantiles[:, :, 1, MEDIAN]),
-        wave_probability=given(np.where(waves_modelled[:, None], wave, by_growth)),
-        waves_modelled=waves_modelled,
-        floor=history.floor,
-        threshold=history.threshold * unit,
-        reported_threshold=history.reported_threshold * unit,
-        up=given(up),
-        down=given(down),
-        analogues=np.where((standing == Standing.OK)[..., None, None], analogues.nearest, -1),
-        **{name: getattr(history, name) for name in GROUPING},
-    )
+def _model(
+    dataset: Dataset, history: History, origins: Days, seed: int, done: Arrays, tick: Callable[[], None]
+) -> tuple[Arrays, Arrays]:
+    """The outlook's arrays, and the models' part of its checkpoint."""
+    seasonal = SeasonalModels(dataset, history, origins, seed)
+    tasks: dict[str, Callable[[Arrays, Callable[[], None]], Arrays]] = {  # the slowest first
+        "short_term": lambda earlier, tick: short_term_forecasts(history, tuple(dataset.series), seed, earlier, tick),
+        "trees": seasonal.trees,
+        "seasonal": seasonal.networks,
+        "analogues": lambda earlier, tick: find_analogues(history, earlier, tick),
+    }
+    results = Parallel(2, require="sharedmem")(delayed(task)(part_of(done, name), tick) for name, task in tasks.items())
+    found = dict(zip(tasks, results, strict=True))
+    forecasts = [  # in the order of `blend.MODELS`
+        found["short_term"]["changes"],
+        found["analogues"]["changes"],
+        seasonal.as_changes(found["seasonal"]["changes"]),
+        seasonal.as_changes(found["trees"]["changes"]),
+    ]
+    return assemble(dataset, origins, history, np.array(forecasts), found["analogues"]["nearest"]), packed(**found)

@@ -11,21 +11,20 @@ from numpy.typing import NDArray
 from ..arrays import Booleans, Days, Floats, Integers
 from ..dataset.calendar import Date, Period, as_day
 from ..dataset.dataset import Dataset
-from ..dataset.measure import Measure
+from ..dataset.measure import PERCENT, Measure
 from ..phrases import counted
 from ..printing import Printed
+from ..trend import TRENDS
 from . import waves
+from .blend import MODELS
+from .checkpoint import Arrays, packed, part_of
 from .examples import Standing
 from .scoring import HORIZONS, QUANTILES, ahead
 from .snapshot import ENOUGH_SAMPLES
-from .steps import FEWEST_STEPS, step_of
+from .steps import step_of
 from .units import Units, units_of
 
 EVERY = slice(None)
-FEWEST_WEEKS = FEWEST_STEPS
-TRENDS = ("falling fast", "falling", "steady", "rising", "rising fast")
-_STEADY = TRENDS.index("steady")
-_TREND_FACTORS = (1.2, 1.75)  # in two steps: from these a change is called rising, and rising fast
 _FEWEST_TO_MATCH = 40  # people in a curve. With fewer, its shape is mostly chance.
 _FURTHEST = np.log(3)  # the mean gap between two log curves, from the step of the match, that still look alike
 _DECIMALS = 4  # of a chance, and of a repaired count
@@ -33,18 +32,6 @@ _ESTIMATE_DIGITS = 6  # of other estimates, which are kept in single precision
 _REPORTED_DIGITS = 12  # more than any file gives, but without the noise of a change of unit
 
 Origin = int | slice | Date
-
-
-def trends(before: Floats, after: Floats) -> Integers:
-    """An index into `TRENDS` for a change over two steps, or −1. A change that chance would explain is steady.
-
-    >>> trends(np.array([100.0, 100, 100, 2]), np.array([50.0, 110, 130, 4]))
-    array([0, 2, 3, 2], dtype=int8)
-    """
-    change = np.log1p(after) - np.log1p(before)
-    beyond_chance = np.abs(after - before) > np.sqrt(before + after) + 1
-    size = np.where(beyond_chance, np.searchsorted(np.log(_TREND_FACTORS), np.abs(change)), 0)
-    return np.where(np.isnan(change), -1, _STEADY + np.sign(change) * size).astype(np.int8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,20 +52,26 @@ class Outlook(Printed):
     dataset: Dataset
     metric: str
     origins: Days  # (origins,), a step apart
+    from_edition: Booleans  # (origins,): whether it saw the data as that was published at the time
     standing: Integers  # of `Standing`
     curve: Floats  # (…, steps): the repaired values up to the origin, as they looked then
     reported_curve: Floats  # the same as reported, with negative days as zero
+    observed: Floats  # the last step as the newest data has it; NaN if it is still being reported
+    incomplete: Integers  # how many of the newest steps were still being reported, and so are estimated in `curve`
+    nowcast: Floats  # (…, 3): the last step's 2.5%, estimate and 97.5%, where editions show how it will be revised
     samples: Floats  # what the last step's share is out of, or NaN
     estimated: Booleans  # whether some of the last step's reports are missing, and have been estimated
     backlog: Booleans  # whether one was taken out of the last two steps; it still raises the threshold
     unconfirmed: Booleans  # whether that was most of the last step, and may yet prove to be real
     quantiles: Floats  # (…, HORIZONS, QUANTILES)
     baseline: Floats  # the same, for no change
-    modelled: Booleans  # (origins,): if not, `quantiles` are the baseline's
-    trend: Integers  # into `TRENDS`, or −1
-    forecast_trend: Integers  # the same, for what is expected
+    modelled: Booleans  # (origins,): whether the model's record so far beats the baseline's
+    uses_model: Booleans  # that, or the place is rising fast. If not, `quantiles` and the chance are the baseline's.
+    weights: Floats  # (origins, MODELS): each model's part in the blend
+    growth: Floats  # of the last step on the one before, as reported
+    trend: Integers  # what has been seen: into `TRENDS`, or −1
+    forecast_trend: Integers  # the same for the median two steps on, against `level`
     wave_probability: Floats  # NaN throughout unless it `has_waves`
-    waves_modelled: Booleans  # (origins,): if not, `wave_probability` is from recent growth alone
     floor: Floats  # (origins,): per million people or, for a share or a level, as `Measure.to_level` gives it
     threshold: Floats  # what two of the next four steps must reach
     reported_threshold: Floats  # the same, even where overdue reports lower it. The record is scored on this.
@@ -90,10 +83,16 @@ class Outlook(Printed):
     pulled_up: Floats
     transition_index: Floats
     equation_2: Floats
+    checkpoint: Arrays  # what a later `forecast` needs to go on from this one
 
-    def arrays(self) -> dict[str, NDArray[Any]]:
-        """Everything that was computed: `Outlook(dataset, metric, **arrays)` restores it."""
-        return {item.name: getattr(self, item.name) for item in fields(self) if item.name not in ("dataset", "metric")}
+    def arrays(self) -> Arrays:
+        """Everything that was computed: see `restored`."""
+        return {name: getattr(self, name) for name in _array_names()} | packed(checkpoint=self.checkpoint)
+
+    @staticmethod
+    def restored(dataset: Dataset, metric: str, arrays: Arrays) -> "Outlook":
+        own = {name: arrays[name] for name in _array_names()}
+        return Outlook(dataset, metric, **own, checkpoint=part_of(arrays, "checkpoint"))
 
     @property
     def step(self) -> Period:
@@ -144,9 +143,11 @@ class Outlook(Printed):
         reasons = {
             "unconfirmed": self.unconfirmed,
             "overdue": self.overdue,
+            "incomplete": (self.incomplete > 0) & self.is_estimate,
             "backlog": self.backlog,
             "estimated": self.estimated,
             "few samples": self.samples < ENOUGH_SAMPLES,
+            "repaired": self.is_estimate,
         }
         return np.select([self.given & applies for applies in reasons.values()], list(reasons), "")
 
@@ -174,7 +175,7 @@ class Outlook(Printed):
     @cached_property
     def following(self) -> Floats:
         """(…, HORIZONS): what then happened."""
-        return ahead(self.reported)
+        return ahead(self.observed)
 
     @cached_property
     def wave(self) -> Floats:
@@ -183,8 +184,8 @@ class Outlook(Printed):
 
     @cached_property
     def likely(self) -> Booleans:
-        """Whether the chance of a wave is enough for a warning."""
-        return self.wave_probability >= waves.WARNING
+        """Whether the chance of a wave is enough for a warning, once rounded as it is shown."""
+        return np.rint(PERCENT * self.wave_probability) >= PERCENT * waves.WARNING
 
     @cached_property
     def warned(self) -> Booleans:
@@ -263,13 +264,13 @@ class Outlook(Printed):
                 "target_end_date": self.dates_from(when, horizon + 1),
                 "quantile": QUANTILES[quantile],
                 "value": values.astype(np.int64) if self.units.is_whole else significant(values, _ESTIMATE_DIGITS),
-                "method": pd.array(["baseline", "model"], dtype="str").take(self.modelled[when].astype(int)),
+                "method": pd.array(["baseline", "model"], dtype="str").take(self.uses_model[when, place].astype(int)),
                 "unit": pd.array(self.nouns, dtype="str").take(place),
             }
         )
 
     def to_hubverse(self, *, origin: Origin = -1, among: Booleans | None = None) -> pd.DataFrame:
-        """The same in the hubverse's columns.
+        """The same in the hubverse's columns. A hub's own conventions are met by `hub_submission`.
 
         Args:
             origin: As for `to_frame`.
@@ -314,18 +315,18 @@ class Outlook(Printed):
             listed = self.watchlist(each, among)
             ranks[each, listed] = np.arange(1, len(listed) + 1)
 
-        def method(modelled: Booleans) -> NDArray[np.str_]:
-            return np.where(given, np.where(modelled[when], "model", "baseline"), "")
-
+        method = np.where(given, np.where(self.uses_model[at], "model", "baseline"), "")
         return pd.DataFrame(
             self._keys(when, place)
             | {
-                "wave_probability": self.wave_probability[at].round(_DECIMALS),
+                "wave_probability": self.wave_probability[at],
                 "trend": np.array([*TRENDS, ""])[self.trend[at]],
                 "forecast_trend": np.array([*TRENDS, ""])[self.forecast_trend[at]],
                 "status": np.array([standing.label for standing in Standing])[self.standing[at]],
                 "last_week": self._rounded(self.level[at]),
                 "reported": self._rounded(self.reported[at]),
+                "nowcast_low": self._rounded_estimates(self.nowcast[when, place, 0]),
+                "nowcast_high": self._rounded_estimates(self.nowcast[when, place, -1]),
                 "unit": self.nouns[place],
                 "flag": self.flag[at],
                 "rate": self.level[at] * self.to_rate[place],
@@ -336,8 +337,8 @@ class Outlook(Printed):
                 "down_probability": self.down[at].round(_DECIMALS),
                 "analogue": np.where(alike, self.dataset.places["name"].to_numpy()[other], ""),
                 "analogue_date": np.where(alike, self.origins[then], np.datetime64("NaT", "D")),
-                "method": method(self.modelled),
-                "wave_method": np.where(self.has_waves, method(self.waves_modelled), ""),
+                "method": method,
+                "wave_method": np.where(self.has_waves, method, ""),
             }
         )
 
@@ -358,6 +359,10 @@ class Outlook(Printed):
                 rows += [(*keys, *point) for point in points]
         columns = ["code", "place", "origin", "rank", "analogue", "unit", "step", "date", "repaired_value"]
         return pd.DataFrame(rows, columns=columns)
+
+    def model_weights(self) -> pd.DataFrame:
+        """A row for each origin, with each model's part in the blend."""
+        return pd.DataFrame({"origin": self.origins} | dict(zip(MODELS, self.weights.T.round(_DECIMALS), strict=True)))
 
     def _lines(self) -> list[str]:
         places = self.dataset.places["name"]
@@ -381,6 +386,9 @@ class Outlook(Printed):
     def _rounded(self, values: Floats) -> Floats:
         return values.round(_DECIMALS) if self.units.is_whole else significant(values, _REPORTED_DIGITS)
 
+    def _rounded_estimates(self, values: Floats) -> Floats:
+        return values.round() if self.units.is_whole else significant(values, _ESTIMATE_DIGITS)
+
     def _chosen(self, origin: Origin, among: Booleans | None) -> Booleans:
         chosen = np.zeros(self.standing.shape, dtype=bool)
         index = origin if isinstance(origin, int | np.integer | slice) else self.origin_at(origin)
@@ -394,6 +402,10 @@ class Outlook(Printed):
             "place": places["name"].array.take(place),
             "origin": self.origins[origin],
         }
+
+
+def _array_names() -> list[str]:
+    return [item.name for item in fields(Outlook) if item.name not in ("dataset", "metric", "checkpoint")]
 
 
 def significant(values: Floats, digits: int) -> Floats:

@@ -1,6 +1,6 @@
 """What was known on one date: every place's steps, counted back from it and repaired with no later data."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -18,6 +18,7 @@ from .units import Units, units_of
 STEPS_KEPT = 56  # a year of weeks, and the four before it
 ENOUGH_SAMPLES = 30  # A share out of fewer is uncertain by up to 20 points, so earlier steps help to estimate it.
 _STEPS_POOLED = 4
+_STOOD_IN_FOR = (Flag.INCOMPLETE, Flag.SUPPRESSED, Flag.IMPOSSIBLE)  # What the file gives for these would mislead.
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +28,8 @@ class Recent:
     Arrays are (places, STEPS_KEPT, periods in a step) unless noted, and NaN before the data.
     """
 
-    reported: Floats
+    published: Floats
+    reported: Floats  # the same, except that reports still to come are estimated
     cleaned: Floats
     flags: Integers
     total: Floats  # (places,): the sum of everything so far
@@ -41,15 +43,23 @@ class Recent:
 
     @cached_property
     def reported_steps(self) -> Floats:
-        """With negative days as zero; NaN where a step has no figure at all."""
-        return np.where(np.isnan(self.reported).all(axis=2), np.nan, np.fmax(self.reported, 0).sum(axis=2))
+        return _steps_as_given(self.reported)
+
+    @cached_property
+    def published_steps(self) -> Floats:
+        return _steps_as_given(self.published)
 
     def flagged(self, flag: Flag, *, steps: int = 1) -> Booleans:
         """(places,): whether any period of the last `steps` has this flag."""
         return np.asarray((self.flags[:, -steps:] == flag).any(axis=(1, 2)))
 
     def of(self, rows: Integers) -> "Recent":
-        return Recent(self.reported[rows], self.cleaned[rows], self.flags[rows], self.total[rows], self.samples[rows])
+        return Recent(*(getattr(self, item.name)[rows] for item in fields(self)))
+
+
+def _steps_as_given(periods: Floats) -> Floats:
+    """With negative days as zero; NaN where a step has no figure at all."""
+    return np.where(np.isnan(periods).all(axis=2), np.nan, np.fmax(periods, 0).sum(axis=2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,18 +74,32 @@ def companion_of(metric: str) -> str:
     return "deaths" if metric == "cases" else "cases"
 
 
-def take_snapshot(dataset: Dataset, metric: str, units: Units) -> Snapshot:
-    """The snapshot on the dataset's last date."""
+def take_snapshot(dataset: Dataset, metric: str, units: Units, late: Floats) -> Snapshot:
+    """The snapshot on the dataset's last date. `late` is (places, steps): it multiplies the newest for late reports."""
+    published = _as_it_looked(dataset.series[metric])
     companion = companion_of(metric)
-    names = [name for name in (metric, companion) if name in dataset.series]
-    dataset = replace(dataset, series={name: _as_it_looked(dataset.series[name]) for name in names})
+    series = {metric: _with_late_reports(published, late.repeat(periods_in_step(dataset.period), axis=1), units)}
+    if companion in dataset.series:
+        series[companion] = _as_it_looked(dataset.series[companion])
+    dataset = replace(dataset, series=series)
     repairs: dict[str, Cleaned] = {}
-    for name in sorted(names, key=lambda name: name != "cases"):  # The others' repairs depend on those of cases.
+    for name in sorted(series, key=lambda name: name != "cases"):  # The others' repairs depend on those of cases.
         repairs[name] = clean(dataset, name, cases=repairs.get("cases"), wary=True)
-    own = _recent(dataset, metric, repairs[metric], units)
+    own = _recent(dataset, metric, published.values, repairs[metric], units)
     if companion not in repairs:
         return Snapshot(repairs[metric], own, replace(own, cleaned=np.full_like(own.cleaned, np.nan)))
-    return Snapshot(repairs[metric], own, _recent(dataset, companion, repairs[companion], units_of(dataset, companion)))
+    other = _recent(dataset, companion, series[companion].values, repairs[companion], units_of(dataset, companion))
+    return Snapshot(repairs[metric], own, other)
+
+
+def _with_late_reports(series: Series, factors: Floats, units: Units) -> Series:
+    if (factors == 1).all():
+        return series
+    values = series.values.copy()
+    newest = values[:, -factors.shape[1] :]
+    corrected = np.minimum(newest * factors[:, -newest.shape[1] :], (units.highest / units.to_model)[:, None])
+    newest[:] = corrected.round() if units.is_whole else corrected
+    return replace(series, values=values, incomplete=0)
 
 
 def _as_it_looked(series: Series) -> Series:
@@ -91,7 +115,7 @@ def _as_it_looked(series: Series) -> Series:
     return replace(series, values=np.where(running, values, np.nan), ended=ended)
 
 
-def _recent(dataset: Dataset, metric: str, repairs: Cleaned, units: Units) -> Recent:
+def _recent(dataset: Dataset, metric: str, as_published: Floats, repairs: Cleaned, units: Units) -> Recent:
     series, per_step = dataset.series[metric], periods_in_step(dataset.period)
 
     def by_step(values: NDArray[Any], before: float = np.nan) -> NDArray[Any]:
@@ -99,16 +123,17 @@ def _recent(dataset: Dataset, metric: str, repairs: Cleaned, units: Units) -> Re
         padded = np.pad(kept, ((0, 0), (STEPS_KEPT * per_step - kept.shape[1], 0)), constant_values=before)
         return padded.reshape(len(values), STEPS_KEPT, per_step)
 
-    reported, cleaned = by_step(series.values), by_step(repairs.values)
+    published, cleaned, flags = by_step(as_published), by_step(repairs.values), by_step(repairs.flags, Flag.MISSING)
+    reported = np.where(np.isin(flags, _STOOD_IN_FOR), cleaned, by_step(series.values))
     samples = np.full(reported.shape[:2], np.nan)
     if not series.measure.is_incidence:
         denominators = np.full_like(reported, np.nan) if series.denominators is None else by_step(series.denominators)
         samples = np.where(np.isnan(denominators).all(axis=2), np.nan, np.nansum(denominators, axis=2))
-        reported = _parts_of_the_mean(reported, denominators)
+        published, reported = (_parts_of_the_mean(each, denominators) for each in (published, reported))
         cleaned = _steadied(_parts_of_the_mean(cleaned, denominators), samples)
     to_model = units.to_model[:, None, None]
     total = np.nansum(repairs.values, axis=1) * units.to_model
-    return Recent(reported * to_model, cleaned * to_model, by_step(repairs.flags, Flag.MISSING), total, samples)
+    return Recent(published * to_model, reported * to_model, cleaned * to_model, flags, total, samples)
 
 
 def _parts_of_the_mean(values: Floats, denominators: Floats) -> Floats:

@@ -9,6 +9,7 @@ from ..phrases import counted
 
 SATURDAY = 5  # The forecast hubs' weeks end on it.
 FEWEST_STEPS = 7  # three to forecast from, and four more until that forecast has been checked
+CURVE_STEPS = 8  # how much of a curve is kept at each origin, and matched with the past
 _DAYS_IN_YEAR = 365.25
 
 

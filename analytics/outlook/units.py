@@ -41,6 +41,11 @@ class Units:
         numbers = np.minimum(np.expm1(logs.clip(0, _HIGHEST_LOG)), self.highest[:, None, None])
         return np.asarray(numbers.round() if self.is_whole else numbers, dtype=np.float32)
 
+    def in_own_unit(self, numbers: Floats) -> Floats:
+        """(origins, places, …): back from the models' numbers."""
+        to_model = self.to_model.reshape(-1, *[1] * (numbers.ndim - 2))
+        return np.asarray(numbers / to_model, dtype=numbers.dtype)
+
 
 def units_of(dataset: Dataset, metric: str) -> Units:
     series = dataset.series[metric]

@@ -1,5 +1,7 @@
 """The outlook: what it may know, what it says, and when it says nothing."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,11 +9,11 @@ from made_up import epidemics, tidy
 
 from waveatlas.analytics import OutlookOptions, Record, WaveAtlasError, backtest, forecast, load
 from waveatlas.analytics.groups.dtw import dtw_each, dtw_matrix
-from waveatlas.analytics.outlook import replay
-from waveatlas.analytics.outlook.learner import Networks
+from waveatlas.analytics.outlook import assembly
 from waveatlas.analytics.outlook.record import auc
-from waveatlas.analytics.outlook.result import EVERY, TRENDS
-from waveatlas.analytics.outlook.scoring import QUANTILES
+from waveatlas.analytics.outlook.result import EVERY
+from waveatlas.analytics.outlook.scoring import MEDIAN, QUANTILES
+from waveatlas.analytics.trend import RISING_FAST, TRENDS, UNKNOWN
 
 DAYS, CUT = 154, 112
 
@@ -71,7 +73,7 @@ def test_forecasts_are_ordered_counts_with_probabilities_and_trends(outlook):
 def test_it_beats_no_change_on_smooth_waves(outlook):
     record = Record(outlook)
     assert record.relative_score() < 0.9
-    chances, events = (each[outlook.waves_modelled] for each in (outlook.wave_probability, outlook.wave))
+    chances, events = (each[outlook.modelled] for each in (outlook.wave_probability, outlook.wave))
     assert auc(chances[np.isfinite(events + chances)], events[np.isfinite(events + chances)]) > 0.85
 
 
@@ -87,7 +89,7 @@ def test_a_silent_place_and_a_short_history_get_no_number(outlook):
 
 def test_a_backlog_raises_no_warning(outlook):
     spike = outlook.summary().set_index("place").loc["Spike"]
-    assert (spike["watchlist"], spike["trend"], spike["last_week"]) == (False, "steady", 1400)
+    assert (spike["watchlist"], spike["trend"], spike["last_week"]) == (False, "unclear", 1400)
     assert not outlook.warned[:, outlook.dataset.find("Spike")].any()
 
 
@@ -104,7 +106,7 @@ def test_no_warning_rests_on_one_unconfirmed_report(period):
         {"model"},
         False,
     )
-    assert set(spiked["trend"]) <= {"steady", "falling"}
+    assert set(spiked["trend"]) == {"unclear"}
 
 
 def test_faults_in_the_last_days_raise_no_warning():
@@ -113,7 +115,7 @@ def test_faults_in_the_last_days_raise_no_warning():
     summary = forecast(load(tidy(series))).summary().set_index("place").loc[["Dump", "Overdue", "Once"]]
     assert summary["flag"].tolist() == ["unconfirmed", "overdue", "estimated"]
     assert summary["last_week"].tolist() == pytest.approx([700, 700, 5])
-    assert summary.loc["Overdue", ["wave_threshold", "trend"]].tolist() == [1400, "steady"]
+    assert summary.loc["Overdue", ["wave_threshold", "trend"]].tolist() == [1400, ""]
     assert (summary["reported"]["Dump"], summary["watchlist"].any()) == (3500, False)
 
 
@@ -171,17 +173,17 @@ def test_a_place_that_repeats_another_finds_it():
 
 
 def test_a_model_with_no_skill_gives_way_to_the_baseline(monkeypatch):
-    def backwards(history, *_):
-        shape = history.standing.shape
-        return np.broadcast_to(np.linspace(2, 3, 7), (*shape, 5, 7)), np.full(shape, 4.0)
+    def far_too_high(forecasts, weights):
+        return np.broadcast_to(np.linspace(2, 3, 7), forecasts.shape[1:])
 
-    monkeypatch.setattr(replay, "learn", backwards)
+    monkeypatch.setattr(assembly, "blended", far_too_high)
     outlook = forecast(load(tidy(epidemics(12, 112))))
-    np.testing.assert_array_equal(outlook.quantiles, outlook.baseline)
-    summary = outlook.summary()
+    assert not outlook.modelled.any()
+    falls_back = outlook.given & (outlook.trend != RISING_FAST)
+    np.testing.assert_array_equal(outlook.quantiles[falls_back], outlook.baseline[falls_back])
+    summary = outlook.summary().query("trend != 'rising fast'")
     assert set(summary["method"]) == set(summary["wave_method"]) == {"baseline"}
-    growth = outlook.level[-1] / outlook.curve[-1, :, -2]
-    assert summary["wave_probability"].corr(pd.Series(growth), "spearman") > 0.9
+    assert ((summary["wave_probability"] > 0.5) == (summary["last_week"] >= summary["wave_threshold"])).all()
 
 
 def test_one_weekly_place_with_no_population():
@@ -194,24 +196,41 @@ def test_one_weekly_place_with_no_population():
     assert (set(hub["location"]), set(hub["target"]), len(hub)) == ({"Only"}, {"wk inc admissions"}, 28)
 
 
-def test_the_gradient_matches_finite_differences():
-    rng = np.random.default_rng(0)
-    networks = Networks(6, rng)
-    networks.weights = networks.weights.astype(float) + rng.normal(0, 0.05, len(networks.weights))
-    inputs, changes, wave = rng.normal(size=(3, 9, 6)), rng.normal(size=(3, 9, 5)), rng.integers(0, 2, (3, 9)) * 1.0
-    changes[:, :3, 3:] = wave[:, :3] = np.nan
+def test_the_wave_chance_is_over_a_half_exactly_when_the_median_crosses_twice(outlook):
+    crosses = (outlook.quantiles[..., MEDIAN] >= outlook.threshold[..., None]).sum(axis=2) >= 2
+    decided = outlook.given & (outlook.wave_probability != 0.5)
+    assert crosses[decided].any()
+    np.testing.assert_array_equal(crosses[decided], outlook.wave_probability[decided] > 0.5)
 
-    def loss(weights):
-        outputs = networks.forward(weights, inputs)[-1]
-        error = changes[..., None] - outputs[..., :-1].reshape(3, 9, 5, 7)
-        odds = outputs[..., -1]
-        pinball = np.nansum(np.maximum(QUANTILES * error, (QUANTILES - 1) * error)) / 7
-        return (pinball + 0.3 * np.nansum(np.logaddexp(0, odds) - wave * odds)) / 9
 
-    gradient = networks.gradient(inputs, changes, wave)
-    for direction in rng.normal(0, 1e-8, (5, len(gradient))):
-        change = (loss(networks.weights + direction) - loss(networks.weights - direction)) / 2
-        assert gradient @ direction == pytest.approx(change, rel=1e-3)
+def test_a_warning_agrees_with_the_chance_as_it_is_shown(outlook):
+    chances = np.resize([0.3949, 0.3951, 0.4], outlook.wave_probability.shape)
+    likely = replace(outlook, wave_probability=chances).likely
+    assert likely.ravel().tolist() == [f"{chance:.0%}" == "40%" for chance in chances.ravel()]
+
+
+def test_the_tables_rank_the_watchlist_among_the_chosen_places(outlook):
+    origin = int(outlook.on_watchlist.sum(axis=1).argmax())
+    among = np.arange(len(outlook.dataset.places)) != outlook.watchlist(origin)[0]
+    summary = outlook.summary(origin=outlook.origins[origin], among=among)
+    ranked = summary.query("watchlist").sort_values("watchlist_rank")["place"].tolist()
+    assert ranked == outlook.dataset.places["name"][outlook.watchlist(origin)[1:]].tolist() != []
+    assert len(summary) == among.sum()
+
+
+def test_a_lone_report_after_a_long_silence_gets_no_outlook():
+    series = epidemics(8, 140) | {"Lone": np.full(140, 300.0)}
+    series["Lone"][50:], series["Lone"][-12] = 0, 12_000
+    lone = forecast(load(tidy(series))).summary().set_index("place").loc["Lone"]
+    assert (lone["status"], lone["watchlist"]) == ("not reporting", False)
+
+
+def test_the_trend_is_only_what_has_been_seen(outlook):
+    shown = outlook.given & (outlook.trend != UNKNOWN)
+    words, growth = np.array(TRENDS)[outlook.trend[shown]], outlook.growth[shown]
+    assert not np.isin(words[growth > 0], ["falling", "falling fast"]).any()
+    assert not (words[growth > 0.5] == "steady").any()
+    assert (outlook.trend != outlook.forecast_trend)[shown].any()
 
 
 def test_distances_to_candidates_are_those_of_the_matrix():

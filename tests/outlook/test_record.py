@@ -12,8 +12,9 @@ from made_up import epidemics, tidy
 from sklearn.metrics import brier_score_loss, mean_pinball_loss, roc_auc_score
 
 from waveatlas.analytics import Record, forecast, load
+from waveatlas.analytics.outlook.distribution import chance_above, quantiles_at
 from waveatlas.analytics.outlook.record import auc
-from waveatlas.analytics.outlook.scoring import QUANTILES, chance_above, interval_score
+from waveatlas.analytics.outlook.scoring import QUANTILES, interval_score
 from waveatlas.components.cli.main import main
 
 TABLE = tidy(epidemics(30, 200))
@@ -109,7 +110,16 @@ def test_the_hubs_own_scores_are_reproduced(public):
 def test_the_chance_of_exceeding_falls_as_the_value_rises():
     chances = chance_above(np.tile(np.arange(7.0), (50, 1)), np.linspace(-9, 15, 50))
     assert (np.diff(chances) < 0).all()
-    assert chance_above(np.arange(7.0), np.array(3.03)) == pytest.approx(0.5)
+    assert chance_above(np.arange(7.0), np.array(3.0)) == pytest.approx(0.5)
+
+
+@given(st.lists(st.floats(0.3, 5), min_size=7, max_size=7), st.floats(0.005, 0.995))
+def test_other_quantiles_come_from_the_same_distribution(gaps, level):
+    quantiles = np.cumsum(gaps)
+    assert quantiles_at(quantiles, QUANTILES) == pytest.approx(quantiles)
+    assert chance_above(quantiles, quantiles_at(quantiles, np.array([level]))[0, ...]) == pytest.approx(
+        1 - level, abs=0.005
+    )
 
 
 def test_auc_with_ties_is_scikit_learns():

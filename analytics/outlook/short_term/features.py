@@ -6,9 +6,9 @@ The numbers in the features' names count steps, except after "last", where they 
 import numpy as np
 import scipy
 
-from ..arrays import Floats, ratio
-from ..repairs.cleaning import Flag
-from .snapshot import Recent
+from ...arrays import Floats, ratio
+from ...repairs.cleaning import Flag
+from ..snapshot import Recent
 
 Features = dict[str, Floats]
 log = np.log1p

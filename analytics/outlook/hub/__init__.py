@@ -1,0 +1,1 @@
+"""Submissions to forecast hubs that follow the hubverse’s format."""
