@@ -30,13 +30,19 @@ def fan(prospects: Prospects) -> Drawing:
 
 
 def _draw_past(chart: Canvas, shape: Fan) -> list[Key]:
-    x = positions(shape.past_days)
-    chart.axes.plot(x, shape.past, color=chart.colour(INK), linewidth=2, clip_on=False, zorder=3)
-    if not shape.has_estimates:
-        return [Key("Reported", INK)]
-    within = shape.reported <= shape.top
-    chart.axes.plot(x[within], shape.reported[within], "o", color=chart.colour(MUTED), markersize=4.5, clip_on=False)
-    return [Key("Estimate", INK), Key("Reported", MUTED, "dot")]
+    x, ink, settled = positions(shape.past_days), chart.colour(INK), shape.settled
+    chart.axes.plot(x[:settled], shape.past[:settled], color=ink, linewidth=2, clip_on=False, zorder=3)
+    keys = [Key("Estimate" if shape.has_estimates else "Reported", INK)]
+    if settled < len(x):
+        joined = slice(max(settled - 1, 0), None)
+        chart.axes.plot(x[joined], shape.past[joined], ":", color=ink, linewidth=2, zorder=3)
+        keys.append(Key("Estimate, with late reports", INK, "dotted"))
+    if (marked := shape.marked).any():
+        chart.axes.plot(
+            x[marked], shape.reported[marked], "o", color=chart.colour(MUTED), markersize=4.5, clip_on=False
+        )
+        keys.append(Key("Reported" if shape.has_estimates else "Reported so far", MUTED, "dot"))
+    return keys
 
 
 def _draw_ahead(chart: Canvas, shape: Fan) -> list[Key]:

@@ -72,6 +72,18 @@ class Fan:
         return np.asarray(self.prospects.outlook.following[self.prospects.at])
 
     @cached_property
+    def settled(self) -> int:
+        """How many of the past periods come before those that are still being reported."""
+        prospects = self.prospects
+        return len(self.past) - max(int(prospects.outlook.incomplete[prospects.at]), int(prospects.is_incomplete))
+
+    @property
+    def nowcast(self) -> Floats | None:
+        """The 95% range of the last period, if editions show how it will be revised."""
+        ends = self.prospects.outlook.nowcast[self.prospects.at][[0, -1]]
+        return ends if ends[1] > ends[0] else None
+
+    @cached_property
     def past_days(self) -> Days:
         return self.prospects.outlook.dates_from(self.prospects.origin, np.arange(1 - len(self.past), 1))
 
@@ -81,8 +93,9 @@ class Fan:
         return self.prospects.outlook.dates_from(self.prospects.origin, np.arange(HORIZONS + 1))
 
     def path(self, quantile: int) -> Floats:
-        """One quantile on the `days_ahead`."""
-        return np.concatenate([self.past[-1:], self.quantiles[:, quantile]])
+        """One quantile on the `days_ahead`. The widest range starts from that of the nowcast."""
+        start = self.past[-1] if self.nowcast is None or quantile not in (0, -1) else self.nowcast[quantile]
+        return np.append(start, self.quantiles[:, quantile])
 
     @cached_property
     def _usual_top(self) -> float:
@@ -114,8 +127,15 @@ class Fan:
 
     @property
     def has_estimates(self) -> bool:
+        """Whether the line holds an estimate before any periods that are still being reported."""
         is_filled_in = np.isfinite(self.past) & np.isnan(self.reported)
-        return bool((self.differs | is_filled_in).any())
+        return bool((self.differs | is_filled_in)[: self.settled].any())
+
+    @property
+    def marked(self) -> Booleans:
+        """The reports that get a dot, because the line may not pass through them."""
+        is_open = np.arange(len(self.past)) >= self.settled
+        return np.asarray((is_open | self.has_estimates) & (self.reported <= self.top))
 
 
 def fan(prospects: Prospects, look: Look) -> Figure:
@@ -172,23 +192,41 @@ def _ranges(shape: Fan, look: Look) -> list[Trace]:
 
 
 def _past(shape: Fan, look: Look) -> list[Trace]:
-    measure, palette, tips = shape.prospects.measure, look.palette, []
-    for last_day, repaired, reported in zip(shape.past_days, shape.past, shape.reported, strict=True):
-        tip = _when(shape, last_day)
-        tip += "<br>No report" if np.isnan(reported) else f"<br>Reported <b>{amounts.figure(reported, measure)}</b>"
-        if np.isfinite(repaired) and amounts.figure(repaired, measure) != amounts.figure(reported, measure):
+    palette, days, past = look.palette, dates(shape.past_days), _drawn(shape, shape.past)
+    settled, name = shape.settled, "Estimate" if shape.has_estimates else "Reported"
+    traces = [
+        line(days[:settled], past[:settled], palette.ink, 2.5, name=name, legendrank=1),
+        line(days, past, CLEAR, 0, showlegend=False, **hover(_past_tips(shape))),
+    ]
+    if settled < len(days):
+        joined = slice(max(settled - 1, 0), None)
+        traces.append(
+            line(days[joined], past[joined], palette.ink, 2, dash="dot", name="With late reports", legendrank=2)
+        )
+    if shape.marked.any():
+        name = "Reported" if shape.has_estimates else "Reported so far"
+        reports = _drawn(shape, np.where(shape.marked, shape.reported, np.nan))
+        dots = {"mode": "markers", "marker": {"size": 6, "color": palette.muted}}
+        traces.append(line(days, reports, palette.muted, name=name, legendrank=3) | dots)
+    return traces
+
+
+def _past_tips(shape: Fan) -> list[str]:
+    measure, tips = shape.prospects.measure, []
+    for at, (repaired, reported) in enumerate(zip(shape.past, shape.reported, strict=True)):
+        written = amounts.figure(reported, measure)
+        tip = _when(shape, shape.past_days[at])
+        if np.isnan(reported):
+            tip += "<br>No report"
+        else:
+            tip += f"<br>Reported{' so far' if at >= shape.settled else ''} <b>{written}</b>"
+        if np.isfinite(repaired) and amounts.figure(repaired, measure) != written:
             tip += f"<br>Estimate {amounts.figure(repaired, measure, rough=True)}"
         tips.append(tip)
-    name = "Estimate" if shape.has_estimates else "Reported"
-    traces = [
-        line(
-            dates(shape.past_days), _drawn(shape, shape.past), palette.ink, 2.5, name=name, legendrank=1, **hover(tips)
-        )
-    ]
-    if shape.has_estimates:
-        reports = line(dates(shape.past_days), _drawn(shape, shape.reported), palette.muted, name="Reported")
-        traces.append(reports | {"mode": "markers", "marker": {"size": 6, "color": palette.muted}, "legendrank": 2})
-    return traces
+    if shape.nowcast is not None:
+        low, high = (amounts.figure(end, measure, rough=True) for end in shape.nowcast.tolist())
+        tips[-1] += f"<br>95% range {low} to {high}"
+    return tips
 
 
 def _ahead(shape: Fan, look: Look) -> list[Trace]:

@@ -15,7 +15,8 @@ from ...text.outlook.record import warnings_so_far
 from ...text.outlook.watchlist import Watchlist
 from ...work.jobs import PendingError, UnavailableError
 from ..naming import on_page
-from ..parts import Updates, action, card, chart, figure_row, heading, page_link, progress_bar, progress_of
+from ..parts import Updates, action, card, chart, figure_row, heading, page_link, progress_bar
+from ..seasons.later import Later
 from ..view import View
 from .watchlist import watchlist_html
 
@@ -47,32 +48,24 @@ def draw(view: View) -> Updates:
     try:
         outlook = view.if_ready(OUTLOOK.job(view.query))
     except PendingError as pending:
-        return blank | {"prospects.children": [*title, progress_bar(pending)]} | _to_come(pending)
+        return blank | Later(view, [pending]).updates | {"prospects.children": [*title, progress_bar(pending)]}
     except (WaveAtlasError, UnavailableError) as error:
         return blank | {"prospects.children": [*title, html.P(on_page(error), className="explain")]}
     watchlist = Watchlist(outlook, view.analysis, view.window, view.words.focus(None, view.display.region))
-    reliability, waiting = _reliability(view) if outlook.has_waves else ("", {})
+    later = Later(view)
+    reliability = _reliability(view, later) if outlook.has_waves else ""
     if view.place is None:
-        return blank | waiting | {"watchlist-html.data": str(watchlist_html(view, watchlist, reliability))}
+        return blank | later.updates | {"watchlist-html.data": str(watchlist_html(view, watchlist, reliability))}
     prospects = watchlist.of(view.place)
     if why := watchlist.why_none(view.place):
         return blank | {"prospects.children": [figure_row("Outlook", "None"), html.P(why, className="explain")]}
-    return blank | waiting | _for_a_place(view, prospects, reliability)
+    return blank | later.updates | _for_a_place(view, prospects, reliability)
 
 
-def _to_come(pending: PendingError) -> Updates:
-    """Tells the page to ask again."""
-    return {"pending": progress_of(pending), "partial": True}
-
-
-def _reliability(view: View) -> tuple[str, Updates]:
+def _reliability(view: View, later: Later) -> str:
     """How often the warnings were right. The rest of the panel does not wait for it."""
-    try:
-        return warnings_so_far(record_of(view.if_ready(BACKTEST.job(view.query)), view.query)), {}
-    except PendingError as pending:
-        return "", _to_come(pending)
-    except (WaveAtlasError, UnavailableError):
-        return "", {}
+    replayed = later.get(BACKTEST.job(view.query))
+    return "" if replayed is None else warnings_so_far(record_of(replayed, view.query))
 
 
 def _for_a_place(view: View, prospects: Prospects, reliability: str) -> Updates:
@@ -95,7 +88,7 @@ def _summary(view: View, prospects: Prospects, reliability: str) -> list[Compone
     trend = [figure_row("Trend", prospects.trend_label()), html.P(level, className="explain")]
     if not outlook.has_waves:
         return trend
-    if outlook.unconfirmed[prospects.at]:
+    if prospects.has_jumped:
         note = "That is if the jump is only a backlog."
     elif outlook.overdue[prospects.at]:
         note = prospects.warning()

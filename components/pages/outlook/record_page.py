@@ -13,14 +13,18 @@ from waveatlas.analytics.phrases import counted
 
 from ...charts.outlook.record import reliability, score_by_place, score_over_time
 from ...methods.outlook import BACKTEST, record_of
+from ...methods.seasons import SEASON, peaks_job
 from ...text.formats import chance, day, number, sentence
 from ...text.outlook import record as words
 from ...text.outlook.horizon import horizon
 from ...text.outlook.watchlist import no_waves
-from ..parts import Page, Updates, card, chart, figure_row, heading, simple_table
+from ...text.seasons import peak as peak_words
+from ..parts import Page, Updates, card, chart, figure_row, heading, progress_bar, simple_table
+from ..seasons.later import Later
 from ..view import View
 
-_TEXTS = ("warnings", "signals", "reliability-heading", "errors", "time-heading", "places-heading")
+_TEXTS = ("warnings", "signals", "reliability-heading", "errors", "time-heading", "places-heading", "peak")
+_PEAK_TITLE = "The forecasts of the peak, over all the data"
 _ABOUT_AUC = (
     "The number (AUC) is how often a signal ranks a real event above a non-event: 0.5 is a coin toss and 1 is perfect. "
     "The transition index and equation 2 are from Rios et al. (2021). Groups are the standard ones."
@@ -36,6 +40,7 @@ def layout() -> list[Component]:
         card(part["warnings"], className=""),
         card(part["places-heading"], chart("record-places"), className="main-card"),
         card(part["reliability-heading"], chart("record-reliability"), className=""),
+        card(part["peak"], id="record-peak-card", hidden=True, className="wide"),
     ]
 
 
@@ -50,7 +55,7 @@ def draw(view: View) -> Updates:
     record = _kept(asked.outlook, asked.first, asked.last)
     if not record.forecasts:
         raise WaveAtlasError(f"By {day(view.date)}, no forecast had been made and checked. Choose a later date.")
-    return {
+    return _peak(view) | {
         "headline": words.trust(record),
         "standfirst": words.evidence(record),
         "record-signals.children": _signals(record),
@@ -63,6 +68,20 @@ def draw(view: View) -> Updates:
         "record-reliability-heading.children": heading(*words.RELIABILITY),
         "record-reliability.figure": reliability(record, view.look),
     }
+
+
+def _peak(view: View) -> Updates:
+    """Only for data with seasons. The rest of the page does not wait for it."""
+    later = Later(view)
+    peaks = later.get(peaks_job(view.query)) if view.query.result(SEASON).seasonal.any() else None
+    if peaks is None:
+        waiting = [html.H2(_PEAK_TITLE), progress_bar(later.pending[0])] if later.pending else []
+        return later.updates | {"record-peak.children": waiting, "record-peak-card.hidden": not waiting}
+    block = peak_words.record_block(peaks)
+    rows = [list(row) for row in block.rows]
+    table = [simple_table(list(block.headers), rows), html.P(f"{block.title}.", className="fine")] if rows else []
+    children = [*heading(_PEAK_TITLE, peak_words.record(peaks)), *table]
+    return {"record-peak.children": children, "record-peak-card.hidden": False}
 
 
 def _signals(record: Record) -> list[Component]:
@@ -118,6 +137,7 @@ PAGE = Page(
     layout,
     (
         *(f"record-{name}.children" for name in _TEXTS),
+        "record-peak-card.hidden",
         *(f"record-{name}.figure" for name in ("time", "places", "reliability")),
     ),
     draw,

@@ -7,7 +7,7 @@ import numpy as np
 
 from waveatlas.analytics import Analysis, Dataset, Outlook, Record
 from waveatlas.analytics.latest.result import Latest
-from waveatlas.analytics.seasons.peak.result import Peaks
+from waveatlas.analytics.seasons.peak.result import Peak, Peaks
 from waveatlas.analytics.seasons.result import Seasons, Status
 
 from ..amounts import noun
@@ -56,6 +56,9 @@ class Findings:
     def prospects(self, place: int) -> Prospects | None:
         """None unless the place has an outlook."""
         return None if self.watchlist is None or self.watchlist.why_none(place) else self.watchlist.of(place)
+
+    def peak(self, place: int) -> Peak | None:
+        return None if self.peaks is None else self.peaks.of(place, self.date)
 
     def has_level(self, place: int) -> bool:
         """Whether it can be set against its own earlier seasons."""

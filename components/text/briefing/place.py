@@ -2,23 +2,24 @@
 
 import math
 
+import numpy as np
+
 from waveatlas.analytics.groups.names import SINGLE
 from waveatlas.analytics.groups.status import Status
 from waveatlas.analytics.repairs.reports import Mark
-from waveatlas.analytics.seasons.thresholds import Intensity
-from waveatlas.analytics.trend import FALLING, RISING, UNCLEAR, UNKNOWN
+from waveatlas.analytics.trend import UNKNOWN
 
-from ..amounts import amount, noun, was
-from ..formats import chance, day, percent, period_name, sentence
+from ..amounts import amount, noun
+from ..formats import chance, day, percent, sentence
 from ..groups.names import WHY_GREY
 from ..latest import sentences as newest
 from ..outlook.horizon import horizon
-from ..outlook.prospects import Prospects, together, what_followed, with_arrow
+from ..outlook.prospects import Prospects, together, trend_words, what_followed, with_arrow
 from ..outlook.record import warnings_so_far
 from ..seasons import peak
 from ..seasons import sentences as season
-from ..seasons.names import value_of
 from .findings import Briefing, Findings, Section, Tile, present
+from .lead import forecasts_disagree, headline
 from .limits import limits
 
 
@@ -38,57 +39,11 @@ def place_briefing(findings: Findings, place: int) -> Briefing:
     )
     return Briefing(
         title=f"{words.names[place]}, {noun(findings.latest.measure_of(place))}",
-        headline=_headline(findings, place),
+        headline=headline(findings, place),
         standfirst=together(f"Briefing on {words.the(place)} for {day(findings.date)}.", words.source()),
         tiles=tuple(filter(None, tiles)),
         sections=tuple(filter(None, sections)),
     )
-
-
-def _has_jumped(prospects: Prospects | None) -> bool:
-    return prospects is not None and bool(prospects.outlook.unconfirmed[prospects.at])
-
-
-def _headline(findings: Findings, place: int) -> str:
-    prospects = findings.prospects(place)
-    if prospects and _has_jumped(prospects):
-        return (
-            f"In {prospects.when}, reports in {prospects.name} jumped to {prospects.reported()}. "
-            "It is too early to tell whether that is a backlog or a surge."
-        )
-    if findings.has_level(place):
-        return together(_level_and_trend(findings, place), _peak_in_short(findings, place))
-    seen = newest.of_place(findings.latest, place)
-    if prospects and prospects.has_proven_waves:
-        return f"{seen} The chance of a wave within {horizon(prospects.step)} was {prospects.wave_chance()}."
-    return seen
-
-
-def _level_and_trend(findings: Findings, place: int) -> str:
-    latest = findings.latest
-    intensity, trend = latest.intensity[place], latest.seen.trend[place]
-    if intensity == Intensity.NONE or trend in (UNKNOWN, UNCLEAR):
-        return season.level(findings.seasons, place)
-    is_quiet = intensity == Intensity.BASELINE
-    is_contrast = trend >= RISING if is_quiet else trend <= FALLING
-    measure = latest.measure_of(place)
-    return (
-        f"{sentence(noun(measure))} in {findings.words.the(place)} {was(measure)} {season.level_words(intensity)} "
-        f"{'but' if is_contrast else 'and'} {newest.trend_name(latest, place)} "
-        f"in {period_name(latest.date, latest.period)}: {value_of(latest.value[place], measure)}."
-    )
-
-
-def _peak_in_short(findings: Findings, place: int) -> str:
-    """Outside an epidemic, the peak is not news."""
-    forecast = findings.peaks and findings.peaks.of(place, findings.date)
-    if not forecast or findings.seasons.intensity[place] == Intensity.BASELINE:
-        return ""
-    if forecast.probably_passed:
-        return "This is probably the peak." if forecast.top_date == forecast.origin else "The peak has probably passed."
-    if forecast.probably_to_come:
-        return "The peak is probably still to come."
-    return "It is too early to say whether the peak has passed."
 
 
 def _intensity_tile(findings: Findings, place: int) -> Tile | None:
@@ -100,21 +55,24 @@ def _intensity_tile(findings: Findings, place: int) -> Tile | None:
 
 def _trend_tile(findings: Findings, place: int) -> Tile:
     latest, prospects = findings.latest, findings.prospects(place)
-    period, mark = latest.period.noun, latest.mark[place]
-    if prospects and _has_jumped(prospects):
+    period, mark, trend = latest.period.noun, latest.mark[place], latest.seen.trend[place]
+    if prospects and prospects.has_jumped:
         return Tile("Trend", prospects.trend_label(), prospects.level())
     if mark in (Mark.NOT_REPORTED, Mark.SUPPRESSED):
-        return Tile("Trend", "Unknown", f"no figure for the last {period}")
-    reported = amount(latest.value[place], latest.measure_of(place))
-    if mark == Mark.INCOMPLETE:
-        return Tile("Trend", "Too early to say", f"{reported} so far for the last {period}")
-    return Tile("Trend", with_arrow(newest.trend_name(latest, place) or "unknown"), f"{reported} in the last {period}")
+        note = f"no figure for the last {period}"
+    elif mark == Mark.INCOMPLETE:
+        note = f"the last {period} is not complete" if trend == UNKNOWN else f"in the last complete {period}"
+    else:
+        note = f"{amount(latest.value[place], latest.measure_of(place))} in the last {period}"
+    return Tile("Trend", with_arrow(trend_words(trend)), note)
 
 
 def _peak_tile(findings: Findings, place: int) -> Tile | None:
-    forecast = findings.peaks and findings.peaks.of(place, findings.date)
-    if not findings.peaks or not forecast:
+    forecast = findings.peak(place)
+    if findings.peaks is None or forecast is None:
         return None
+    if forecasts_disagree(findings, place):
+        return Tile("Peak", "Uncertain", "two forecasts disagree")
     passed = f"{peak.rough_chance(forecast.passed)} chance that it has passed"
     return Tile("Peak", peak.tile(findings.peaks, place, findings.date), passed)
 
@@ -124,7 +82,7 @@ def _wave_tile(findings: Findings, place: int) -> Tile | None:
     if prospects is None or not prospects.outlook.has_waves:
         return None
     within = f"within {horizon(prospects.step)}"
-    if _has_jumped(prospects):
+    if prospects.has_jumped:
         note = "if the jump is only a backlog"
     elif not prospects.has_proven_waves:
         note = f"{within}; a rough guide"
@@ -147,21 +105,31 @@ def _group_tile(findings: Findings, place: int) -> Tile | None:
 
 
 def _stands(findings: Findings, place: int) -> Section:
-    latest, seasons, prospects = findings.latest, findings.seasons, findings.prospects(place)
-    seen = newest.of_place(latest, place)
-    if prospects and _has_jumped(prospects):
-        seen = prospects.seen()
-    elif prospects and (estimate := prospects.estimate()):
-        seen += f" The forecast starts from {estimate}."
-    history = ""
+    seasons, history = findings.seasons, ""
     if findings.has_level(place):
-        history = together(
-            season.level(seasons, place) if latest.intensity[place] == Intensity.NONE else "",
-            season.against_history(seasons, place),
-            season.onset(seasons, place),
+        history = together(season.against_history(seasons, place), season.onset(seasons, place))
+    prospects = findings.prospects(place)
+    if findings.has_level(place) and prospects and prospects.has_jumped:  # The headline has no room for the level.
+        history = together(season.level(seasons, place), history)
+    newest_report = together(_newest_report(findings, place), newest.caveats(findings.latest, place))
+    return Section(
+        "stands", "Where it stands", present(together(history, newest_report), _among_others(findings, place))
+    )
+
+
+def _newest_report(findings: Findings, place: int) -> str:
+    """What the headline leaves unsaid about it."""
+    latest, prospects = findings.latest, findings.prospects(place)
+    if prospects and (prospects.has_jumped or prospects.estimate()):
+        return prospects.seen()
+    seen = latest.seen
+    if np.isfinite(seen.growth[place] + seen.low[place] + seen.high[place]):
+        return (
+            f"The change on the {latest.period.noun} before was {newest.growth(seen.growth[place])}; allowing for "
+            f"chance and the usual noise, it lies from {newest.interval(seen.low[place], seen.high[place])}."
         )
-    own = together(seen, history, newest.caveats(latest, place))
-    return Section("stands", "Where it stands", present(own, _among_others(findings, place)))
+    report = newest.of_place(latest, place)
+    return "" if report in headline(findings, place) or latest.intensity[place] else report
 
 
 def _among_others(findings: Findings, place: int) -> str:
@@ -193,6 +161,10 @@ def _heading(findings: Findings, place: int) -> Section:
     if findings.record and prospects.outlook.has_waves and not prospects.outlook.overdue[prospects.at]:
         reliability = warnings_so_far(findings.record)
     ahead = together(prospects.expected(), prospects.assumption())
+    if forecasts_disagree(findings, place):
+        ahead += (
+            " That comes from a separate model, which disagrees about the peak, so neither is safe to act on alone."
+        )
     waves = together(prospects.wave(), prospects.warning(), reliability)
     return Section("heading", title, present(about_peak, ahead, waves))
 

@@ -93,13 +93,18 @@ class Prospects:
     # What was seen
 
     @property
-    def trend(self) -> str:
-        trend = self.outlook.trend[self.at]
-        return "too early to say" if trend == UNKNOWN else TRENDS[trend]
+    def has_jumped(self) -> bool:
+        """Whether the last report may be a backlog or a surge."""
+        return bool(self.outlook.unconfirmed[self.at])
+
+    @property
+    def is_incomplete(self) -> bool:
+        """Whether more reports for the last period are to come."""
+        return bool(self.outlook.incomplete[self.at] or self.outlook.estimated[self.at])
 
     def description(self) -> str:
         """The trend, or why it cannot be told. Every list, tile and panel uses this one."""
-        return "Unconfirmed jump" if self.outlook.unconfirmed[self.at] else sentence(self.trend)
+        return "Unconfirmed jump" if self.has_jumped else sentence(trend_words(self.outlook.trend[self.at]))
 
     def trend_label(self) -> str:
         """The `description`, with an arrow where it has a direction."""
@@ -113,30 +118,42 @@ class Prospects:
         outlook, estimated = self.outlook, self._about(self.outlook.level[self.at])
         if not outlook.is_estimate[self.at] or estimated == self._about(outlook.reported[self.at]):
             return ""
-        if outlook.unconfirmed[self.at]:
+        if self.has_jumped:
             why = "without the jump"
-        elif outlook.estimated[self.at]:
-            why = "with the reports that are missing"
+        elif self.is_incomplete:
+            why = f"once late reports are in{self._nowcast_range()}"
         elif outlook.backlog[self.at]:
             why = "without a backlog"
         else:
             why = "with late reports and corrections evened out"
         return f"an estimated {estimated} {why}"
 
+    def _nowcast_range(self) -> str:
+        low, _, high = self.outlook.nowcast[self.at].tolist()
+        if math.isnan(low) or self._about(low) == self._about(high):
+            return ""
+        return f" (95% range {self._about(low)} to {self._about(high)})"
+
     def level(self) -> str:
         """The last period's figure, for a list or a tile."""
         last, estimate = f"the last {self.step.noun}", self.estimate()
         if math.isnan(self.outlook.reported[self.at]):
             return f"no report for {last}; {estimate}"
-        return f"{self.reported()} reported in {last}, or {estimate}" if estimate else f"{self.reported()} in {last}"
+        if not estimate:
+            return f"{self.reported()} in {last}"
+        return f"{self.reported()} reported {'so far for' if self.is_incomplete else 'in'} {last}, or {estimate}"
 
     def seen(self) -> str:
         """The last period's report, beside the one before."""
-        if math.isnan(self.outlook.reported[self.at]):
-            return f"{sentence(self.name)} has no report for {self.when}: its level is {self.estimate()}."
-        report = f"In {self.when}, {self.name} reported {self.reported()}{self._against_the_one_before()}."
         estimate = self.estimate()
-        return f"{report} That is {estimate}." if estimate else report
+        if math.isnan(self.outlook.reported[self.at]):
+            return f"{sentence(self.name)} has no report for {self.when}. The forecast starts from {estimate}."
+        if estimate and self.is_incomplete:
+            report = f"For {self.when}, {self.name} has reported {self.reported()} so far"
+        else:
+            report = f"In {self.when}, {self.name} reported {self.reported()}"
+        report += f"{self._against_the_one_before()}."
+        return f"{report} The forecast starts from {estimate}." if estimate else report
 
     def _against_the_one_before(self) -> str:
         before = float(self.outlook.reported_curve[self.at][-2])
@@ -166,12 +183,14 @@ class Prospects:
         least_that_counts = 1 if self.measure.kind is Kind.COUNT else quantiles[MEDIAN] / _HOPELESS
         if quantiles[_HIGH] > _HOPELESS * (quantiles[_LOW] + least_that_counts) > 0:
             return f"{sentence(ahead)} on, it is too uncertain to say: it could be from {low} to {high}{a_period}."
+        if middle == self._about(0) != high:
+            return f"In {ahead}, expect next to none, with a 90% chance of no more than {high}{a_period}."
         spread = "" if low == high else f", with an 80% chance of between {low} and {high}"
         return f"In {ahead}, expect about {middle}{a_period}{spread}."
 
     def assumption(self) -> str:
         """What the forecast takes on trust, if anything."""
-        if self.outlook.unconfirmed[self.at]:
+        if self.has_jumped:
             return "The forecast takes the jump for a backlog, and is far too low if it is real."
         return ""
 
@@ -251,6 +270,10 @@ def unit_of(measure: Measure, period: Period) -> str:
         return f"{noun(measure)} a {period.noun}"
     unit = measure.level_unit(period)
     return unit if measure.name in unit else f"{measure.name}, {unit}"
+
+
+def trend_words(trend: int) -> str:
+    return "not yet known" if trend == UNKNOWN else TRENDS[trend]
 
 
 def with_arrow(trend: str) -> str:

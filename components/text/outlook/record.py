@@ -79,9 +79,18 @@ def evidence(record: Record) -> str:
 
 
 def editions(record: Record) -> str:
+    """Whether the forecasts were made from the figures as they were first published."""
+    replayed, scored = record.editions
+    if not replayed:
+        return (
+            "There were no earlier editions to replay, so these are the source’s figures as they stand now: "
+            "any that it later revised flatter the record."
+        )
+    if replayed == scored:
+        return "Each saw only the edition that had been published by then."
     return (
-        "The data has no earlier editions to replay, so these are the source’s figures as they stand now: "
-        "any that it later revised flatter the record."
+        f"Of those {counted(scored, record.outlook.step.noun)}, {replayed:,} are replayed on the edition published at "
+        "the time. The rest had none, and saw figures that were revised later, which flatters the record."
     )
 
 
