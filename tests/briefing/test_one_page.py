@@ -5,13 +5,13 @@ import re
 from html.parser import HTMLParser
 from urllib.parse import parse_qs, unquote, urlsplit
 
+import pandas as pd
 import plotly.graph_objects as go
 import pytest
 from click.testing import CliRunner
-from made_up import epidemics, stratified, tidy
+from made_up import epidemics, tidy
 
 from waveatlas.analytics import Record, WaveAtlasError, load
-from waveatlas.analytics.dataset import file_format
 from waveatlas.components import charts
 from waveatlas.components.cli.main import main
 from waveatlas.components.methods.outlook import OUTLOOK
@@ -113,10 +113,10 @@ def test_a_pinned_briefing_keeps_its_numbers_and_offers_the_newer_data(tmp_path)
 
 
 def test_a_briefing_names_its_stratum(tmp_path):
-    dataset = stratified().as_of("2021-02-01")
-    file_format.write(path := tmp_path / "strata.zip", dataset)
+    ages = [tidy({"A": [n] * 4, "B": [9] * 4}, period=7).assign(age=age) for age, n in (("total", 90), ("0-4", 5))]
+    pd.concat(ages).to_csv(path := tmp_path / "ages.csv", index=False)
     client = create_app(DataRequest((path,))).server.test_client()
-    assert "Cases · Age: 0-4" in client.get("/brief?place=P01&where=age=0-4").text
+    assert "Cases · Age: 0-4" in client.get("/brief?place=A&where=age=0-4").text
 
 
 def test_an_embedded_chart_stands_alone_and_may_be_framed(client):
