@@ -5,7 +5,6 @@ import numpy as np
 from waveatlas.analytics.arrays import Booleans, Days, Floats
 from waveatlas.analytics.dataset.measure import Kind, Measure
 from waveatlas.analytics.repairs.reports import Mark
-from waveatlas.analytics.seasons.thresholds import Intensity
 
 from ...text.briefing.findings import Findings
 from ...text.formats import day, sentence
@@ -13,13 +12,13 @@ from ...text.outlook.prospects import unit_of
 from ..outlook.fan import drawn_scale
 from ..palette import css_colour
 from .canvas import Canvas, Drawing, Key, canvas
-from .colours import INK, MUTED, swatch_colour
+from .colours import INK, INTENSITIES, MUTED, swatch_colour
 from .scales import MARGINS, SIZE, month_names, positions, value_axis
 
 _LONGEST_DAYS = 4 * 366  # In a longer history, the last weeks would be too thin to see.
 _HEADROOM = 1.08
 _STRIP = (-0.085, 0.055)  # the bottom and the height of the strip of groups, as shares of the axes' height
-_BAND_OPACITY = 0.3
+_BAND_STRENGTH = 0.34  # of an intensity’s full colour, so that the curves stand out on it
 
 
 def _top(measure: Measure, *values: Floats) -> float:
@@ -109,15 +108,18 @@ def season(findings: Findings, place: int) -> Drawing:
         keys = _draw_reports(chart, days[current], values[current], incomplete[current], own.label)
         chart.axes.plot(x, earlier.T, color=chart.colour(MUTED), alpha=0.55, linewidth=0.9)
         keys.append(Key("Earlier seasons", MUTED, "thin"))
-        floors = np.maximum.accumulate(thresholds)
-        for level, floor, ceiling in zip(list(Intensity)[-4:], floors, [*floors[1:], top], strict=True):
-            if floor < min(ceiling, top):
-                name = sentence(level.label)
-                colour = swatch_colour(name)
-                chart.axes.axhspan(
-                    floor, ceiling, color=chart.colour(colour), alpha=_BAND_OPACITY, linewidth=0, zorder=0
-                )
-                keys.append(Key(name, f"color-mix(in srgb, {colour} {_BAND_OPACITY + 0.15:.0%}, transparent)", "block"))
+        keys += _draw_bands(chart, thresholds, top)
         title = sentence(unit_of(measure, findings.latest.period))
         about = f"Chart: {title}, in {findings.words.the(place)}, this season and earlier ones"
         return chart.drawing(title, keys, description=about)
+
+
+def _draw_bands(chart: Canvas, thresholds: Floats, top: float) -> list[Key]:
+    """A band for each intensity above the baseline, as far as the axis goes."""
+    floors, keys = np.maximum.accumulate(thresholds), []
+    for name, floor, ceiling in zip(INTENSITIES[1:], floors, [*floors[1:], top], strict=True):
+        if floor < min(ceiling, top):
+            colour = f"color-mix(in srgb, {swatch_colour(name)} {_BAND_STRENGTH:.0%}, var(--surface))"
+            chart.axes.axhspan(floor, ceiling, color=chart.colour(colour), linewidth=0, zorder=0)
+            keys.append(Key(name if keys else f"{name} intensity", colour, "block"))
+    return keys

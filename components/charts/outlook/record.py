@@ -6,7 +6,7 @@ import pandas as pd
 from waveatlas.analytics.outlook.record import Record
 
 from ...text.formats import day, shortened
-from ...text.outlook.horizon import periods
+from ...text.seasons.names import spelled
 from ..look import (
     Figure,
     Look,
@@ -77,7 +77,7 @@ def score_over_time(record: Record, look: Look) -> Figure:
     traces = [
         line(dates(origins), values(scores), palette.accent, name=f"Each {step.noun}", **hover(tips))
         | {"mode": "markers", "marker": {"size": 5, "color": faded(palette.accent, 0.4)}},
-        line(dates(origins), values(smooth), palette.accent, 2.5, name=f"Mean of {periods(_SMOOTHING, step)}"),
+        line(dates(origins), values(smooth), palette.accent, 2.5, name=f"Mean of {spelled(_SMOOTHING, step.noun)}"),
     ]
     level = {
         "type": "line",

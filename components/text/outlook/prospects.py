@@ -22,8 +22,8 @@ from waveatlas.analytics.trend import TRENDS, UNKNOWN
 
 from ..amounts import amount, each, figure, noun
 from ..formats import chance, day, number, period_name, sentence
-from ..seasons.names import the
-from .horizon import horizon, periods
+from ..seasons.names import spelled, the
+from .horizon import horizon
 
 _ARROWS = {"falling fast": "↓", "falling": "↘", "steady": "→", "rising": "↗", "rising fast": "↑"}
 _LOW, _HIGH = 1, -2  # the quantiles that bound the 80% range
@@ -86,7 +86,7 @@ class Prospects:
             Standing.NOT_REPORTING: "it is not reporting, so its true level is unknown",
             Standing.SERIES_ENDED: "the source has stopped publishing its figures",
             Standing.TOO_LITTLE_HISTORY: "there is too little history. "
-            f"An outlook needs about {periods(FEWEST_STEPS, self.step)} of figures",
+            f"An outlook needs about {spelled(FEWEST_STEPS, self.step.noun)} of figures",
         }
         return f"There is no outlook for {self.name}: {reasons[standing]}."
 
