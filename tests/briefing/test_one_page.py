@@ -128,7 +128,8 @@ def test_an_embedded_chart_stands_alone_and_may_be_framed(client):
 
 
 def test_the_static_site_links_every_briefing_relatively(client, path, tmp_path):
-    assert brief("--data", path, "--all", "--output", site := tmp_path / "new" / "site").exit_code == 0
+    site = tmp_path / "new" / "site"
+    assert brief("--data", path, "--all", "--output", site).exit_code == 0
     pages = {file.name: Page(file.read_text(encoding="utf-8")) for file in site.iterdir()}
     assert len(pages) == len(CURVES) + 1
     assert {unquote(address) for address in pages["index.html"].values("a", "href")} == pages.keys() - {"index.html"}

@@ -25,7 +25,7 @@ def fan(prospects: Prospects) -> Drawing:
         value_axis(chart, shape.top, prospects.measure)
         chart.foot_labels({float(positions(each)): form.format(each.item()) for each in days[::-_DATES_APART]})
         keys = _draw_past(chart, shape) + _draw_ahead(chart, shape)
-        title = f"{sentence(prospects.unit)}, and the forecast"
+        title = f"{prospects.unit}, and the forecast"
         return chart.drawing(title, keys, description=f"Chart: {prospects.fan_title()}. {prospects.expected()}")
 
 

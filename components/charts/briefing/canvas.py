@@ -43,6 +43,7 @@ class Drawing:
     title: str
     svg: str
     keys: tuple[Key, ...]
+    note: str = ""
 
 
 class Canvas:
@@ -89,7 +90,7 @@ class Canvas:
     def _muted(self) -> str:
         return self.colour("var(--muted)")
 
-    def drawing(self, title: str, keys: list[Key], *, description: str) -> Drawing:
+    def drawing(self, title: str, keys: list[Key], *, description: str, note: str = "") -> Drawing:
         """`description` is what a screen reader says in its place."""
         self._figure.savefig(stream := io.BytesIO(), format="svg", metadata=_NO_METADATA)
         root = ElementTree.fromstring(stream.getvalue())
@@ -98,7 +99,7 @@ class Canvas:
         root.remove(root[0])  # matplotlib's style sheet, which would apply to the whole page
         role = "group" if any(address for _, address in self._links.values()) else "img"
         root.attrib = {"viewBox": f"0 0 {self._size[0]:g} {self._size[1]:g}", "role": role, "aria-label": description}
-        return Drawing(title, ElementTree.tostring(root, encoding="unicode"), tuple(keys))
+        return Drawing(title, ElementTree.tostring(root, encoding="unicode"), tuple(keys), note)
 
     def _inline(self, element: ElementTree.Element) -> None:
         """Inside HTML an element needs no namespace, and its ids are shared with every other chart."""

@@ -19,7 +19,7 @@ from ..geography import REGIONS, Box, Geography
 from .canvas import Canvas, Drawing, Key, canvas
 from .colours import INK, INTENSITIES, swatch_colour
 
-_WIDTH, _TALLEST = 760, 560  # points
+_WIDTH, _NARROWEST, _TALLEST = 760, 620, 560  # points
 _MOST_LINKED = 300  # More shapes are too small to point at, and are merged by colour to keep the page light.
 _ABSENT, _UNKNOWN = "var(--absent)", "color-mix(in srgb, var(--silent) 55%, var(--absent))"
 
@@ -33,8 +33,9 @@ class _Projection:
         outline = self._flat(np.column_stack([lon.ravel(), lat.ravel()]))
         self._corner, extent = outline.min(axis=0), np.ptp(outline, axis=0)
         self._scale = min(_WIDTH / extent[0], _TALLEST / extent[1])
-        self.size = (_WIDTH, round(extent[1] * self._scale))
-        self._indent = np.array([(_WIDTH - extent[0] * self._scale) / 2, 0])
+        width, height = (extent * self._scale).round().tolist()
+        self.size = (max(width, _NARROWEST), height)
+        self._indent = np.array([(self.size[0] - width) / 2, 0])
 
     def _flat(self, points: Floats) -> Floats:
         """Kavrayskiy's seventh projection for the world, and one that is true to scale at its middle for a part."""
@@ -82,7 +83,9 @@ def overview_map(findings: Findings, geography: Geography, address_of: Callable[
             chart.axes.text(x, y, shortened(name, 14), ha="center", va="center", color=chart.colour(INK))
         drawn = {classes[place] for place in (*shaped, *geography.markers)}
         keys = [Key(name, colour, "block") for name, colour in colours.items() if name in drawn]
-        return chart.drawing(title, keys, description=f"Map: {title}. The table below gives the same.")
+        return chart.drawing(
+            title, keys, description=f"Map: {title}. The table below gives the same.", note=geography.note
+        )
 
 
 def _classes(findings: Findings) -> tuple[str, list[str], dict[str, str]]:

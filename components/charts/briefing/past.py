@@ -7,7 +7,7 @@ from waveatlas.analytics.dataset.measure import Kind, Measure
 from waveatlas.analytics.repairs.reports import Mark
 
 from ...text.briefing.findings import Findings
-from ...text.formats import day, sentence
+from ...text.formats import day
 from ...text.outlook.prospects import unit_of
 from ..outlook.fan import drawn_scale
 from ..palette import css_colour
@@ -70,7 +70,7 @@ def history(findings: Findings, place: int) -> Drawing | None:
         ends = {float(x[at]): day(days[at], short=True) for at in (0, -1)}
         months = month_names(days[0], days[-1])
         chart.foot_labels(months if len(months) > 1 else ends, drop=0.12)
-        title = sentence(unit_of(measure, findings.latest.period))
+        title = unit_of(measure, findings.latest.period)
         return chart.drawing(title, keys, description=f"Chart: {title}, in {findings.words.the(place)}")
 
 
@@ -109,7 +109,7 @@ def season(findings: Findings, place: int) -> Drawing:
         chart.axes.plot(x, earlier.T, color=chart.colour(MUTED), alpha=0.55, linewidth=0.9)
         keys.append(Key("Earlier seasons", MUTED, "thin"))
         keys += _draw_bands(chart, thresholds, top)
-        title = sentence(unit_of(measure, findings.latest.period))
+        title = unit_of(measure, findings.latest.period)
         about = f"Chart: {title}, in {findings.words.the(place)}, this season and earlier ones"
         return chart.drawing(title, keys, description=about)
 

@@ -36,7 +36,7 @@ def newest_table(findings: Findings, address_of: Callable[[int], str], most_rows
         return _LINK % (address, words.names[place]) if address else words.names[place]
 
     caption = together(
-        f"{sentence(unit_of(latest.reports.measure, latest.period))}, as reported.",
+        f"{unit_of(latest.reports.measure, latest.period)}, as reported.",
         "Under each change is its 95% interval.",
         f"These are the {len(shown):,} highest of {len(listed):,}." if len(shown) < len(listed) else "",
     )

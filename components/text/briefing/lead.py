@@ -85,7 +85,7 @@ def _peak(findings: Findings, place: int) -> str:
 def forecasts_disagree(findings: Findings, place: int) -> bool:
     """The peak and the next weeks are forecast by separate models, and a reader must not get both as if they agreed."""
     peak, prospects = findings.peak(place), findings.prospects(place)
-    if peak is None or prospects is None or not prospects.outlook.modelled[prospects.origin]:
+    if peak is None or prospects is None or not prospects.outlook.uses_model[prospects.at]:
         return False
     medians = prospects.outlook.quantiles[prospects.at][:, MEDIAN]
     if peak.probably_passed:

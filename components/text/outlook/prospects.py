@@ -22,7 +22,7 @@ from waveatlas.analytics.trend import TRENDS, UNKNOWN
 
 from ..amounts import amount, each, figure, noun
 from ..formats import chance, day, number, period_name, sentence
-from ..seasons.names import spelled, the
+from ..seasons.names import spelled, the, titled
 from .horizon import horizon
 
 _ARROWS = {"falling fast": "↓", "falling": "↘", "steady": "→", "rising": "↗", "rising fast": "↑"}
@@ -167,14 +167,14 @@ class Prospects:
         return f"The next {horizon(self.step)} in {self.name}"
 
     def fan_caption(self) -> str:
-        return f"{sentence(self.unit)}, forecast from data up to {self.date}."
+        return f"{self.unit}, forecast from data up to {self.date}."
 
     def expected(self) -> str:
         """The forecast for the end of the horizon, with its 80% range."""
         quantiles = self.outlook.quantiles[self.at][-1]
         low, middle, high = (self._about(quantiles[which]) for which in (_LOW, MEDIAN, _HIGH))
         ahead, a_period = horizon(self.step), each(self.measure, self.step)
-        if not self.outlook.modelled[self.origin]:
+        if not self.outlook.uses_model[self.at]:
             probably = low if low == high else f"{low} to {high}"
             return (
                 "On this data the model has not yet beaten assuming no change, so that is what is shown: "
@@ -264,12 +264,11 @@ def unit_of(measure: Measure, period: Period) -> str:
     """What an axis or a column of reported values holds.
 
     >>> unit_of(Measure("dengue"), Period.MONTH), unit_of(Measure("positivity", Kind.SHARE, 1, "tests"), Period.WEEK)
-    ('dengue cases a month', 'positivity, % of tests')
+    ('Dengue cases a month', 'Positivity, in % of tests')
     """
     if measure.kind is Kind.COUNT:
-        return f"{noun(measure)} a {period.noun}"
-    unit = measure.level_unit(period)
-    return unit if measure.name in unit else f"{measure.name}, {unit}"
+        return f"{sentence(noun(measure))} a {period.noun}"
+    return titled(measure, measure.level_unit(period))
 
 
 def trend_words(trend: int) -> str:
