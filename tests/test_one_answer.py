@@ -101,7 +101,7 @@ class Served:
 )
 def served(request, tmp_path_factory):
     make, where = request.param
-    file = tmp_path_factory.mktemp("data") / "data.csv"
+    file = tmp_path_factory.mktemp(make.__name__) / "data.csv"
     make().to_csv(file, index=False)
     return Served(file, where)
 
@@ -136,7 +136,7 @@ def test_the_watchlist_on_screen_is_the_downloads(served, continent):
         shown = served.page("", date=date, continent=continent)["watchlist-html.data"]
         assert {name for name in COUNTRIES if name in shown} == set(table.query("watchlist")["place"])
         warned += table["watchlist"].sum()
-    assert warned or served.where
+    assert warned or served.file.parent.name.startswith(("weekly", "monthly"))
 
 
 def test_the_track_record_on_screen_is_the_commands(served):
