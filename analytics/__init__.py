@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from .network.over_time import CommunitiesOverTime as CommunitiesOverTime
     from .network.over_time import communities_over_time as communities_over_time
     from .network.result import Network as Network
+    from .outlook.hub.submission import hub_submission as hub_submission
     from .outlook.record import Record as Record
     from .outlook.record import backtest as backtest
     from .outlook.replay import forecast as forecast
@@ -64,6 +65,7 @@ _MODULES = {
     "Outlook": ".outlook.result",
     "backtest": ".outlook.record",
     "Record": ".outlook.record",
+    "hub_submission": ".outlook.hub.submission",
     "find_peers": ".peers.analysis",
     "compare_layers": ".peers.comparison",
     "Comparison": ".peers.comparison",

@@ -1,6 +1,8 @@
 """Every feature through the library, the command and the page, from the smallest data to ten times the archive."""
 
+import os
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,20 +10,32 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from playwright.sync_api import Page
+from playwright.sync_api import Error, Page
 from running import COMMAND, chromium, empty, serving, wait_until_idle
 from timing import best_of, print_table
 
-from waveatlas.analytics import Dataset, analyze, backtest, build_network, find_peers, load
+from waveatlas.analytics import (
+    Dataset,
+    WaveAtlasError,
+    analyze,
+    backtest,
+    build_network,
+    find_latest,
+    find_peers,
+    find_seasons,
+    load,
+)
+from waveatlas.components.pages.navigation import TABS
 
 LIBRARY: dict[str, Callable[[Dataset], object]] = {
     "analyze": analyze,
+    "latest": find_latest,
+    "season": find_seasons,
     "backtest": lambda dataset: backtest(dataset).to_frame(),
     "peers": find_peers,
     "network": build_network,
 }
-PAGES = {"movement": "Movement", "tree": "Tree", "table": "Table", "brief": "Briefing", "record": "Track record"}
-PAGES |= {"peers": "Peers", "network": "Network", "": "Map"}
+PATHS = ("movement", "tree", "table", "season", "side-by-side", "record", "peers", "network", "")
 # From a change of page until the frame after its last chart has been drawn.
 _OPEN = """async (path) => {
   const start = performance.now(), pause = () => new Promise((resolve) => setTimeout(resolve, 5));
@@ -53,42 +67,62 @@ def generated(folder: Path, places: int = 2310, days: int = 1143) -> Path:
 def on_the_page(page: Page, address: str, place: str) -> Iterator[tuple[str, str]]:
     page.goto(f"{address}/?place={place}")
     page.locator("#fan .main-svg text").first.wait_for()
-    for path, title in PAGES.items():
-        first = page.evaluate(_OPEN, path)
+    for path in PATHS:
+        try:
+            first = page.evaluate(_OPEN, path)
+        except Error:  # Such as the Season page, on data with no seasons.
+            yield f"{TABS[path].title} page: first, then again", "–"
+            continue
         page.wait_for_function("() => !WaveAtlas.state.status.pending", timeout=600_000)
         page.evaluate(_OPEN, "method")
-        yield f"{title} page: first, then again", f"{first:.1f}, {page.evaluate(_OPEN, path):.1f}"
+        yield f"{TABS[path].title} page: first, then again", f"{first:.1f}, {page.evaluate(_OPEN, path):.1f}"
+
+
+def seconds(work: Callable[[], object]) -> str:
+    try:
+        return f"{best_of(work, repeats=1):.1f}"
+    except (WaveAtlasError, subprocess.CalledProcessError):  # The data does not allow it.
+        return "–"
+
+
+def command_seconds(*words: str) -> str:
+    return seconds(partial(subprocess.run, [COMMAND, *words], capture_output=True, check=True))
 
 
 def timings(path: Path | None) -> Iterator[tuple[str, str]]:
     dataset, data = load(path), ["--data", str(path)] if path else []
-    yield "Places × days", f"{len(dataset.places):,} × {len(dataset.dates):,}"
-    yield "`load`", f"{best_of(partial(load, path), repeats=1):.1f}"
+    place = dataset.places["id"][int(np.nansum(dataset.series[dataset.metric()].values, axis=1).argmax())]
+    yield "Places × periods", f"{len(dataset.places):,} × {len(dataset.dates):,}"
+    yield "`load`", seconds(partial(load, path))
     with empty():
         for name, work in LIBRARY.items():
-            command = partial(subprocess.run, [COMMAND, name, *data], capture_output=True, check=True)
-            times = best_of(partial(work, dataset), repeats=1), best_of(command, repeats=1)
-            yield f"`{name}`: library, then command", "{:.1f}, {:.1f}".format(*times)
-        command = partial(subprocess.run, [COMMAND, "outlook", *data], capture_output=True, check=True)
+            yield (
+                f"`{name}`: library, then command",
+                f"{seconds(partial(work, dataset))}, {command_seconds(name, *data)}",
+            )
+        yield "`outlook` command, once cached", command_seconds("outlook", *data)
         yield (
-            "`outlook` command: first, then again",
-            f"{best_of(command, repeats=1):.1f}, {best_of(command, repeats=1):.1f}",
+            "`brief` command, once the outlook is cached",
+            command_seconds(
+                "brief", "--place", place, "--output", str(Path(os.environ["WAVEATLAS_HOME"], "brief.html")), *data
+            ),
         )
         with serving(COMMAND, "serve", "--port", 0, *data) as address, chromium() as browser:
             wait_until_idle(path)
             time.sleep(8)  # Each worker reads those results.
-            place = dataset.places["id"][int(np.nansum(dataset.series["cases"].values, axis=1).argmax())]
             yield from on_the_page(browser.new_page(viewport={"width": 1400, "height": 900}), address, place)
 
 
-def report(public: Path, scratch: Path) -> None:
-    sources = {
-        "Embedded": None,
-        "Archive": public / "jhu",
-        "Counties": public / "jhu_us",
-        "Generated": generated(scratch),
-    }
+def report(public: Path) -> None:
     for work in LIBRARY.values():  # So that no timing of the library includes an import.
-        work(load().as_of("2020-04-01"))
-    columns = [dict(timings(path)) for path in sources.values()]
+        seconds(partial(work, load().as_of("2020-04-01")))
+    with tempfile.TemporaryDirectory() as scratch:
+        sources = {
+            "Embedded": None,
+            "Influenza": public / "surveillance" / "IfSG_Influenzafaelle.tsv",
+            "Archive": public / "jhu",
+            "Counties": public / "jhu_us",
+            "Generated": generated(Path(scratch)),
+        }
+        columns = [dict(timings(path)) for path in sources.values()]
     print_table("Every feature, s", ["", *sources], ([name, *(each[name] for each in columns)] for name in columns[0]))

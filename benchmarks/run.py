@@ -3,33 +3,23 @@
 import os
 import sys
 import tempfile
-from collections.abc import Callable
-from functools import partial
+from importlib import import_module
 from pathlib import Path
 
-import dashboard
-import features
-import hosting
-import kernel
-import network
-import outlook
-import peers
-import pipeline
-import quality
-
 PUBLIC = Path(os.environ.get("WAVEATLAS_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
+# Each of these modules has a `report(public)`.
+WITH_PUBLIC_DATA = (
+    *("reading", "pipeline", "features", "dashboard", "hosting", "briefing", "replay", "network_page"),
+    *("quality", "outlook", "flusight", "seasons", "peers", "network"),
+)
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ["WAVEATLAS_HOME"] = scratch
-        reports: dict[str, Callable[[], None]] = {
-            "kernel": kernel.report,
-            "features": lambda: features.report(PUBLIC, Path(scratch)),
-        }
-        for module in (pipeline, dashboard, hosting, quality, outlook, peers, network):
-            reports[module.__name__] = partial(module.report, PUBLIC)
-        for name in sys.argv[1:] or reports:
-            if name == "kernel" or PUBLIC.is_dir():
-                reports[name]()
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["WAVEATLAS_HOME"] = home
+        for name in sys.argv[1:] or ("kernel", *WITH_PUBLIC_DATA):
+            if name == "kernel":
+                import_module(name).report()
+            elif PUBLIC.is_dir():
+                import_module(name).report(PUBLIC)
             else:
                 print(f"Skipping {name}: the public data files are not in {PUBLIC}. Set WAVEATLAS_TEST_DATA.")
