@@ -2,6 +2,7 @@
 window.WaveAtlas = window.WaveAtlas || {};
 ((atlas) => {
   const PLAY_MS = 600;
+  const MANY_WINDOWS = 60; // With more, Play goes twice as fast.
   const $ = (id) => document.getElementById(id);
   const set = (id, props) => window.dash_clientside.set_props(id, props);
   const nothing = (names) => Object.fromEntries(names.map((name) => [name, null]));
@@ -42,16 +43,29 @@ window.WaveAtlas = window.WaveAtlas || {};
 
   const step = (window) => atlas.go({ date: atlas.state.timeline.ends[window] });
 
+  // Each step waits for the one before to be drawn, so a slow server slows the play and does not leave the panel behind.
   const play = (on) => {
-    clearInterval(player);
+    const wasPlaying = Boolean(player);
+    clearTimeout(player);
     player = null;
-    const last = () => atlas.state.timeline.ends.length - 1;
-    if (on && atlas.state.timeline) {
-      if (atlas.state.window === last()) step(0);
-      const advance = () => (atlas.state.window < last() ? step(atlas.state.window + 1) : play(false));
-      player = setInterval(advance, last() > 60 ? PLAY_MS / 2 : PLAY_MS);
-    }
-    $("play").setAttribute("aria-pressed", Boolean(player));
+    const { timeline, window } = atlas.state;
+    $("play").setAttribute("aria-pressed", Boolean(on && timeline));
+    if (on && timeline) playFrom(window === timeline.ends.length - 1 ? 0 : window + 1, 0);
+    else if (wasPlaying) atlas.redraw();
+  };
+
+  atlas.pause = () => play(false);
+
+  const playFrom = (window, delay) => {
+    const own = (player = setTimeout(async () => {
+      const { ends } = atlas.state.timeline;
+      const pace = ends.length > MANY_WINDOWS ? PLAY_MS / 2 : PLAY_MS;
+      const started = performance.now();
+      if (window >= ends.length) return play(false);
+      // Another change, such as of the place, takes over the drawing. This step is then tried again.
+      const drawn = await atlas.stepTogether(ends[window]);
+      if (player === own) playFrom(drawn ? window + 1 : window, pace - (performance.now() - started));
+    }, delay));
   };
 
   const setTheme = (theme) => {

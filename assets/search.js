@@ -27,6 +27,16 @@
   };
   addEventListener("keydown", chooseOnEnter, true);
 
+  // The box shows the chosen place's name. Typing replaces it, whether or not the list is open.
+  let typing = false;
+  const replaceName = ({ target }) => {
+    if (target.id === "search" && !typing) target.select();
+  };
+  addEventListener("input", ({ target }) => (typing = target.id === "search"), true);
+  addEventListener("focusout", () => (typing = false), true);
+  addEventListener("click", ({ target }) => target.closest?.("[role=option]") && (typing = false), true);
+  for (const type of ["focusin", "click", "beforeinput"]) addEventListener(type, replaceName, true);
+
   window.dashMantineFunctions = {
     findPlaces: ({ options, search, limit }) =>
       options

@@ -5,11 +5,17 @@ window.WaveAtlas = window.WaveAtlas || {};
   const REDRAW_ONLY = ["date", "layer", "region", "compare", "reported", "lines", "sort", "line_up", "axis", "span", "split"];
   const PATIENCE_MS = 80;
   const POLL_MS = 500;
+  const EAGER_POLL_MS = 150; // for the first seconds of a wait, in which most results arrive
+  const EAGER_MS = 3000;
   const narrow = matchMedia("(max-width: 700px)");
   const $ = (id) => document.getElementById(id);
   const set = (id, props) => window.dash_clientside.set_props(id, props);
   const state = (atlas.state = { params: {}, path: null, reply: null, timeline: null, serial: 0, window: 0, drawn: 0 });
-  let settling, writing, asking, showing;
+  let settling, writing, asking, showing, whenDrawn;
+  let scrubbing = false; // whether the last change was of the date alone
+
+  let waitingSince = 0;
+  const pollDelay = () => (performance.now() - waitingSince < EAGER_MS ? EAGER_POLL_MS : POLL_MS);
 
   const context = () => ({
     params: { ...state.params },
@@ -38,6 +44,7 @@ window.WaveAtlas = window.WaveAtlas || {};
   };
 
   atlas.redraw = () => {
+    whenDrawn?.(false);
     clearTimeout(settling);
     document.body.classList.remove("behind");
     set("view", { data: { ...context(), serial: ++state.drawn } });
@@ -50,7 +57,8 @@ window.WaveAtlas = window.WaveAtlas || {};
     state.status = status;
     const differs = status.version && (status.version !== state.shown?.version || status.stale !== state.reply?.stale);
     if (differs && state.shown && !document.body.classList.contains("busy")) atlas.retry();
-    else if (status.pending) settling = setTimeout(atlas.redraw, POLL_MS);
+    else if (status.pending) settling = setTimeout(atlas.redraw, pollDelay());
+    whenDrawn?.(true);
     atlas.showStatus();
   };
 
@@ -87,15 +95,20 @@ window.WaveAtlas = window.WaveAtlas || {};
       return location.assign(atlas.address(Object.fromEntries(params), path));
     }
     const major = changed.some((name) => !REDRAW_ONLY.includes(name));
-    if (major || moved) writeNow();
+    const onlyDate = changed.join() === "date" && !moved;
+    // Back undoes one choice. A run of changes of the date, as from the slider, counts as one.
+    const isNewStep = !(onlyDate && scrubbing) && !atlas.embedded;
+    scrubbing = onlyDate;
+    waitingSince = performance.now();
+    if (isNewStep) writeNow();
     if (changed.includes("data")) state.shown = null;
     merge(changes);
-    if ((major || moved) && !atlas.embedded) history.pushState(null, "", atlas.address(state.params, path));
+    if (isNewStep) history.pushState(null, "", atlas.address(state.params, path));
     else writeSoon();
     if (moved) scrollTo(0, 0);
     if (major) ask();
     else $("notices").dataset.read = "";
-    if (changed.join() === "date") {
+    if (onlyDate) {
       clearTimeout(settling);
       document.body.classList.add("behind");
       settling = setTimeout(atlas.redraw, SETTLE_MS);
@@ -107,6 +120,20 @@ window.WaveAtlas = window.WaveAtlas || {};
     if (moved) atlas.fitHeadline();
   };
 
+  // For Play: the browser could paint the next date at once, but waits for the panels, so that they never disagree.
+  atlas.stepTogether = (date) =>
+    new Promise((resolve) => {
+      set("view", { data: { ...context(), params: { ...state.params, date }, serial: ++state.drawn } });
+      whenDrawn = (drawn) => {
+        whenDrawn = null;
+        resolve(drawn);
+        if (!drawn) return;
+        atlas.go({ date });
+        clearTimeout(settling);
+        document.body.classList.remove("behind");
+      };
+    });
+
   const showLatest = () => {
     state.shown = null;
     atlas.go({ version: null, date: null });
@@ -116,6 +143,8 @@ window.WaveAtlas = window.WaveAtlas || {};
   const readAddress = () => {
     clearTimeout(writing);
     writing = null;
+    scrubbing = false;
+    waitingSince = performance.now();
     state.params = Object.fromEntries(new URLSearchParams(location.search));
     atlas.retry();
     showPath(atlas.embedded ? atlas.embeddedPage() : location.pathname.split("/").pop());
@@ -145,7 +174,7 @@ window.WaveAtlas = window.WaveAtlas || {};
     if (reply.serial !== state.serial) return;
     state.waiting = reply.pending ?? (fresh && !timeline ? { title: "Drawing the map", fraction: null } : null);
     atlas.showStatus();
-    if (state.waiting) return (asking = setTimeout(ask, reply.pending ? POLL_MS : 4 * POLL_MS));
+    if (state.waiting) return (asking = setTimeout(ask, reply.pending ? pollDelay() : 4 * POLL_MS));
     document.body.classList.remove("busy");
     if (reply.failed) return;
     const corrections = Object.entries(reply.corrections).map(([name, value]) => [name, value || null]);
@@ -168,6 +197,7 @@ window.WaveAtlas = window.WaveAtlas || {};
   };
 
   const stop = (problem) => {
+    atlas.pause();
     [asking, settling].forEach(clearTimeout);
     Object.assign(state, { serial: state.serial + 1, drawn: state.drawn + 1, waiting: null, status: { problem, retry: true } });
     document.body.classList.remove("busy");

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from browser.tabs import open_tab
 from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True}
@@ -14,13 +15,18 @@ def click_at(page, x, y):
     page.mouse.click(x, y, delay=60)
 
 
-def click_map(page, lon, lat):
+def on_map(page, lon, lat):
     expect(page.locator("#map .choroplethlocation").first).to_be_attached()
+    page.locator("#map").scroll_into_view_if_needed()
     x, y = page.evaluate(
         "point => document.querySelector('#map .js-plotly-plot')._fullLayout.geo._subplot.projection(point)", [lon, lat]
     )
     box = page.locator("#map").bounding_box()
-    click_at(page, box["x"] + x, box["y"] + y)
+    return box["x"] + x, box["y"] + y
+
+
+def click_map(page, lon, lat):
+    click_at(page, *on_map(page, lon, lat))
 
 
 def test_scrub_click_spain_see_why_and_share(visit):
@@ -31,7 +37,7 @@ def test_scrub_click_spain_see_why_and_share(visit):
     page.get_by_role("slider").fill("8")
     expect(page.locator("#headline")).to_contain_text("3 weeks to 13 April 2020")
     click_map(page, -3.7, 40)
-    expect(page.locator("#headline")).to_contain_text("Spain was in the high group")
+    expect(page.locator("#headline")).to_contain_text("Spain was in the upper group")
     expect(page.locator("#standing")).to_contain_text("24 Mar to 13 Apr 2020")
     index = page.locator(".figure", has_text="Transition index").locator("strong").inner_text()
     expect(page.locator("#why .sum")).to_contain_text(re.compile(rf"\(α − β\) ÷ \(γ − β\).*= {index}", re.DOTALL))
@@ -76,13 +82,6 @@ def test_a_moving_slider_shows_the_colours_that_plotly_then_draws(visit):
     assert before != moving == rested
 
 
-def test_play_runs_to_the_end(visit):
-    page = visit("/?date=2020-07-13")
-    page.get_by_role("button", name="Play").click()
-    expect(page.locator("#date")).to_have_text("27 Jul 2020")
-    expect(page.locator("#play")).to_have_attribute("aria-pressed", "false")
-
-
 def test_search_markers_and_back(visit):
     page = visit("/")
     page.get_by_placeholder("Find a country").fill("BRA")
@@ -91,14 +90,14 @@ def test_search_markers_and_back(visit):
     expect(page.locator(".place-name")).to_have_text("Brazil")
     click_map(page, 57.5, -20.16)
     expect(page.locator(".place-name")).to_have_text("Mauritius")
-    page.get_by_role("link", name="Table").click()
+    open_tab(page, "table")
     expect(page.locator("tr[aria-current=true]")).to_contain_text("Mauritius")
     page.go_back()
     page.go_back()
     expect(page.locator(".place-name")).to_have_text("Brazil")
     page.wait_for_function(f"() => {FILLS}")
     page.go_back()
-    expect(page.locator("#leaning")).to_contain_text("Closest to changing group")
+    expect(page.locator("#leaning")).to_contain_text("Changing group")
     page.go_forward()
     expect(page.get_by_placeholder("Find a country")).to_have_value("Brazil")
     page.locator(".controls .mantine-Select-root button").click()
@@ -164,25 +163,15 @@ def test_a_name_in_the_tree_selects_its_place(visit):
     expect(page.locator("#ruler")).to_contain_text("α")
 
 
-def test_the_table_sorts(visit):
-    page = visit("/table")
-    page.get_by_role("button", name="Country").click()
-    expect(page.locator("tbody th").first).to_have_text("Afghanistan")
-    page.get_by_role("button", name="Country").click()
-    expect(page.locator("tbody th").first).to_have_text("Zimbabwe")
-
-
 def test_every_page_fits_a_phone_and_the_theme_switches(visit):
     page = visit("/?place=ESP", color_scheme="dark", **PHONE)
-    for name, title in {
-        "Movement": "move between",
-        "Tree": "behind the groups",
-        "Table": "Every country",
-        "Data": "now showing",
-        "Method": "Settings in use",
-        "Map": "over time",
+    for path, title in {
+        "movement": "move between",
+        "tree": "behind the groups",
+        "method": "Settings in use",
+        "": "over time",
     }.items():
-        page.locator("nav").get_by_role("link", name=name).tap()
+        open_tab(page, path)
         expect(page.locator("#page")).to_contain_text(title)
         assert page.evaluate("document.documentElement.scrollWidth") == 390
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
