@@ -62,7 +62,6 @@ def layout() -> Any:
         searchable=True,
         clearable=True,
         allowDeselect=False,
-        clearSearchOnFocus=True,
         selectFirstOptionOnChange=True,
         limit=300,
         filter=FIND_PLACES,
