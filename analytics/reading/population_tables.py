@@ -66,9 +66,9 @@ def _populations(table: Table, choice: Mapping[str, str], options: ReadOptions) 
             summed.append(header)
     if not len(table):
         return PopulationTable(table.name)
+    keys = [*layout.place_headers, *summed]
+    if not summed or number_rows([table.text(header) for header in keys]).max() + 1 < len(table):
+        return read_populations(table, layout, options)  # It refuses repeats that disagree.
     rows, labels = read_labels(table, layout, options)
-    is_one_row_each = number_rows([table.text(header) for header in summed], rows).max() + 1 == len(table)
-    if not summed or not is_one_row_each:
-        return read_populations(table, layout, options)
     sizes = read_numbers(table, [layout.roles["population"]], options)[0]
     return indexed_by_labels(table.name, labels, np.bincount(rows, sizes).astype(float))

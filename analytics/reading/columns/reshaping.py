@@ -15,6 +15,7 @@ from .languages import MONTHS
 from .vocabulary import english, fits, headers_for, is_total, unaccented
 
 _FEWEST_ACROSS = 3  # columns. One or two may be places or metrics that look like months.
+_MOST_COLUMNS = 100  # A wider table has more than a year's weeks across it.
 _WEEK_HEADER = re.compile(r"(?:epi |iso )?(?:week|wk|w|se|s|kw|ew) ?(\d\d?)")
 _SEASON = re.compile(r"(\d{4}) ?[-/–] ?(\d\d|\d{4})")
 # Seasons start at some week between these, so any other week's year is plain.
@@ -23,6 +24,8 @@ _LATEST_START = 40
 
 
 def with_dates_in_rows(table: Table) -> Table:
+    if len(table.columns) > _MOST_COLUMNS:
+        return table
     if years := headers_for("year", list(table.columns)):
         return _stacked(table, years[0])
     return _with_years_of_seasons(table)

@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...errors import WaveAtlasError, quoted, setting
@@ -29,6 +30,7 @@ _YEARS = range(1600, 2201)
 _CENTURY_TURNS = 50  # A two-digit year below this is in the 2000s.
 _MONTHS_IN_A_YEAR = 12
 _MOST_WEEKS = 53
+_REMEMBERED = 8192  # readings: the files of one publisher have the same dates
 _LONGEST = 60  # characters: nothing longer is a date
 
 
@@ -96,6 +98,7 @@ def _are_months_of_several_years(dates: list[Written]) -> bool:
     return all(day.day == 1 for day in days) and len({day.year for day in days}) > 1 and len(days) > _MONTHS_IN_A_YEAR
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _read(text: str, order: str, unit: str, *, serials: bool) -> Written | None:
     if len(text) > _LONGEST:
         return None
