@@ -35,7 +35,7 @@ def fills_the_years(dataset: Dataset) -> bool:
 def _earliest(dataset: Dataset) -> np.datetime64:
     """The first day of the years that are compared, which start with a month."""
     month_end = Period.MONTH.after(dataset.dates[-1], -YEARS_COMPARED * _MONTHS_A_YEAR)
-    return as_day(month_end.item()) + np.timedelta64(1, "D")
+    return as_day(str(month_end)) + np.timedelta64(1, "D")
 
 
 def companions(dataset: Dataset, lead: str) -> list[str]:

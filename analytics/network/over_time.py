@@ -10,7 +10,7 @@ from joblib import delayed
 from numpy.typing import NDArray
 
 from ..arguments import options_for
-from ..arrays import Days, Integers
+from ..arrays import Booleans, Days, Integers
 from ..dataset.calendar import Period
 from ..dataset.dataset import Dataset
 from ..parallel import run_all
@@ -110,7 +110,8 @@ def _dates(dataset: Dataset, options: NetworkOptions) -> Days:
     step = dataset.period.nearest_to(Period.WEEK.days)
     most_steps = max((last - first) // step - _SETTLING_STEPS, 0)
     steps_back = np.linspace(0, most_steps, _DATES[options.recipe]).round().astype(int)
-    return dataset.dates[np.unique(last - steps_back * step)]
+    dates: Days = dataset.dates[np.unique(last - steps_back * step)]
+    return dates
 
 
 def _labels(dataset: Dataset, options: NetworkOptions) -> Integers:
@@ -133,6 +134,7 @@ def companions_kept(before: Integers, after: Integers) -> float:
     return float(are[were].mean()) if were.any() else np.nan
 
 
-def _companions(labels: Integers) -> NDArray[np.bool_]:
+def _companions(labels: Integers) -> Booleans:
     """(places, places): each pair that shares a community, once."""
-    return np.triu((labels[:, None] == labels) & (labels > 0), 1)
+    pairs: Booleans = np.triu((labels[:, None] == labels) & (labels > 0), 1)
+    return pairs

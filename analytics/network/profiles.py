@@ -201,7 +201,8 @@ def _reporting(dataset: Dataset, metric: str, values: Floats, rows: Integers, fi
     # No deaths at all may be true, but no tests or recoveries at all means that they are not reported.
     believed = (overall(series, values)[rows] > 0) | (metric == "deaths")
     comparable = ~np.isin(rows, list(series.other_measures))
-    return mostly & believed & comparable & (series.ended[rows] >= periods)
+    reporting: Booleans = mostly & believed & comparable & (series.ended[rows] >= periods)
+    return reporting
 
 
 def _why_unused(dataset: Dataset, metric: str, rows: Integers, known: Booleans) -> str:

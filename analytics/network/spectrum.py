@@ -1,5 +1,7 @@
 """The eigenvalues of L = D^-½ W D^-½, and the number of communities that they show."""
 
+from typing import Any
+
 import numpy as np
 import scipy
 
@@ -14,9 +16,14 @@ _AS_CLEAR = 0.5  # of the best `clarity`: a finer split that scores this much is
 _ROUNDING = 1e-9
 
 
+def sparse_links(weights: Floats) -> Any:
+    """A sparse matrix with 1 for each link."""
+    return scipy.sparse.csr_array(weights > 0, dtype=float)
+
+
 def pieces_of(weights: Floats) -> Integers:
     """The connected component of each place, from 0, the largest first."""
-    labels = scipy.sparse.csgraph.connected_components(scipy.sparse.csr_array(weights > 0), directed=False)[1]
+    labels = scipy.sparse.csgraph.connected_components(sparse_links(weights), directed=False)[1]
     largest_first = np.argsort(-np.bincount(labels), kind="stable")
     ranks: Integers = np.argsort(largest_first)[labels]
     return ranks

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import scipy
@@ -12,10 +12,10 @@ import scipy
 from ..arrays import Floats, Integers, ratio
 from ..progress import Progress, unwatched
 from .graph import Graph
+from .spectrum import sparse_links
 
 if TYPE_CHECKING:
     import networkx as nx
-    from scipy.sparse import csr_array
 
 _MOST_FLOW_WORK = 300_000  # flows × links: about a second
 
@@ -48,7 +48,7 @@ class Cohesion:
 
 
 def centrality(graph: Graph, *, progress: Progress = unwatched) -> Centrality:
-    links = scipy.sparse.csr_array(graph.linked.astype(float))
+    links = sparse_links(graph.weights)
     lengths = scipy.sparse.csgraph.shortest_path(links, unweighted=True)
     return Centrality(_closeness(lengths), _betweenness(links, lengths, progress))
 
@@ -62,7 +62,7 @@ def _closeness(lengths: Floats) -> Floats:
     return closeness
 
 
-def _betweenness(links: "csr_array[np.float64]", lengths: Floats, progress: Progress) -> Floats:
+def _betweenness(links: Any, lengths: Floats, progress: Progress) -> Floats:
     """Brandes' algorithm (2001), from every source at once: a row is a source, and each step goes one link further."""
     places, longest = len(lengths), int(lengths[np.isfinite(lengths)].max())
     pairs_at = [np.nonzero(lengths == length) for length in range(longest + 1)]
@@ -89,7 +89,7 @@ def _betweenness(links: "csr_array[np.float64]", lengths: Floats, progress: Prog
 
 def robustness(graph: Graph, betweenness: Floats) -> Robustness:
     members = np.flatnonzero(graph.pieces == 0)
-    links = scipy.sparse.csr_array(graph.linked)
+    links = sparse_links(graph.weights)
 
     def largest_without(removed: Sequence[int]) -> int:
         """The size of the largest part that is left of the piece."""

@@ -35,8 +35,8 @@ _NOT_READY = {"visibility": "hidden", "height": 0, "overflow": "hidden"}
 
 
 def layout() -> list[Component]:
-    def part(name: str, *children: Component, **more: Any) -> Component:
-        return html.Div(*children, id=f"network-{name}", **more)
+    def part(name: str, content: Component | None = None, **more: Any) -> Component:
+        return html.Div(content, id=f"network-{name}", **more)
 
     return [
         card(part("graph-heading"), part("tools", className="tools"), chart("network-graph"), className="main-card"),
