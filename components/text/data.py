@@ -1,6 +1,7 @@
 """A dataset and its repairs, in words."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -14,7 +15,7 @@ from waveatlas.analytics.repairs.cleaning import clean
 from waveatlas.analytics.repairs.totals import RepairTotals
 
 from .amounts import amount, noun
-from .formats import significant
+from .formats import between, period_name, significant
 from .summary import MORE, Block, Summary
 
 _PLACES_SHOWN = 15
@@ -88,7 +89,7 @@ def repairs_sentence(dataset: Dataset, metric: str = "") -> str:
         changed = f"Repairs changed {values} of {noun(series.measure)} in {counted(totals.places, dataset.place_noun)}"
         clauses.append(f"{changed}{_cases_changed(totals, series.measure)}.")
     if totals.incomplete:
-        clauses.append(_incomplete_sentence(totals.incomplete, series, dataset.period))
+        clauses.append(incomplete_sentence(totals.incomplete, series, dataset.period))
     return " ".join(clauses)
 
 
@@ -102,13 +103,43 @@ def _cases_changed(totals: RepairTotals, measure: Measure) -> str:
     return f", {joined(done)} (of {amount(totals.reported, measure)} reported)"
 
 
-def _incomplete_sentence(periods: int, series: Series, period: Period) -> str:
+def incomplete_sentence(periods: int, series: Series, period: Period) -> str:
     last = f"The last {period.noun}" if periods == 1 else f"The last {counted(periods, period.noun)}"
     verb = "is" if periods == 1 else "are"
     if series.incomplete is None:
         looks = "looks" if periods == 1 else "look"
         return f"{last} {looks} incomplete, and {verb} estimated; if that is wrong, say {setting('incomplete', 0)}."
     return f"{last} {verb} still being reported" + (", and estimated." if series.measure.is_incidence else ".")
+
+
+def repair_scope(dataset: Dataset, metric: str, rows: pd.DataFrame) -> str:
+    """For the rows of `repairs_table` that have one kind of repair: "12 countries, 1,200 cases removed"."""
+    parts = rows[~rows["subject"].isin(dataset.places["name"][dataset.is_total])]
+    change = _added_or_removed(parts["change"].sum(), dataset.measure(metric))
+    return counted(len(rows), dataset.place_noun) + (f", {change}" if change else "")
+
+
+def repair_line(dataset: Dataset, metric: str, row: "pd.Series[Any]") -> str:
+    """For one of those rows: "Spain: 2 days, 19 Apr to 25 May 2020; 1,200 cases removed"."""
+    clauses = []
+    if row["periods"]:
+        first, last = (row[end].to_datetime64() for end in ("first", "last"))
+        when = period_name(last, dataset.period, short=True) if first == last else between(first, last)
+        clauses.append(when if first == last else f"{counted(row['periods'], dataset.period.noun)}, {when}")
+    clauses.append(_added_or_removed(row["change"], dataset.measure(metric)))
+    return f"{row['subject']}: {'; '.join(filter(None, clauses)) or 'under 1 case'}"
+
+
+def _added_or_removed(change: float, measure: Measure) -> str:
+    if measure.kind is not Kind.COUNT or not round(change):
+        return ""
+    return f"{amount(abs(change), measure)} {'added' if change > 0 else 'removed'}"
+
+
+def showing_sentence(dataset: Dataset) -> str:
+    """Which of the file's series is showing, or blank if it has only one."""
+    choices = [f"{name} {quoted(dataset.showing[name])}" for name, values in dataset.switches.items() if values[1:]]
+    return f"Showing {joined(choices)}; the switches above each chart choose another." if choices else ""
 
 
 def reading_notices(dataset: Dataset, metric: str | None = None) -> Iterator[str]:

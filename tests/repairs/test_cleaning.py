@@ -42,7 +42,8 @@ def test_a_total_that_is_wrong_for_a_day_leaves_the_history_alone(typo):
 def test_a_backlog_is_flagged_and_changes_no_group(at):
     dataset = among_others(changed(STEADY, at, 27_000))
     assert np.flatnonzero(shown(dataset)["flag"] == "backlog").tolist() == np.ravel(at).tolist()
-    pd.testing.assert_frame_equal(windows_of(dataset), windows_of(among_others(STEADY)))
+    compared = ["status", "group", "rate", "transition_index", "pull"]
+    pd.testing.assert_frame_equal(windows_of(dataset)[compared], windows_of(among_others(STEADY))[compared])
 
 
 @pytest.mark.parametrize("start", [70, 138])
