@@ -19,7 +19,7 @@ from waveatlas.analytics.reading.sources.publishers import SOURCES
 from ..pages.data.naming import in_form
 from ..pages.links import Site
 from ..work import upload_quota, uploading
-from ..work.drafts import Draft, Role
+from ..work.drafts import Draft, Role, delete_upload
 from ..work.jobs import PendingError, UnavailableError
 from ..work.upload_roles import recognised
 from .upload_access import LOOPBACK, LocalKey, UploadAccess
@@ -140,7 +140,7 @@ def _add_receipt_routes(routes: Blueprint) -> None:
 
     @routes.post("/delete")
     def delete() -> Reply:
-        uploading.delete(receipt())
+        delete_upload(receipt())
         return {}
 
 

@@ -19,6 +19,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from waveatlas.analytics import WaveAtlasError
+from waveatlas.analytics.dataset import store
 from waveatlas.analytics.errors import printable
 from waveatlas.analytics.home import home, replacing
 from waveatlas.analytics.reading.files import limits
@@ -160,6 +161,11 @@ def remove_copies(digests: Collection[str]) -> None:
             file.remove()
             with suppress(OSError):
                 path.parent.rmdir()
+
+
+def delete_upload(receipt: store.Receipt) -> None:
+    """Delete a stored dataset, and every copy of the files that it was read from."""
+    remove_copies(store.delete(receipt))
 
 
 def remove_expired() -> None:

@@ -153,8 +153,3 @@ def finish(draft: Draft) -> None:
     """Remove a draft that has been stored, and every other copy of its counts."""
     remove_copies(draft.digests())
     draft.remove()
-
-
-def delete(receipt: store.Receipt) -> None:
-    """Delete a stored dataset, and every copy of the files that it was read from."""
-    remove_copies(store.delete(receipt))
