@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 _TAKES_THE = ("United ", "Netherlands", "Philippines", "Bahamas", "Gambia", "Maldives", "Comoros", "Vatican")
+# Diseases and other words that end in "s" without being plurals.
+_SINGULAR = re.compile(r"(is|us|ss|measles|mumps|rabies|shingles|scabies|herpes|aids|sars|mers)$", re.IGNORECASE)
 
 
 class Labelled(IntEnum):
@@ -23,6 +25,29 @@ def plural(noun: str, count: int = 2) -> str:
     if count == 1:
         return noun
     return noun[:-1] + "ies" if re.search(r"[^aeiou]y$", noun) else noun + "s"
+
+
+def is_plural(name: str) -> bool:
+    """
+    >>> [is_plural(name) for name in ("flu cases", "cases of flu", "influenza", "measles", "pertussis")]
+    [True, True, False, False, False]
+    """
+    head = _head(name)
+    return head.endswith(("s", "people")) and not _SINGULAR.search(head)
+
+
+def _head(name: str) -> str:
+    """The words up to the noun that a verb agrees with."""
+    return re.split(r" (?:of|from|in|with|per|by|for|among) |,| \(", name)[0]
+
+
+def singular(name: str) -> str:
+    """
+    >>> singular("recoveries"), singular("cases of flu")
+    ('recovery', 'case of flu')
+    """
+    head = _head(name)
+    return re.sub("ies$", "y", head).removesuffix("s").replace("people", "person") + name.removeprefix(head)
 
 
 def counted(how_many: int, noun: str) -> str:

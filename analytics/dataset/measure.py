@@ -7,6 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from ..arrays import Floats, ratio
+from ..phrases import is_plural
 from .calendar import Period
 
 MILLION = 1_000_000
@@ -71,6 +72,11 @@ class Measure:
         return frozenset(Repair) if self.kind is Kind.COUNT else frozenset({Repair.GAPS})
 
     @property
+    def noun(self) -> str:
+        """The name, except that a count that is named only by its disease is of cases."""
+        return f"{self.name} cases" if self.kind is Kind.COUNT and not is_plural(self.name) else self.name
+
+    @property
     def unit(self) -> str:
         """Of the values as the file gives them."""
         if self.kind is Kind.RATE:
@@ -78,12 +84,12 @@ class Measure:
             return f"{self.name} per {per} {self.of}".rstrip()
         if self.kind is Kind.SHARE:
             return self._of_the_whole("%" if self.per == PERCENT else "fraction")
-        return self.of or self.name
+        return self.of or self.noun
 
     def level_unit(self, period: Period) -> str:
         """Of a *level*: a value as people read it and as places are compared on it. See `to_level`."""
         if self.kind is Kind.COUNT:
-            return f"{self.name} per million a {period.noun}"
+            return f"{self.noun} per million a {period.noun}"
         if self.kind is Kind.SHARE:
             return self._of_the_whole("%")
         return f"{self.unit} a {period.noun}" if self.is_incidence else self.unit

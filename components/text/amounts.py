@@ -4,8 +4,8 @@ import math
 
 from waveatlas.analytics.dataset.calendar import Period
 from waveatlas.analytics.dataset.measure import PERCENT, Kind, Measure
-from waveatlas.analytics.dataset.nouns import is_plural as is_plural
 from waveatlas.analytics.dataset.nouns import noun as noun
+from waveatlas.analytics.phrases import is_plural as is_plural
 
 from .formats import number, roughly, significant
 
