@@ -16,13 +16,22 @@ from ..repairs.cleaning import Flag, clean
 from .options import Settings
 from .status import Status, first_records, selected_places
 
-__all__ = ["FEWEST_IN_SAMPLE", "FLOOR_SHARE", "Curves", "Status", "Window", "build_curves", "trailing_mean"]
+__all__ = [
+    "FEWEST_IN_SAMPLE",
+    "FLOOR_SHARE",
+    "WEAK_SAMPLE",
+    "Curves",
+    "Status",
+    "Window",
+    "build_curves",
+    "trailing_mean",
+]
 
 # Of the window's mean level. The floor under a logarithm keeps the noise of a few cases from looking like a large
 # difference, and taking it from the window makes the groups the same for a rare disease as for a common one.
 FLOOR_SHARE = 0.16
 FEWEST_IN_SAMPLE = 20  # tests or visits in a window. With fewer, one more positive moves a share by over 5 points.
-_BORROWED_SAMPLE = 10  # Each period's share is compared as if this many more tests had come out as in the whole window.
+WEAK_SAMPLE = 10  # A period's share out of this many is compared as half-way to its window's, and out of fewer, nearer.
 _KNOWN_PER_UNKNOWN = 2  # A place needs this many known periods in a window for each unknown one.
 _SHORTEST_WINDOW = 2  # periods: one point is no curve
 _USUAL_MONTHS = 3  # for a window that was asked for in fewer days than make two months
@@ -40,7 +49,7 @@ class Window:
     members: Integers  # the rows of the places that are compared
     mean_value: Floats  # (members,): in the file's unit
     mean_level: Floats  # (members,): the same in the unit that people read
-    levels: Floats  # (members, length): smoothed
+    levels: Floats  # (members, length): smoothed, and steadied where a share's sample is small
     compared: Floats  # (members, length): what DTW sees
     compared_mean: Floats  # (members,): `mean_level` on the scale of `compared`
 
@@ -88,6 +97,15 @@ class Curves:
     def was_repaired(self, place: int) -> bool:
         return not np.array_equal(self.values[place], self.series.values[place], equal_nan=True)
 
+    def is_weak(self, place: int) -> Booleans:
+        """(periods,): where a share is out of so few that it says little."""
+        if self.series.denominators is None:
+            return np.zeros(self.values.shape[1], dtype=bool)
+        weak: Booleans = np.isfinite(self.values[place]) & (
+            self.series.denominators[place] * self.smoothing < WEAK_SAMPLE
+        )
+        return weak
+
     def dates(self, periods: Integers) -> Days:
         """The last day of each period, also outside the data."""
         return self.dataset.calendar.last_days(periods)
@@ -111,7 +129,7 @@ class Curves:
         status = self._status(known, self.flags[at], runs_out=periods[:, -1] >= self.values.shape[1])
         samples = None if self.series.denominators is None else self.series.denominators[at]
         if samples is not None:
-            too_few = np.where(known, samples, 0).sum(axis=1) < FEWEST_IN_SAMPLE
+            too_few = np.isfinite(samples).any(axis=1) & (np.nansum(samples * known, axis=1) < FEWEST_IN_SAMPLE)
             status[too_few & (status == Status.OK)] = Status.SMALL_SAMPLE
 
         members = np.flatnonzero(status == Status.OK)
@@ -119,8 +137,9 @@ class Curves:
         mean_value = ratio(np.nansum(values[members] * weights, axis=1), weights.sum(axis=1))
         mean_level = mean_value * self.to_level[members]
         levels = carry_forward(carry_forward(levels[members])[:, ::-1])[:, ::-1]
-        trusted = levels if samples is None else _steadied(levels, samples[members] * self.smoothing, mean_level)
-        return Window(status, members, mean_value, mean_level, levels, *self._scaled(trusted, mean_level))
+        if samples is not None:
+            levels = _steadied(levels, samples[members] * self.smoothing, mean_level)
+        return Window(status, members, mean_value, mean_level, levels, *self._scaled(levels, mean_level))
 
     def window_means(self, values: Floats, counts: Booleans) -> Floats:
         """(windows, places): the mean of `values` over the periods that `counts` marks, pooled if it is a share."""
@@ -141,7 +160,9 @@ class Curves:
         status = self.standing.copy()
         known_periods = known.sum(axis=1)
         too_few = known_periods < _KNOWN_PER_UNKNOWN * (self.length - known_periods)
-        sparse = np.flatnonzero((status == Status.OK) & (too_few | runs_out))
+        reported_periods = known_periods - (flags == Flag.ESTIMATED).sum(axis=1)
+        mostly_filled_in = reported_periods < self.length - reported_periods
+        sparse = np.flatnonzero((status == Status.OK) & (too_few | mostly_filled_in | runs_out))
         status[sparse] = Status.NO_DATA
         for flag, reason in _WHY_UNKNOWN.items():
             status[sparse[(flags[sparse] == flag).any(axis=1)]] = reason
@@ -227,7 +248,7 @@ def _weights(samples: Floats) -> Floats:
 
 def _steadied(levels: Floats, samples: Floats, means: Floats) -> Floats:
     """Shares drawn toward their window's mean by as much as their samples are small: 1 of 2 is weak evidence."""
-    borrowed = np.nan_to_num(_BORROWED_SAMPLE / (samples + _BORROWED_SAMPLE))
+    borrowed = np.nan_to_num(WEAK_SAMPLE / (samples + WEAK_SAMPLE))
     steadied: Floats = levels + borrowed * (means[:, None] - levels)
     return steadied
 

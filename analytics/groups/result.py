@@ -113,7 +113,8 @@ class Analysis(Printed):
         curves = self.curves
         first, last = curves.span(curves.starts[:, None] + curves.shifts)
         days = (last - first).astype(np.int64) + 1
-        rates: Floats = self.mean_value * curves.to_rate * (curves.length * curves.dataset.period.mean_days / days)
+        means = np.where(self.group > 0, self.mean_value, self.own_level / curves.to_level)
+        rates: Floats = means * curves.to_rate * (curves.length * curves.dataset.period.mean_days / days)
         return rates
 
     @cached_property

@@ -109,14 +109,17 @@ def _curve(scene: Scene, place: int, *, reported: bool) -> list[Trace]:
     scale = curves.to_level[place] if has_level else 1.0
     shown = (as_reported if reported else curves.values[place]) * scale
     smooth = curves.smooth[place] if has_level else trailing_mean(curves.values[place, None], curves.smoothing)[0]
-    days = dates(dataset.dates)
+    days, weak = dates(dataset.dates), curves.is_weak(place)
     # Even steps are far less to send and to read than the dates.
     steps = np.unique(np.diff(dataset.dates).astype("timedelta64[ms]").astype(np.int64))
     along: dict[str, Any] = {"x0": days[0], "dx": int(steps[0])} if len(steps) == 1 else {"x": days}
     traces = [
         line(None, values(shown), faded(palette.muted, 0.55), 1) | along,
-        line(None, values(smooth), palette.ink) | along,
+        line(None, values(np.where(weak, np.nan, smooth)), palette.ink) | along,
     ]
+    if weak.any():
+        dots = {"mode": "markers", "marker": {"size": 4, "color": palette.muted}}
+        traces.append(line(dates(dataset.dates[weak]), values(shown[weak]), palette.muted) | dots)
     if len(incomplete := np.flatnonzero(curves.flags[place] == Flag.INCOMPLETE)):
         first = int(incomplete[0])
         joined = slice(max(first - 1, 0), None)

@@ -1,6 +1,9 @@
 """The title of each chart of the groups, and how to read it. Pages and notebooks share them."""
 
+from waveatlas.analytics.dataset.measure import Kind
+from waveatlas.analytics.groups.curves import WEAK_SAMPLE
 from waveatlas.analytics.groups.folding import UNFOLDED_UP_TO
+from waveatlas.analytics.phrases import joined
 from waveatlas.analytics.repairs.cleaning import Flag
 
 from ..formats import sentence
@@ -25,8 +28,14 @@ def medoids(words: Wording) -> Caption:
 
 def _treatment(words: Wording) -> str:
     curves = words.curves
-    done = [name for name, was in (("repaired", curves.settings.clean), ("smoothed", curves.smoothing > 1)) if was]
-    return f", {' and '.join(done)}" if done else ""
+    done = []
+    if curves.settings.clean:
+        done.append("repaired" if curves.measure.kind is Kind.COUNT else "with short gaps filled")
+    if curves.smoothing > 1:
+        done.append("smoothed")
+    if curves.series.denominators is not None:
+        done.append("small samples evened out")
+    return f", {joined(done)}" if done else ""
 
 
 def ribbons(words: Wording, windows: range, place: int | None) -> Caption:
@@ -71,12 +80,15 @@ def _how_branches_make_groups(words: Wording, window: int) -> str:
 def history(words: Wording, place: int, *, reported: bool) -> Caption:
     curves = words.curves
     flags = curves.flags[place]
-    state = "after repairs" if curves.was_repaired(place) else "as reported"
+    changed = "after repairs" if curves.measure.kind is Kind.COUNT else "as reported, with gaps filled by estimates"
+    state = changed if curves.was_repaired(place) else "as reported"
     if reported or curves.smoothing > 1:
         thin = "as reported" if reported else state
         said = [f"The thin line is each {words.period} {thin}, and the bold line the curve that is compared."]
     else:
         said = [f"The line is each {words.period} {state}."]
+    if curves.is_weak(place).any():
+        said.append(f"A grey dot is out of fewer than {WEAK_SAMPLE} {curves.measure.of or 'in all'}, and says little.")
     said += [key for flag, key in _MARKS.items() if (flags == flag).any()]
     said.append("The shaded band is the chosen date’s window.")
     return f"{sentence(words.the(place))} over time", " ".join(said)

@@ -34,15 +34,18 @@ def groups_headline(words: "Wording", window: int, focus: Focus) -> str:
         return f"{opening}, {everyone} formed no distinct groups for {words.what}.{caveat}"
     top = members[analysis.group[window, members] == analysis.group_count[window]]
     group = f"the {words.tier_names[-1].lower()} group"
-    examples = joined([words.the(place) for place in words.most_populous(top)[:_EXAMPLES]])
+    highest_first = top[np.argsort(-analysis.level[window, top], kind="stable")]
+    examples = joined([words.the(place) for place in words.most_populous(highest_first)[:_EXAMPLES]])
     if len(members) < len(analysis.members(window)):
         how_many = f"{len(top):,}" if len(top) else "none"
-        which = f", among them {examples}" if len(top) > _EXAMPLES else f": {examples}" if len(top) else ""
+        which = ""
+        if len(top):
+            which = f", among them {examples}" if len(top) > _EXAMPLES else f": {examples}"
         verb = "were" if len(top) > 1 else "was"
         compared = f"compared with all {len(analysis.members(window)):,}"
         return f"{opening}, {how_many} of {everyone} {verb} in {group} for {words.what}, {compared}{which}.{caveat}"
     if len(top) == 1:
-        return f"{opening}, {examples} stood above the rest of {everyone} for {words.what}, alone in {group}.{caveat}"
+        return f"{opening}, {examples} was alone in {group} for {words.what}, out of {everyone}.{caveat}"
     holds = "includes" if len(top) > _EXAMPLES else "is"
     return (
         f"{opening}, {len(top):,} of {everyone} stood above the rest for {words.what}. "

@@ -3,11 +3,16 @@
 import math
 
 from waveatlas.analytics.groups.transition import LEANING, PULLED, as_shown
+from waveatlas.analytics.repairs.flags import Flag
 
 from ..amounts import with_unit
 from ..formats import number, percent, sentence
 from .sentences import Wording
 
+_REMARKS = {
+    Flag.UNUSUAL: "This window holds an unusual figure, which may be a backlog or a short outbreak.",
+    Flag.INCOMPLETE: "Its newest figures are still being reported.",
+}
 _MOST_DECIMALS = 15  # all that a float holds
 
 
@@ -23,6 +28,8 @@ def about_its_group(words: Wording, window: int, place: int) -> str:
         )
     if analysis.is_outlier[window, place]:
         said.append(f"{sentence(words.the(place))} is an outlier in it.")
+    flags = words.curves.flags[place, words.curves.periods(window, place)]
+    said += [remark for flag, remark in _REMARKS.items() if (flags == flag).any()]
     return " ".join([*said, words.doubt(window, place)]).strip()
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from waveatlas.analytics.arrays import Days, Integers
+from waveatlas.analytics.arrays import Days, Floats, Integers
 from waveatlas.analytics.dataset.calendar import Period
 from waveatlas.analytics.dataset.measure import Kind
 from waveatlas.analytics.groups.names import NAMES
@@ -67,13 +67,13 @@ class Wording:
         return counted(how_many, self.place)
 
     def most_populous(self, places: Integers) -> list[int]:
-        ordered: list[int] = places[np.argsort(self._by_population[places])].tolist()
+        """In that order. Places whose populations are unknown keep theirs."""
+        ordered: list[int] = places[np.argsort(-self._people[places], kind="stable")].tolist()
         return ordered
 
     @cached_property
-    def _by_population(self) -> Integers:
-        """Each place's rank, from 0 for the most populous."""
-        return np.argsort(np.argsort(-np.nan_to_num(self.curves.dataset.population), kind="stable"))
+    def _people(self) -> Floats:
+        return np.nan_to_num(self.curves.dataset.population)
 
     def branch(self, places: Integers, room: int = 60) -> str:
         """A branch of the tree, named after its most populous place."""
