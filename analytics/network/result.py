@@ -91,7 +91,7 @@ class Network(Printed):
         reasons: dict[int, str] = {
             Absence.NO_RECORD: f"No {name} reported",
             Absence.FEW_REPORTS: "Not reporting for most of the time",
-            Absence.NO_ROOM: f"Not among the {len(self.labels):,} with the most {name}",
+            Absence.NO_ROOM: f"Not among those with the most {name}",
         }
         own = incomparable(self.dataset, self.profiles.metrics[0])
         absences = enumerate(self.profiles.absence.tolist())

@@ -8,6 +8,7 @@ import pandas as pd
 from ..arrays import Days, Floats, Integers
 from ..dataset.calendar import Date
 from ..dataset.dataset import Dataset
+from ..dataset.measure import Measure
 from ..dataset.overall import trailing_means
 from ..groups.curves import FEWEST_IN_SAMPLE, Curves
 from ..repairs.cleaning import Flag
@@ -23,6 +24,7 @@ class Recent:
 
     dataset: Dataset
     rows: Integers  # of the dataset
+    measure: Measure
     unit: str  # of a level or, if the chosen place has no population, of a count
     dates: Days
     curves: Floats  # (places, dates): repaired and smoothed
@@ -74,6 +76,7 @@ def recent_levels(curves: Curves, rows: Integers, date: Date) -> Recent:
     return Recent(
         dataset=dataset,
         rows=rows,
+        measure=measure,
         unit=unit,
         dates=dataset.dates[shown],
         curves=smoothed,

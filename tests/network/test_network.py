@@ -277,7 +277,7 @@ def test_of_too_many_places_the_largest_are_kept_and_named_as_such(monkeypatch):
     monkeypatch.setattr("waveatlas.analytics.network.profiles.MOST_PLACES", 6)
     network = build_network(load(tidy({f"P{at}": np.arange(30) * at for at in range(10)})))
     assert list(network.places["name"]) == [f"P{at}" for at in range(4, 10)]
-    reasons = ["No cases reported", *["Not among the 6 with the most cases"] * 3]
+    reasons = ["No cases reported", *["Not among those with the most cases"] * 3]
     assert network.left_out_frame()["reason"].tolist() == reasons
 
 

@@ -40,7 +40,7 @@ def test_a_share_is_a_mean_by_its_denominators(scaling):
 
     recent = recent_levels(analyze(dataset).curves, np.arange(10), dataset.dates[-1])
     np.testing.assert_allclose(recent.now, 100 * np.average(fractions[:, -3:], weights=tests[:, -3:], axis=1))
-    assert f"P0 was at {recent.now[0]:.0f}% of tests, against" in standing(recent, "3 weeks")
+    assert f"positivity in P0 was {recent.now[0]:.0f}% of tests, against" in standing(recent, "3 weeks")
 
 
 @pytest.mark.parametrize(
@@ -95,5 +95,5 @@ def test_a_repaired_level_is_called_an_estimate_beside_the_reported_one():
     series["P0"][50] = 21_100
     dataset = load(tidy(series, population=1e6))
     recent = recent_levels(analyze(dataset).curves, np.arange(6), dataset.dates[-1])
-    assert "had an estimated 100 cases per million a day (1,100 as reported)" in standing(recent, "3 weeks")
+    assert "had an estimated 100 cases per million a day (reported: 1,100)" in standing(recent, "3 weeks")
     assert recent.to_frame().query("place == 'P0'")["reported"].tolist() == series["P0"].tolist()

@@ -10,8 +10,9 @@ from waveatlas.analytics.network.result import Network
 from waveatlas.analytics.network.spectrum import STRONG
 
 from ...text.amounts import with_unit
-from ...text.formats import day, number, sentence
+from ...text.formats import day, number
 from ...text.network.sentences import NetworkWords
+from ...text.units import unit_heading
 from ..look import Figure, Look, area, axis, dates, figure, hover, label, line, message, rule, text, time_axis, values
 from ..palette import faded
 from .colours import coloured, community_colours
@@ -26,7 +27,8 @@ _FEW_TICKS = 8  # Below this, plotly would put ticks between whole numbers.
 def curves_caption(words: NetworkWords, chosen: int | None) -> str:
     """What `typical_curves` shows."""
     network = words.network
-    caption = f"{sentence(network.level_unit)}: a smoothed estimate of the median, each on its own scale."
+    unit = unit_heading(network.measure, network.level_unit)
+    caption = f"{unit}: a smoothed estimate of the median, each on its own scale."
     if chosen is None or not network.labels[chosen]:
         return caption
     whose = words.spoken[chosen] if network.profiles.has_levels else f"the shape for {words.spoken[chosen]}"

@@ -15,10 +15,11 @@ from waveatlas.analytics.phrases import plural
 from ...charts.look import place_link
 from ...charts.palette import ink_on
 from ...charts.peers.layout import group_colour
-from ...text.formats import chance, day, number, sentence, shortened
+from ...text.formats import chance, day, sentence, shortened
 from ...text.lists import some
-from ...text.peers.recent import against, change, reported_instead
+from ...text.peers.recent import against, change, figure, reported_instead
 from ...text.peers.sentences import PeerWords, amount, firmness_name
+from ...text.units import unit_heading
 from ..parts import action, attributes, heading, simple_table
 from ..view import View
 
@@ -98,7 +99,7 @@ def now(recent: Recent, duration: str) -> list[Component]:
     own = recent.dataset.places["name"][recent.rows[0]]
     headers = ["Most alike first", "Level", f"Against {own if len(own) <= _SHORT_NAME else 'it'}", "Change"]
     explanation = (
-        f"{sentence(recent.unit)} in the {duration} to {day(recent.dates[-1], short=True)}, "
+        f"{unit_heading(recent.measure, recent.unit)}, in the {duration} to {day(recent.dates[-1], short=True)}, "
         f"and the change on the {duration} before."
     )
     if any(reported_instead(recent, at) for at in range(listed) if not math.isnan(recent.now[at])):
@@ -116,7 +117,7 @@ def _faring(recent: Recent, at: int) -> list[Any]:
     title = html.Strong(name) if is_chosen else action(name, place_link(recent.dataset, row))
     if math.isnan(level):
         return [title, "no report", "", ""]
-    figures: list[Any] = [number(level)]
+    figures: list[Any] = [figure(level, recent)]
     if reported := reported_instead(recent, at):
         figures.append(html.Small(f"reported {reported}"))
     return [title, figures, "" if is_chosen else against(level, recent.now[0]), change(level, recent.before[at])]

@@ -4,20 +4,28 @@ import math
 
 import numpy as np
 
+from waveatlas.analytics.dataset.measure import Kind
 from waveatlas.analytics.peers.recent import Recent
 from waveatlas.analytics.phrases import with_article
 
-from ..amounts import with_unit
+from ..amounts import was, with_unit
 from ..formats import day, number
 
 _UNCHANGED = 0.05  # A smaller change is within what the day of the week or rounding can cause.
 _SMALLEST_RATIO = 0.01
 
 
+def figure(level: float, recent: Recent) -> str:
+    """A level with no unit but a per cent sign."""
+    return number(level) + ("%" if recent.measure.kind is Kind.SHARE else "")
+
+
 def reported_instead(recent: Recent, at: int) -> str:
     """The reported level of the place at `at`, if repairs have changed it visibly; otherwise blank."""
-    reported = number(float(recent.reported_now[at]))
-    return "" if reported == number(float(recent.now[at])) else reported
+    estimate, reported = float(recent.now[at]), float(recent.reported_now[at])
+    if math.isnan(reported):
+        return "nothing"
+    return "" if number(reported) == number(estimate) else figure(reported, recent)
 
 
 def standing(recent: Recent, duration: str) -> str:
@@ -29,21 +37,25 @@ def standing(recent: Recent, duration: str) -> str:
         return f"{when}, {name} reported too little to be set against its peers."
     level = with_unit(number(own), recent.unit)
     if reported := reported_instead(recent, 0):
-        level = f"an estimated {level} ({reported} as reported)"
-    had = f"{when}, {name} was at {level}" if recent.unit.startswith("%") else f"{when}, {name} had {level}"
+        level = f"an estimated {level} (reported: {reported})"
+    if recent.measure.name in recent.unit:
+        had = f"{when}, {name} had {level}"
+    else:
+        had = f"{when}, {recent.measure.name} in {name} {was(recent.measure)} {level}"
 
     peers = recent.now[1:]
     reporting = peers[~np.isnan(peers)]
     if not len(reporting):
         return f"{had}; none of its peers was reporting."
+    median = figure(float(np.median(reporting)), recent)
     if len(reporting) == 1:
         which = "its peer" if len(peers) == 1 else "the one peer that was reporting"
-        return f"{had}, against {number(float(reporting[0]))} for {which}."
+        return f"{had}, against {median} for {which}."
     lower = int((reporting < own).sum())
+    how_many = {0: "none", len(reporting): "all"}.get(lower, f"{lower:,}")
     of_whom = f"the {len(reporting):,}" + (" that were reporting" if len(reporting) < len(peers) else "")
     verb = "were" if lower > 1 else "was"
-    median = number(float(np.median(reporting)))
-    return f"{had}, against a median of {median} for its peers; {lower or 'none'} of {of_whom} {verb} lower."
+    return f"{had}, against a median of {median} for its peers; {how_many} of {of_whom} {verb} lower."
 
 
 def against(value: float, own: float) -> str:
