@@ -12,7 +12,7 @@ from waveatlas.analytics.network.spectrum import STRONG
 from ...text.amounts import with_unit
 from ...text.formats import day, number
 from ...text.network.sentences import NetworkWords
-from ...text.units import unit_heading
+from ...text.seasons.names import titled
 from ..look import Figure, Look, area, axis, dates, figure, hover, label, line, message, rule, text, time_axis, values
 from ..palette import faded
 from .colours import coloured, community_colours
@@ -27,7 +27,7 @@ _FEW_TICKS = 8  # Below this, plotly would put ticks between whole numbers.
 def curves_caption(words: NetworkWords, chosen: int | None) -> str:
     """What `typical_curves` shows."""
     network = words.network
-    unit = unit_heading(network.measure, network.level_unit)
+    unit = titled(network.measure, network.level_unit)
     caption = f"{unit}: a smoothed estimate of the median, each on its own scale."
     if chosen is None or not network.labels[chosen]:
         return caption

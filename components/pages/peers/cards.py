@@ -19,7 +19,7 @@ from ...text.formats import chance, day, sentence, shortened
 from ...text.lists import some
 from ...text.peers.recent import against, change, figure, reported_instead
 from ...text.peers.sentences import PeerWords, amount, firmness_name
-from ...text.units import unit_heading
+from ...text.seasons.names import titled
 from ..parts import action, attributes, heading, simple_table
 from ..view import View
 
@@ -99,7 +99,7 @@ def now(recent: Recent, duration: str) -> list[Component]:
     own = recent.dataset.places["name"][recent.rows[0]]
     headers = ["Most alike first", "Level", f"Against {own if len(own) <= _SHORT_NAME else 'it'}", "Change"]
     explanation = (
-        f"{unit_heading(recent.measure, recent.unit)}, in the {duration} to {day(recent.dates[-1], short=True)}, "
+        f"{titled(recent.measure, recent.unit)}, in the {duration} to {day(recent.dates[-1], short=True)}, "
         f"and the change on the {duration} before."
     )
     if any(reported_instead(recent, at) for at in range(listed) if not math.isnan(recent.now[at])):

@@ -12,7 +12,7 @@ from ...methods.peers import PEERS, comparison_job, recent_of
 from ...text.formats import sentence
 from ...text.peers.recent import standing
 from ...text.peers.sentences import LOOSE, PeerWords, firmness_name
-from ...text.units import unit_heading
+from ...text.seasons.names import titled
 from ...work.jobs import PendingError, UnavailableError
 from ..parts import Page, Updates, card, chart, heading, progress_bar, progress_of
 from ..view import View
@@ -95,7 +95,7 @@ def _basis(view: View, words: PeerWords) -> str:
 def _now(view: View, words: PeerWords, position: int, basis: str) -> Updates:
     peers = words.peers
     recent = recent_of(peers, position, view.query)
-    unit = unit_heading(recent.measure, recent.unit)
+    unit = titled(recent.measure, recent.unit)
     explanation = f"{unit}, smoothed. Peers are alike in their figures, not in their policies."
     loose = " Its place in this group is loose." if firmness_name(peers.firmness[position]) == LOOSE else ""
     colour = group_colour(view.look.palette, peers.group[position])
