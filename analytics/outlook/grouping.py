@@ -17,7 +17,7 @@ from .scoring import FEWEST_EVENTS, SUREST
 
 GROUPING = ("tier", "pull", "pulled_up", "transition_index", "equation_2")
 _FEWEST_PERIODS = 3  # in a standard window
-_REFIT_GROWTH = 1.05  # A regression is fitted again when its examples have grown by this factor.
+_REFIT_GROWTH = 1.2  # A regression is fitted again when its examples have grown by this factor.
 _PULL_SCALE = 10  # Pull varies by tenths. Unscaled, the regression's penalty would flatten its effect.
 
 

@@ -13,6 +13,8 @@ from threadpoolctl import threadpool_limits
 from ..arguments import options_for
 from ..arrays import Days
 from ..dataset.dataset import Dataset
+from ..errors import WaveAtlasError, setting
+from ..phrases import counted
 from ..progress import Progress, unwatched
 from .analogues import find_analogues
 from .assembly import assemble
@@ -23,8 +25,9 @@ from .result import Outlook
 from .seasonal.model import SeasonalModels
 from .seasonal.related import check_related
 from .short_term.model import short_term_forecasts
-from .steps import origins_of, require_history
+from .steps import origins_of, require_history, step_of
 
+MOST_FORECASTS = 600_000  # places × origins: every US county for three years
 _PASSES = 5  # through the origins: the snapshots, and each of four models
 
 
@@ -55,7 +58,9 @@ def forecast(
     options = options_for(dataset, options, OutlookOptions, keywords)
     options = options.changed(metric=dataset.metric(options.metric))
     require_history(dataset.calendar)
-    origins, subject = origins_of(dataset.calendar, weekday), Subject.of(dataset, options.metric, options.wave_floor)
+    origins = origins_of(dataset.calendar, weekday)
+    _check_size(dataset, origins)
+    subject = Subject.of(dataset, options.metric, options.wave_floor)
     check_related(dataset, subject.step)
 
     done = earlier.checkpoint if isinstance(earlier, Outlook) else part_of(earlier or {}, "checkpoint")
@@ -73,6 +78,15 @@ def forecast(
     rows = {item.name: getattr(history, item.name) for item in fields(history) if item.name != "subject"}
     checkpoint |= packed(history=rows, stamp={} if known_on else stamp(dataset, options, origins))
     return Outlook(dataset, options.metric, **arrays, checkpoint=checkpoint)
+
+
+def _check_size(dataset: Dataset, origins: Days) -> None:
+    if len(origins) * len(dataset.places) > MOST_FORECASTS:
+        size = f"{counted(len(origins), step_of(dataset.period).noun)} of {counted(len(dataset.places), dataset.place_noun)}"
+        raise WaveAtlasError(
+            f"An outlook replays every place at every date, up to {MOST_FORECASTS:,} in all, and this data has {size}. "
+            f"Leave out the early dates with {setting('since')}, or some places with {setting('where')}."
+        )
 
 
 def _model(

@@ -21,6 +21,8 @@ from .trees import tree_forecasts
 _OWN_WEIGHT, _RELATED_WEIGHT, _PRACTICE_WEIGHT = 4.0, 1.0, 0.6  # of one example
 _FIRST_YEAR_WEIGHT = 0.2  # A simulated place's first year shows how to do without earlier seasons, and nothing more.
 _UPDATES, _FIRST_UPDATES = 24, 200  # at each origin, and at the first, which has all of the practice to learn
+_WAIT = 10  # origins between two fits of the trees: a few in each season
+_WAIT_IF_DAILY = 26  # There the short-term model soon has most of the weight, and the time is better spent on it.
 
 
 class SeasonalModels:
@@ -28,6 +30,7 @@ class SeasonalModels:
 
     def __init__(self, dataset: Dataset, history: History, origins: Days, seed: int) -> None:
         subject, self._seed = history.subject, seed
+        self._wait = _WAIT_IF_DAILY if subject.period is Period.DAY else _WAIT
         self._own = Panel(
             subject.step,
             origins,
@@ -52,7 +55,7 @@ class SeasonalModels:
         return Learner(self._examples, self._seed).walk(self._inputs, updates, earlier, tick)
 
     def trees(self, earlier: Arrays, tick: Callable[[], None]) -> Arrays:
-        return tree_forecasts(self._examples, self._inputs, self._seed, earlier, tick)
+        return tree_forecasts(self._examples, self._inputs, self._seed, self._wait, earlier, tick)
 
     def as_changes(self, forecasts: Floats) -> Floats:
         """In log(1 + n), as the other models give them."""

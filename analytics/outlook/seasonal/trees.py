@@ -15,7 +15,6 @@ from ..networks import Examples, Singles
 from ..scoring import HORIZONS, QUANTILES, STEPS_AHEAD
 
 FIRST_FIT = 26  # origins. Before this the data shows no season, and the networks know the practice as well.
-_SHORTEST_WAIT = 10  # origins from one fit to the next
 _WAIT_GROWTH = 0.08  # In a long history, a fit lasts until there is this much more of it.
 _SAMPLE = 30_000  # outcomes in a fit
 _LARGEST_CHANGE = 1.2  # a step. A larger one is mostly a fault in reporting, and would sway a squared error.
@@ -27,15 +26,20 @@ _OPTIMISM = 1.15  # Errors on the examples that were fitted are this much smalle
 _LEAST_ERROR = 1e-3
 
 
-def tree_forecasts(examples: Examples, inputs: Singles, seed: int, earlier: Arrays, tick: Callable[[], None]) -> Arrays:
-    """`changes` as (origins, places, HORIZONS, QUANTILES), going on from `earlier` ones. NaN before `FIRST_FIT`."""
+def tree_forecasts(
+    examples: Examples, inputs: Singles, seed: int, wait: int, earlier: Arrays, tick: Callable[[], None]
+) -> Arrays:
+    """`changes` as (origins, places, HORIZONS, QUANTILES), going on from `earlier` ones. NaN before `FIRST_FIT`.
+
+    A fit serves for at least `wait` origins.
+    """
     changes = np.full((*inputs.shape[:2], HORIZONS, len(QUANTILES)), np.nan, dtype=np.float32)
     done = len(earlier["changes"]) if earlier else 0
     if earlier:
         changes[:done] = earlier["changes"]
     for _ in range(done, min(FIRST_FIT, len(inputs))):
         tick()
-    for fitted, stop in _fits(len(inputs)):
+    for fitted, stop in _fits(len(inputs), wait):
         served = slice(max(fitted, done), stop)
         wanted = np.isfinite(inputs[served]).any(axis=2)
         if wanted.any():
@@ -45,11 +49,11 @@ def tree_forecasts(examples: Examples, inputs: Singles, seed: int, earlier: Arra
     return {"changes": changes}
 
 
-def _fits(origins: int) -> Iterator[tuple[int, int]]:
+def _fits(origins: int, wait: int) -> Iterator[tuple[int, int]]:
     """The origin of each fit, and that of the next."""
     fitted = FIRST_FIT
     while fitted < origins:
-        following = fitted + max(_SHORTEST_WAIT, round(_WAIT_GROWTH * fitted))
+        following = fitted + max(wait, round(_WAIT_GROWTH * fitted))
         yield fitted, following
         fitted = following
 

@@ -19,8 +19,8 @@ _PRACTICE_WEIGHT = 0.5  # of a simulated example, against a real one
 _SMOOTH = 0.15  # A curve with this roughness, or less, is about as smooth as real ones get.
 _ROUGHNESS_POWER = -0.3  # Rough curves are drawn less often: their large errors would drown the others'.
 _UPDATES_A_PLACE = 0.4  # at each origin: more places bring more to learn
-_FEWEST_UPDATES, _MOST_UPDATES = 16, 80
-_FIRST_ORIGINS, _FIRST_UPDATES = 26, 64  # However few the places, there is the practice to learn at first.
+_FEWEST_UPDATES, _MOST_UPDATES = 16, 64
+_FIRST_ORIGINS = 26  # These get the most. However few the places, there is the practice to learn at first.
 
 
 def short_term_forecasts(
@@ -37,7 +37,7 @@ def short_term_forecasts(
 
 def _updates(history: History) -> Integers:
     updates = np.rint(_UPDATES_A_PLACE * history.usable.sum(axis=1)).clip(_FEWEST_UPDATES, _MOST_UPDATES)
-    updates[:_FIRST_ORIGINS] = updates[:_FIRST_ORIGINS].clip(_FIRST_UPDATES)
+    updates[:_FIRST_ORIGINS] = _MOST_UPDATES
     return np.asarray(updates, dtype=int)
 
 
