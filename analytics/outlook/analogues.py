@@ -7,7 +7,7 @@ import scipy
 
 from ..arrays import Integers, carry_forward
 from ..groups.dtw import dtw_each
-from .checkpoint import Arrays
+from .checkpoint import COMPACT, Arrays
 from .examples import History
 from .scoring import HORIZONS, QUANTILES
 
@@ -29,7 +29,7 @@ def find_analogues(history: History, earlier: Arrays, tick: Callable[[], None]) 
         place of each as (origins, places, SHOWN, 2), with −1 for none.
     """
     shape = history.standing.shape
-    changes = np.full((*shape, HORIZONS, len(QUANTILES)), np.nan, dtype=np.float32)
+    changes = np.full((*shape, HORIZONS, len(QUANTILES)), np.nan, dtype=COMPACT)
     nearest = np.full((*shape, SHOWN, 2), -1, dtype=np.int32)
     done = len(earlier["changes"]) if earlier else 0
     if earlier:

@@ -14,6 +14,7 @@ from .editions import published_at
 from .options import OutlookOptions
 
 Arrays = dict[str, NDArray[Any]]
+COMPACT = np.float16  # Three digits are enough for features and log changes, which are most of what is kept.
 
 
 def packed(**parts: Arrays) -> Arrays:

@@ -25,7 +25,7 @@ from ..repairs.cleaning import Cleaned, Flag, clean
 from ..trend import Observed, observe
 from . import waves
 from .baseline import no_change
-from .checkpoint import Arrays
+from .checkpoint import COMPACT, Arrays
 from .editions import Editions, curves_as_published
 from .grouping import grouped, last_window
 from .nowcast import Revisions, learn_revisions
@@ -97,7 +97,7 @@ class History:
     roughness: Floats
     baseline: Floats  # (…, HORIZONS, QUANTILES), as changes
     features: Floats  # (…, features)
-    feature_names: NDArray[np.str_]  # (origins, features)
+    feature_names: NDArray[np.bytes_]  # (origins, features)
     tier: Integers  # This and the rest are as `grouped` gives them for the window that ends at the origin.
     pull: Floats
     pulled_up: Floats
@@ -159,7 +159,7 @@ class History:
         return np.dstack([self.features, (np.log1p(self.threshold) - self.anchor).astype(np.float32)])
 
     def feature(self, name: str) -> Floats:
-        return self.features[..., self.feature_names[0].tolist().index(name)]
+        return self.features[..., self.feature_names[0].tolist().index(name.encode())].astype(float)
 
 
 def gather(
@@ -218,7 +218,7 @@ def _row(subject: Subject, dataset: Dataset, snapshot: Snapshot, *, was_correcte
         np.where(subject.is_total[:, None], np.nan, subject.positions)[rows],  # A total is no one's neighbour.
         steps_in_year(subject.period),
     )
-    features = np.full((len(standing), len(columns)), np.nan, dtype=np.float32)
+    features = np.full((len(standing), len(columns)), np.nan, dtype=COMPACT)
     features[rows] = np.column_stack(list(columns.values()))
     incomplete = (own.flags == Flag.INCOMPLETE).any(axis=2).sum(axis=1)
     seen = _seen(dataset, subject.metric, None if was_corrected.any() else snapshot.repairs)
@@ -237,9 +237,9 @@ def _row(subject: Subject, dataset: Dataset, snapshot: Snapshot, *, was_correcte
         "backlog": own.flagged(Flag.BACKLOG, steps=2),
         "unconfirmed": _unconfirmed(own),
         "roughness": roughness(own),
-        "baseline": no_change(own.steps, own.reported_steps).astype(np.float32),
+        "baseline": no_change(own.steps, own.reported_steps).astype(COMPACT),
         "features": features,
-        "feature_names": np.array(list(columns)),
+        "feature_names": np.array(list(columns), dtype="S"),
     }
 
 

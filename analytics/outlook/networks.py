@@ -13,7 +13,7 @@ import scipy
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Integers, ratio
-from .checkpoint import Arrays
+from .checkpoint import COMPACT, Arrays
 from .scoring import HORIZONS, QUANTILES, STEPS_AHEAD
 
 Singles = NDArray[np.float32]
@@ -159,7 +159,7 @@ class Learner:
         Returns:
             `changes` as (origins, places, HORIZONS, QUANTILES), and what is needed to go on.
         """
-        changes = np.full((*inputs.shape[:2], HORIZONS, len(QUANTILES)), np.nan, dtype=np.float32)
+        changes = np.full((*inputs.shape[:2], HORIZONS, len(QUANTILES)), np.nan, dtype=COMPACT)
         done = 0
         if earlier:
             done = len(earlier["changes"])

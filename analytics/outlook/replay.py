@@ -28,6 +28,7 @@ from .short_term.model import short_term_forecasts
 from .steps import origins_of, require_history, step_of
 
 MOST_FORECASTS = 600_000  # places × origins: every US county for three years
+_MOST_KEPT = 100_000  # The checkpoint of more would take over 100 MB, and crowd other results out of a cache.
 _PASSES = 5  # through the origins: the snapshots, and each of four models
 
 
@@ -76,13 +77,16 @@ def forecast(
         history = gather(subject, dataset, origins, known_on=known_on, earlier=part_of(done, "history"), tick=tick)
         arrays, checkpoint = _model(dataset, history, origins, options.seed, done, tick)
     rows = {item.name: getattr(history, item.name) for item in fields(history) if item.name != "subject"}
-    checkpoint |= packed(history=rows, stamp={} if known_on else stamp(dataset, options, origins))
+    checkpoint |= packed(history=rows, stamp=stamp(dataset, options, origins))
+    if known_on or history.standing.size > _MOST_KEPT:
+        checkpoint = {}
     return Outlook(dataset, options.metric, **arrays, checkpoint=checkpoint)
 
 
 def _check_size(dataset: Dataset, origins: Days) -> None:
     if len(origins) * len(dataset.places) > MOST_FORECASTS:
-        size = f"{counted(len(origins), step_of(dataset.period).noun)} of {counted(len(dataset.places), dataset.place_noun)}"
+        steps = counted(len(origins), step_of(dataset.period).noun)
+        size = f"{steps} of {counted(len(dataset.places), dataset.place_noun)}"
         raise WaveAtlasError(
             f"An outlook replays every place at every date, up to {MOST_FORECASTS:,} in all, and this data has {size}. "
             f"Leave out the early dates with {setting('since')}, or some places with {setting('where')}."
@@ -103,8 +107,8 @@ def _model(
     results = Parallel(2, require="sharedmem")(delayed(task)(part_of(done, name), tick) for name, task in tasks.items())
     found = dict(zip(tasks, results, strict=True))
     forecasts = [  # in the order of `blend.MODELS`
-        found["short_term"]["changes"],
-        found["analogues"]["changes"],
+        found["short_term"]["changes"].astype(float),
+        found["analogues"]["changes"].astype(float),
         seasonal.as_changes(found["seasonal"]["changes"]),
         seasonal.as_changes(found["trees"]["changes"]),
     ]

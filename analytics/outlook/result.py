@@ -169,8 +169,14 @@ class Outlook(Printed):
 
     @cached_property
     def overdue(self) -> Booleans:
-        """Whether so many reports are missing that the threshold comes from the estimate of them."""
-        return self.given & (self.threshold > self.reported_threshold)
+        """Whether the last step has no report, or so few that the threshold comes from the estimate of them."""
+        nothing_came = np.isnan(self.reported) & (self.estimated | (self.incomplete > 0))
+        return self.given & (nothing_came | (self.threshold > self.reported_threshold))
+
+    @cached_property
+    def wave_is_possible(self) -> Booleans:
+        """False where a share is too high to double, and for a metric that has no waves."""
+        return self.has_waves & (self.threshold * self.units.to_model <= self.units.highest)
 
     @cached_property
     def following(self) -> Floats:
@@ -330,7 +336,9 @@ class Outlook(Printed):
                 "unit": self.nouns[place],
                 "flag": self.flag[at],
                 "rate": self.level[at] * self.to_rate[place],
-                "wave_threshold": self._rounded(np.where(given & self.has_waves, self.threshold[at], np.nan)),
+                "wave_threshold": self._rounded(
+                    np.where(given & self.wave_is_possible[at], self.threshold[at], np.nan)
+                ),
                 "watchlist": self.on_watchlist[at],
                 "watchlist_rank": pd.array(ranks[at], dtype="Int64"),
                 "up_probability": self.up[at].round(_DECIMALS),

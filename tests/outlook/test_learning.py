@@ -1,6 +1,7 @@
 """The models have skill, and use what they are given: seasons, related data and editions."""
 
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,7 @@ from waveatlas.analytics.outlook.nowcast import learn_revisions
 from waveatlas.analytics.outlook.scoring import MEDIAN, QUANTILES, ahead, pinball_score
 from waveatlas.analytics.outlook.seasonal.related import related_panels
 from waveatlas.analytics.outlook.steps import CURVE_STEPS
+from waveatlas.analytics.outlook.versions import with_earlier_version
 
 CASES = Measure("cases")
 
@@ -186,6 +188,22 @@ def test_editions_are_replayed_and_their_revisions_give_a_nowcast():
     assert_same_arrays(forecast(dataset, earlier=forecast(with_late_reports(final[:, :-1], 10))), outlook)
 
 
+def test_a_servers_versions_become_editions_once_one_is_revised():
+    final = winters(3, 12) + 300
+    published = with_late_reports(final, first_edition=8).series["cases"].editions
+    versions = [by_hand(values[:, : 9 + at]) for at, values in enumerate(published)]
+    kept = reduce(lambda earlier, newer: with_earlier_version(newer, earlier), versions)
+    np.testing.assert_array_equal(kept.series["cases"].editions, published)
+    np.testing.assert_array_equal(kept.series["cases"].edition_dates, kept.dates[8:])
+    assert with_earlier_version(versions[-1], kept).fingerprint == kept.fingerprint
+    assert with_earlier_version(by_hand(final), by_hand(final[:, :-1])).fingerprint == by_hand(final).fingerprint
+
+
+def test_a_replay_too_large_to_hold_is_refused_at_once():
+    with pytest.raises(WaveAtlasError, match=r"30 weeks of 25,000 places.*`since`"):
+        forecast(by_hand(np.ones((25_000, 30))))
+
+
 def test_data_that_is_never_revised_is_not_corrected():
     curves = np.lib.stride_tricks.sliding_window_view(winters(5, 30), CURVE_STEPS, axis=1).swapaxes(0, 1)
     assert (learn_revisions(curves, np.ones(len(curves), dtype=bool)).factors == 1).all()
@@ -220,6 +238,7 @@ def test_a_share_stays_in_its_unit_and_bounds_and_one_of_two_is_weak_evidence():
     assert summary["flag"].tolist() == ["", "few samples", "", ""]
     assert 8 < outlook.quantiles[-1, 1, 0, MEDIAN] < 17
     assert summary["wave_probability"][0] == 0  # Twice its level is over 100%.
+    assert summary["wave_threshold"].isna().tolist() == [True, False, False, False]
     assert summary["status"][3] == "ok"
 
 

@@ -113,7 +113,7 @@ def test_faults_in_the_last_days_raise_no_warning():
     series = epidemics(20, 140) | {name: np.full(140, 100.0) for name in ("Dump", "Overdue")} | {"Once": np.zeros(140)}
     series["Dump"][-2:], series["Overdue"][-12:], series["Once"][-9:] = 1500, 0, [5, *[np.nan] * 8]
     summary = forecast(load(tidy(series))).summary().set_index("place").loc[["Dump", "Overdue", "Once"]]
-    assert summary["flag"].tolist() == ["unconfirmed", "overdue", "estimated"]
+    assert summary["flag"].tolist() == ["unconfirmed", "overdue", "overdue"]
     assert summary["last_week"].tolist() == pytest.approx([700, 700, 5])
     assert summary.loc["Overdue", ["wave_threshold", "trend"]].tolist() == [1400, ""]
     assert (summary["reported"]["Dump"], summary["watchlist"].any()) == (3500, False)

@@ -59,7 +59,7 @@ class SeasonalModels:
 
     def as_changes(self, forecasts: Floats) -> Floats:
         """In log(1 + n), as the other models give them."""
-        return np.log1p(self._own.values_after(forecasts)) - np.log1p(self._own.newest)[..., None, None]
+        return np.log1p(self._own.values_after(forecasts.astype(float))) - np.log1p(self._own.newest)[..., None, None]
 
 
 @lru_cache(maxsize=2)

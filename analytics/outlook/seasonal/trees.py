@@ -10,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from ...arrays import Floats, Integers
-from ..checkpoint import Arrays
+from ..checkpoint import COMPACT, Arrays
 from ..networks import Examples, Singles
 from ..scoring import HORIZONS, QUANTILES, STEPS_AHEAD
 
@@ -33,7 +33,7 @@ def tree_forecasts(
 
     A fit serves for at least `wait` origins.
     """
-    changes = np.full((*inputs.shape[:2], HORIZONS, len(QUANTILES)), np.nan, dtype=np.float32)
+    changes = np.full((*inputs.shape[:2], HORIZONS, len(QUANTILES)), np.nan, dtype=COMPACT)
     done = len(earlier["changes"]) if earlier else 0
     if earlier:
         changes[:done] = earlier["changes"]
