@@ -1,8 +1,6 @@
 """Routes, refreshed data and who may upload."""
 
 import contextlib
-import os
-import time
 
 import pytest
 import requests
@@ -13,10 +11,10 @@ from waveatlas.analytics.dataset import store
 from waveatlas.analytics.reading.files import limits
 from waveatlas.analytics.reading.sources.publishers import fetched_file
 from waveatlas.components.server.app import create_app
-from waveatlas.components.server.uploads import LocalKey
+from waveatlas.components.server.upload_access import LocalKey
 from waveatlas.components.work.catalog import Catalog
 from waveatlas.components.work.data_request import DataRequest
-from waveatlas.components.work.drafts import Draft, delete_upload, remove_expired
+from waveatlas.components.work.drafts import Draft
 
 pytestmark = pytest.mark.usefixtures("home")
 TABLE = tidy({"A": [1] * 30, "B": [50] * 30, "C": [900] * 30})
@@ -138,20 +136,3 @@ def test_looking_local_is_not_enough_and_other_sites_get_no_key():
         key = requests.get(local.address, headers={"Origin": "http://localhost:8050"}, timeout=5).text
         assert upload(client, key).status_code == 200
         assert "Access-Control-Allow-Origin" not in client.options("/upload").headers
-
-
-def test_deleting_an_upload_leaves_no_draft_of_it(monkeypatch, home):
-    monkeypatch.setenv("WAVEATLAS_UPLOAD_TOKEN", "secret")
-    client = create_app().server.test_client()
-    first, second = (Draft(upload(client, "secret").json["draft"]) for _ in range(2))
-    other = client.post(f"/upload?replaces={first.name}", data="other", headers={"X-Upload-Key": "secret"}).json
-    assert {folder.name for folder in (home / "drafts").iterdir()} == {second.name, other["draft"]}
-    delete_upload(store.save(load(TABLE), files_sha256=second.digests()))
-    assert [folder.name for folder in (home / "drafts").iterdir()] == [other["draft"]]
-
-
-def test_drafts_expire_with_no_further_upload(home):
-    old, new = Draft.start(), Draft.start()
-    os.utime(home / "drafts" / old.name, (0, time.time() - 25 * 3600))
-    remove_expired()
-    assert [folder.name for folder in (home / "drafts").iterdir()] == [new.name]

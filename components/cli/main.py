@@ -1,6 +1,7 @@
 """The commands. Each imports what it needs when it runs, so that `--help` is instant."""
 
 import gc
+import os
 from typing import Any
 
 import click
@@ -35,6 +36,8 @@ class _Commands(click.Group):
 def main(context: click.Context) -> None:
     """Compare epidemics between places. With no command, serves the dashboard."""
     gc.set_threshold(100_000)  # At the usual 700, collections take a fifth of the time that imports do.
+    # Arrow's own allocator reserves over a gigabyte at once, which a cap on memory counts as used.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     if context.invoked_subcommand is None:
         with serve.make_context("serve", [], parent=context) as inner:
             serve.invoke(inner)

@@ -26,7 +26,8 @@ from .map_routes import add_map_routes
 from .sharing import add_sharing
 from .transfer import compress, pack_ahead
 from .upkeep import Upkeep
-from .uploads import LocalKey, add_upload_routes
+from .upload_access import LocalKey
+from .uploads import add_upload_routes
 
 
 def create_app(
@@ -73,7 +74,7 @@ def create_app(
     guards.explain_errors(server)
     server.add_url_rule("/healthz", "health", lambda: _health(site))
     add_map_routes(server, site)
-    add_upload_routes(server, local)
+    add_upload_routes(server, local, site)
     add_sharing(app, site)
     add_briefing(server, site)
     guards.send_security_headers(app, server, key_address=local.address if local else "")

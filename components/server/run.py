@@ -16,7 +16,7 @@ from waveatlas.analytics import WaveAtlasError
 from ..work.data_request import DataRequest
 from .app import create_app
 from .upkeep import Upkeep
-from .uploads import LOOPBACK, LocalKey
+from .upload_access import LOOPBACK, LocalKey
 
 THREADS = 16
 # Windows cannot fork, and on macOS a fork may crash once threads and numerical libraries have started.
