@@ -151,7 +151,9 @@ def _why_not_by_default(
     lacking[list(variable.doubtful)] = True
     lost = np.flatnonzero(lacking & kept)
     lost_already = with_main - kept.sum()
-    if len(lost) and lost_already + len(lost) > variable.role.value * with_main:
+    # The disease itself is worth any number of places, as long as enough are left.
+    is_essential = variable.name == dataset.metric() and kept.sum() - len(lost) >= FEWEST_PLACES
+    if len(lost) and not is_essential and lost_already + len(lost) > variable.role.value * with_main:
         return f"It is not reported for {_largest(dataset.places.iloc[lost])}."
     if repeated := _repeated(variable, used):
         return f"It says much the same as {quoted(repeated.label)}."

@@ -97,3 +97,11 @@ def test_a_repaired_level_is_called_an_estimate_beside_the_reported_one():
     recent = recent_levels(analyze(dataset).curves, np.arange(6), dataset.dates[-1])
     assert "had an estimated 100 cases per million a day (reported: 1,100)" in standing(recent, "3 weeks")
     assert recent.to_frame().query("place == 'P0'")["reported"].tolist() == series["P0"].tolist()
+
+
+def test_the_disease_is_compared_even_if_most_places_lack_it():
+    series = {f"P{at:02}": np.full(60, 100.0 + at) for at in range(16)}
+    for name in list(series)[:10]:
+        series[name][10:] = 0
+    selection = select(load(tidy(series)), PeerOptions())
+    assert ([each.name for each in selection.variables], len(selection.rows)) == (["cases"], 6)
