@@ -14,6 +14,7 @@ from waveatlas.analytics.dataset import file_format, store
 from waveatlas.analytics.dataset.dataset import Dataset
 from waveatlas.analytics.errors import as_flag, listed, printable
 from waveatlas.analytics.options import join_list
+from waveatlas.analytics.outlook.versions import with_earlier_version
 from waveatlas.analytics.reading.sources.publishers import SOURCES, fetched_file
 
 from ..charts.geography import Geography, geography_of
@@ -138,6 +139,8 @@ class Catalog:
         dataset.metric(request.metric)  # A table of facts alone cannot be shown.
         if previous and not previous.dataset.embedded:
             _check_refresh(dataset, previous.dataset)
+        if not dataset.embedded and (earlier := self._versions.newest(name)):
+            dataset = with_earlier_version(dataset, earlier)
         self._versions.keep(name, dataset, shapes)
         return Entry(name, dataset, geography_of(dataset, shapes), versions.version_of(dataset))
 

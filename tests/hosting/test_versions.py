@@ -70,7 +70,7 @@ def test_an_unknown_or_damaged_version_is_gone_and_an_upload_is_never_copied(hom
     catalog, receipt = Catalog(DataRequest((tmp_path / "a.csv",))), store.save(load(tidy({"Z": [1] * 30})))
     damaged, upload = catalog.get("").version, catalog.get(receipt.id).version
     assert catalog.get(receipt.id, upload).stored
-    (file,) = (home / "versions").iterdir()
+    (file,) = (home / "versions").glob("*.zip")
     file.write_bytes(file.read_bytes()[:-50])
     publish(tmp_path / "a.csv", 2)
     for name, version in (("", damaged), ("", upload), ("", f"/../../datasets/{receipt.id}"), (receipt.id, damaged)):
@@ -92,3 +92,13 @@ def test_what_a_private_server_showed_is_served_by_no_other(tmp_path):
             catalog.get("", private)
     for version in (private, hosted):
         assert Catalog(secret, private=True).get("", version).version == version
+
+
+def test_revised_versions_become_editions_that_every_worker_agrees_on(tmp_path):
+    data = DataRequest((tmp_path / "a.csv",))
+    for weeks in (20, 21, 22):
+        tidy({name: [100] * (weeks - 1) + [60] for name in "ABC"}, period=7).to_csv(data.paths[0], index=False)
+        first, second = Catalog(data).get(""), Catalog(data).get("")
+        assert first.version == second.version
+    editions = first.dataset.series["cases"].editions
+    assert editions[:, 0, 19].tolist() == [60, 100, 100]
