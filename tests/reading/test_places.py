@@ -304,3 +304,15 @@ def test_regions_subtotals_are_left_out_and_the_grand_total_is_kept(read):
     rows = ["Dale,East,1", "Hill,East,2", "Total,East,3", "Fen,West,4", "Moor,West,5", ",West,9", "Total,Total,12"]
     dataset = read("district,region,new_cases,date\n" + "".join(f"{row},2021-01-01\n" for row in rows))
     assert (list(left_out(dataset)), names_of_totals(dataset)) == (["Total, East", "West"], ["Total"])
+
+
+def test_countries_under_the_header_region_are_countries(read):
+    rows = "".join(f"{name},2021-01-01,1\n" for name in ("Austria", "Belgium", "EU/EEA"))
+    dataset = read("RegionName,date,new_cases\n" + rows)
+    assert (dataset.places["id"].tolist(), names_of_totals(dataset)) == (["AUT", "BEL", "EU/EEA"], ["EU/EEA"])
+
+
+def test_cantons_codes_beside_the_countrys_are_cantons():
+    assert load(tidy({"ZH": [1, 2], "BE": [2, 1], "CH": [9, 8]})).places["id"].tolist() == ["BE", "CHE", "ZH"]
+    counts = {"ZH": [1, 2], "BE": [2, 1], "GE": [3, 5], "TI": [1, 1], "FL": [1, 0], "CH": [7, 9], "CHFL": [8, 9]}
+    assert names_of_totals(load(tidy(counts, population=None))) == ["CHFL", "Switzerland"]

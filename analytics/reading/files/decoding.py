@@ -2,8 +2,6 @@
 
 import re
 
-import chardet
-
 from ...errors import WaveAtlasError, quoted, setting
 
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
@@ -36,6 +34,8 @@ def as_utf8(name: str, content: bytes, encoding: str = "") -> tuple[bytes, str]:
 
 def likeliest_encoding(content: bytes) -> str:
     """A table is mostly numbers and repeats, which say nothing of its language, so only its words are judged."""
+    import chardet  # Most files are plain ASCII, and need not wait for it.
+
     first_accent = re.search(rb"[\x80-\xff]", content)
     start = content.rfind(b"\n", 0, first_accent.start() if first_accent else 0) + 1
     end = content.find(b"\n", start + _SAMPLE_BYTES)

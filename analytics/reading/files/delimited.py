@@ -36,7 +36,8 @@ def read_delimited(name: str, content: bytes, encoding: str = "") -> Table:
     if b"\0" in text:
         raise WaveAtlasError(f"{name} is not a text file. Save it as CSV, Excel or Parquet.")
     lines = list(itertools.islice(io.TextIOWrapper(io.BytesIO(text), "utf-8", newline=""), SAMPLE_ROWS))
-    header = max(_split_header(lines, delimiter) for delimiter in _DELIMITERS)
+    present = [delimiter for delimiter in _DELIMITERS if any(delimiter in line for line in lines)]
+    header = max(_split_header(lines, delimiter) for delimiter in present or _DELIMITERS)
     if header.width < 2:
         raise WaveAtlasError(f"{name} has only one column. Separate columns with commas, semicolons or tabs.")
     start = len("".join(lines[: header.lines]).encode())

@@ -10,7 +10,7 @@ _FOOTNOTE_STARTS = ("#", "*", "source", "note", "©")
 
 def header_row(rows: Sequence[Sequence[Any]]) -> int:
     """The first row that is as full as the typical one, and so below any titles."""
-    filled = [sum(str(cell).strip() != "" for cell in row) for row in rows]
+    filled = [len(row) - list(map(str.strip, map(str, row))).count("") for row in rows]
     typical = statistics.median_high([count for count in filled if count > 1] or [0])
     for at, (row, count) in enumerate(zip(rows, filled, strict=True)):
         has_unnamed_first_column = count > 1 and row[0] == ""

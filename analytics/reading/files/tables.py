@@ -67,17 +67,3 @@ def _frame_column(column: "pd.Series[Any]") -> Cells:
         return pa.array(column.to_numpy(dtype=float, na_value=float("nan")), from_pandas=True)
     cells = pa.array(column.astype("str"), from_pandas=True)
     return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
-
-
-def open_path(*given: Any, **more: Any) -> Any:
-    """Moved to `opening`."""
-    from . import opening
-
-    return opening.open_path(*given, **more)
-
-
-def open_bytes(*given: Any, **more: Any) -> Any:
-    """Moved to `opening`."""
-    from . import opening
-
-    return opening.open_bytes(*given, **more)

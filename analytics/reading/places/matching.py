@@ -24,6 +24,7 @@ from .slips import with_slips_named
 __all__ = ["Match", "match_places"]
 
 _LEVELS = ("place", "region", "district")  # the labels below the country
+_LONGEST_CODE = 3
 _NOUNS = ("county", "district", "municipality", "city", "town", "province", "state", "canton", "region")
 
 
@@ -59,7 +60,8 @@ def _match(labels: pd.DataFrame, layout: Layout, counts: Floats, kind: str, summ
         countries = labels["country"].tolist()
         matches = match_countries(countries, parts, codes, sums, national_is_whole=whole, summable=summable)
         return matches, "country"
-    if kind == "countries" or (not kind and _own_levels(labels, levels) in ([], ["place"]) and _are_countries(names)):
+    may_be_countries = _own_levels(labels, levels) in ([], ["place"]) or _spells_out_countries(names, layout, levels)
+    if kind == "countries" or (not kind and may_be_countries and _are_countries(names)):
         return match_countries(names.tolist(), no_parts, codes, sums, summable=summable), "country"
 
     given = _with_namesakes_apart(names, labels["code"], counts)
@@ -147,8 +149,18 @@ def _are_countries(names: "pd.Series[str]") -> bool:
             f"{listed(names)} could be countries or US states. "
             f"Say which with {setting('place_kind', 'countries')} or {setting('place_kind', 'regions')}."
         )
-    regions_by_country = Counter(country for name in real for country in subdivisions_named(name))
-    return as_countries >= max(regions_by_country.values(), default=0)
+    # Read as one country's regions, the names may also include that country, as their total.
+    as_regions = Counter(country for name in real for country in subdivisions_named(name))
+    as_regions.update({country_code(name) for name in real} & as_regions.keys())
+    return as_countries >= max(as_regions.values(), default=0)
+
+
+def _spells_out_countries(names: "pd.Series[str]", layout: Layout, levels: list[str]) -> bool:
+    """Some publishers head their countries "region". Codes and the odd namesake are not enough to believe that."""
+    if levels != ["region"] or "region" not in words(layout.roles["region"]):
+        return False
+    spelt_out = sum(len(name) > _LONGEST_CODE and bool(country_code(name)) for name in names)
+    return spelt_out > 1 and spelt_out * 2 > len(names)
 
 
 def _is_plainly_another_place(name: str) -> bool:

@@ -47,7 +47,7 @@ class PopulationTable:
         codes = {
             match.id: row[-1] or match.key for row, match in zip(rows, matches, strict=True) if _goes_by_name(match)
         }
-        by_name = self._by_name_or_code(list(codes), list(codes.values())) if self.entries else {}
+        by_name = self._by_name_or_code(list(codes), list(codes.values())) if codes and self.entries else {}
         sizes = np.full(len(rows), np.nan)
         for at, (row, match) in enumerate(zip(rows, matches, strict=True)):
             if _key(row) in self.by_labels:

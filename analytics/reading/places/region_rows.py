@@ -21,7 +21,8 @@ def match_regions(names: Sequence[str], populations: Floats, counts: Floats, hom
     """A match for each row. `home` is the code of the country that the regions are in, if that is known."""
     subtotals = _subtotals(names, counts.sum(axis=1))
     reasons = ["the total of its districts" if name in subtotals else _reason(name) for name in names]
-    kept = np.array([not why for why in reasons])
+    is_home = [bool(home) and _as_country(name, home) == home for name in names]
+    kept = np.array([not (why or national) for why, national in zip(reasons, is_home, strict=True)])
     everyone = counts.sum(axis=0, where=kept[:, None])
     all_counted, all_people = everyone.sum(), np.nansum(populations[kept])
     has_counts, rows_kept = bool(all_counted > 0), int(kept.sum())
@@ -29,15 +30,17 @@ def match_regions(names: Sequence[str], populations: Floats, counts: Floats, hom
 
     spellings: dict[str, str] = {}
     matches = []
-    for label, why, own, population in zip(names, reasons, counts, populations, strict=True):
+    for label, why, national, own, population in zip(names, reasons, is_home, counts, populations, strict=True):
         name = spellings.setdefault(tidy_name(label).casefold(), tidy_name(label))
+        if national:
+            matches.append(_country_as_total(home, is_near(own.sum(), all_counted)))
+            continue
         if why:
             matches.append(_named_total(name, home, is_near(own.sum(), all_counted)) or left_out(name, why))
             continue
         adds_up = rows_kept >= _ROWS_FOR_A_NAMED_TOTAL and is_near(own.sum(), all_counted - own.sum())
         might_add_up = adds_up or not has_counts
-        code = _as_country(name, home) if adds_up or home else ""
-        if code and (adds_up or code == home):
+        if adds_up and (code := _as_country(name, home)):
             matches.append(_country_as_total(code, adds_up))
             continue
         if not might_add_up or rows_kept < _ROWS_FOR_AN_UNNAMED_TOTAL:
