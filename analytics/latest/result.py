@@ -138,7 +138,7 @@ class Latest(Printed):
 
     def newly_peaked(self, peaks: Peaks) -> Booleans:
         """Whether an epidemic's peak has probably passed, when a period ago that could not be said."""
-        before = self.period.after(self.date, -1)[()]
+        before = self.period.after(self.date, np.array([-1]))[0]
         newly = probably(peaks.chance_passed(self.date)) & ~probably(peaks.chance_passed(before))
         peaked: Booleans = newly & ~np.isnat(self.seasons.onset)
         return peaked
@@ -174,8 +174,7 @@ class Latest(Printed):
         if self.period is Period.MONTH:
             return np.zeros(len(self.value), dtype=bool)
         weeks = self.period.after(self.date, np.array([-1, 0]))
-        either: Booleans = holiday_weeks(whereabouts(self.dataset)["country"].tolist(), weeks).any(axis=1)
-        return either
+        return np.asarray(holiday_weeks(whereabouts(self.dataset)["country"].tolist(), weeks).any(axis=1))
 
     @cached_property
     def holiday_in_most(self) -> bool:
@@ -184,7 +183,7 @@ class Latest(Printed):
     @cached_property
     def overall(self) -> Overall | None:
         """None if the data has a total, or if its values cannot be added up."""
-        summed = ~np.isin(self.marks[:, -2:], UNKNOWN_VALUE).any(axis=1)
+        summed = ~np.asarray(np.isin(self.marks[:, -2:], UNKNOWN_VALUE).any(axis=1))
         summed[list(self.dataset.series[self.seasons.options.metric].other_measures)] = False
         events = self._events
         summed &= np.isfinite(events[:, -2:]).all(axis=1)
@@ -234,7 +233,7 @@ class Latest(Printed):
                 "growth_high": self.seen.high.round(4),
                 "trend": np.array([*TRENDS, ""])[self.seen.trend],
                 "intensity": labels(Intensity, self.intensity),
-                "flag": ["; ".join(self.flags(row)) for row in rows],
+                "flag": ["; ".join(self.flags(row)) for row in rows.tolist()],
                 "period": self.period.noun,
                 "previous_intensity": labels(Intensity, self.previous_intensity),
                 "revised_from": self.revised_from,

@@ -104,8 +104,7 @@ def marks_of(reports: Reports, flags: Integers) -> Integers:
     flags = by_week(flags) if is_daily else flags[..., None]
 
     def has(*kinds: Flag) -> Booleans:
-        found: Booleans = np.isin(flags, kinds).any(axis=-1)
-        return found
+        return np.asarray(np.isin(flags, kinds).any(axis=-1))
 
     # Within a week, a batch only moves counts between its days.
     nothing_came = (reports.values == 0) & has(Flag.NOT_REPORTING, Flag.ESTIMATED, Flag.BATCHED)

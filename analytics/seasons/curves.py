@@ -51,7 +51,8 @@ class Curves:
     @cached_property
     def months(self) -> Integers:
         """Each period's month, as 12 × year + month − 1."""
-        return self.middles.astype("datetime64[M]").astype(int) + 12 * _EPOCH_YEAR
+        months: Integers = self.middles.astype("datetime64[M]").astype(int) + 12 * _EPOCH_YEAR
+        return months
 
     @cached_property
     def weeks(self) -> Integers:
@@ -112,7 +113,7 @@ class SeasonGrid:
         dates = curves.period.after(curves.dates[0], np.arange(-a_year, len(curves.dates) + 2 * a_year))
         longer = self.on(replace(curves, dates=dates))
         periods = longer.periods_of(np.array([year]))[0]
-        return dates[np.where(periods >= 0, periods, periods.max() + 1)]  # Most years have no 53rd week.
+        return dates.take(np.where(periods >= 0, periods, periods.max() + 1))  # Most years have no 53rd week.
 
     def on(self, curves: Curves) -> "SeasonGrid":
         """The same seasons over other dates."""

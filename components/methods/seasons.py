@@ -82,7 +82,7 @@ def chosen_rows(table: "pd.DataFrame", query: Query) -> "pd.DataFrame":
     """With `--place`, only that place's rows."""
     if query.place is None or PLACE.name not in query.flags:
         return table
-    return table[table["place"] == query.dataset.places["name"].array[query.place]]
+    return table[table["place"].isin([query.dataset.places["name"].array[query.place]])]
 
 
 def _curves(seasons: "Seasons", query: Query) -> "pd.DataFrame":

@@ -67,7 +67,8 @@ def from_model(model: Model, cohort: Cohort, curves: Curves, place: Integers, po
 
 def _summarise(cohort: Cohort, place: Integers, position: Integers, later_top: Floats, wait: Floats) -> Answers:
     """From (rows, draws) of the highest value still to come. A draw of NaN does not count."""
-    top, when = (so_far[place, position, None] for so_far in top_so_far(cohort.current))
+    tops, whens = top_so_far(cohort.current)
+    top, when = tops[place, position][:, None], whens[place, position][:, None]
     periods_left = cohort.grid.length - 1 - position[:, None]
     passed = (later_top <= top) | (periods_left == 0)
     counts = ~np.isnan(later_top)

@@ -72,9 +72,9 @@ def describe(logs: Floats, earlier: Floats, core: slice, curves: Curves, *, lear
             return ratio(total - np.nan_to_num(by_season), count - np.isfinite(by_season))
         return ratio(total, count)
 
-    earlier_top, earlier_when = (whole[..., -1:] for whole in top_so_far(earlier))
-    usual_peak = usual(earlier_top)
-    usual_when = usual(np.where(np.isnan(earlier_top), np.nan, earlier_when))
+    earlier_top, earlier_when = top_so_far(earlier)
+    usual_peak = usual(earlier_top[..., -1:])
+    usual_when = usual(np.where(np.isnan(earlier_top), np.nan, earlier_when)[..., -1:])
     usual_curve = gaps.filled(usual(gaps.filled(earlier)))
     usual_floor = usual_curve[..., core.start, None]
 

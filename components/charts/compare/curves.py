@@ -53,7 +53,7 @@ def places_chart(curves: SideBySide, look: Look) -> Figure:
             for date, level in zip(when[first:], levels[first:], strict=True)
         ]
         shown = _drawable(levels[first:], is_log=is_log)
-        more = hover(tips) | _dots(shown) | {"name": text(shortened(name, 22))}
+        more = hover(tips) | _dots(shown) | {"name": text(shortened(name, 13 if look.narrow else 22))}
         traces.append(line(x, values(shown), palette.lines[index], 2.5, **more))
     if not traces:
         return message(palette, "None of these has had its onset yet." if len(curves.rows) else "No place is chosen.")

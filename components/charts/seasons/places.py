@@ -26,7 +26,9 @@ def onset_map(seasons: Seasons, base: BaseMap, place: int | None, look: Look) ->
     colours = onset_colours(palette)
     firsts, lasts = _onset_classes(onsets, len(colours))
     spread = np.linspace(0, len(colours) - 1, len(firsts)).round().astype(int)
-    categories = [Category(_span(*ends, period), colours[at]) for *ends, at in zip(firsts, lasts, spread, strict=True)]
+    categories = [
+        Category(_span(first, last, period), colours[at]) for first, last, at in zip(firsts, lasts, spread, strict=True)
+    ]
     categories += [Category("Not begun", not_begun_colour(palette)), Category("No thresholds", palette.silent)]
     has_thresholds = np.isfinite(seasons.thresholds[:, 0])
     classes = np.where(np.isnat(onsets), len(categories) - 1 - has_thresholds, np.searchsorted(lasts, onsets))

@@ -34,8 +34,8 @@ def layout() -> list[Component]:
 def draw(view: View) -> Updates:
     query, later = view.query, Later(view)
     latest = query.result(LATEST)
-    outlook = later.get(OUTLOOK.job(query))
     peaks = later.get(peaks_job(query)) if latest.intensity.any() else None
+    outlook = later.get(OUTLOOK.job(query))
 
     sort, names = view.display.sort, latest.dataset.places["name"].tolist()
     detailed = sort.lstrip("-") in GROUP_DETAILS

@@ -57,7 +57,7 @@ def trend_name(latest: Latest, row: int) -> str:
 
 def headline(latest: Latest, among: Booleans | None = None, scope: str = "") -> str:
     """The whole dataset in a sentence. `scope` says where, such as " in Europe"."""
-    when = period_name(latest.date, latest.period)
+    when = period_name(latest.date, latest.period) + (", over the holidays" if latest.holiday_in_most else "")
     return trends_headline(latest.seasons, latest.seen.trend[compared(latest.dataset, among)], when, scope)
 
 

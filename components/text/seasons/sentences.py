@@ -198,11 +198,10 @@ def threshold_record(record: ThresholdRecord) -> str:
     if len(record.peaks) < _FEWEST_JUDGED:
         return "Too few seasons in this data have had thresholds to check how often they are reached."
     words = (
-        f"“High” is meant to be reached in {one_in(PASSED_BY_DESIGN[1])} seasons."
-        f" Of the {len(record.peaks):,} that the places in this data have had, each judged by those before it,"
-        f" {record.passed(record.chosen)[1]:.0%} did"
+        f"“High” should be reached in {one_in(PASSED_BY_DESIGN[1])} seasons. Replayed on every place in this data,"
+        f" it was reached in {record.passed(record.chosen)[1]:.0%} of {len(record.peaks):,}"
     )
     published = record.passed(record.published)[1]
-    if np.isnan(published):
+    if np.isnan(published) or np.allclose(record.chosen, record.published):
         return f"{words}."
-    return f"{words}; by the Moving Epidemic Method as published, {published:.0%} would have."
+    return f"{words}, against {published:.0%} by the Moving Epidemic Method as published."
