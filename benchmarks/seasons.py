@@ -145,17 +145,17 @@ def many_places(count: int = 3_000, years: int = 6) -> Dataset:
 
 
 def seconds(work: Callable[[], object]) -> str:
-    start = time.process_time()
+    start, processor = time.perf_counter(), time.process_time()
     work()
-    return f"{time.process_time() - start:.2f}"
+    return f"{time.perf_counter() - start:.2f} ({time.process_time() - processor:.2f})"
 
 
 def report_speed(public: Path) -> None:
     datasets = {"ILINet": load(public / "surveillance" / "ILINet.csv"), "3,000 places, six years": many_places()}
     steps: dict[str, Callable[[Dataset], object]] = {
         "Thresholds, replayed season by season, by both recipes": backtest_thresholds,
-        "This week, with intensities": lambda dataset: find_latest(dataset).to_frame(),
+        "This week, with intensities": lambda dataset: find_latest(dataset).to_frame(groups=False),
         "The peak’s whole replay": forecast_peaks,
     }
     rows = ([name, *(seconds(partial(step, each)) for each in datasets.values())] for name, step in steps.items())
-    print_table("Seasons, in processor seconds", ["Work", *datasets], rows)
+    print_table("Seasons, in seconds (and processor seconds)", ["Work", *datasets], rows)

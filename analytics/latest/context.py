@@ -6,14 +6,27 @@ import numpy as np
 import pandas as pd
 
 from ..arrays import Floats
+from ..dataset.dataset import Dataset
+from ..errors import WaveAtlasError
+from ..groups.analysis import analyze
 from ..groups.result import Analysis
 from ..outlook.result import Outlook
 
 MOVES = ("down", "", "up")
 
 
-def group_columns(analysis: Analysis, date: np.datetime64) -> dict[str, Any]:
+def standard_groups(dataset: Dataset, metric: str) -> Analysis | None:
+    """None if the data cannot be grouped: the rest of the table is of use without."""
+    try:
+        return analyze(dataset, metric=metric)
+    except WaveAtlasError:
+        return None
+
+
+def group_columns(analysis: Analysis | None, date: np.datetime64) -> dict[str, Any]:
     """Each place's group in the last window that ended by `date`, and its move since the window before."""
+    if analysis is None:
+        return {"group": np.nan, "group_name": "", "move": ""}
     window = analysis.window_on(date)
     has_ended = analysis.ends[window] <= date
     groups, moves = analysis.group[window] * has_ended, analysis.moves.direction[window] * has_ended

@@ -25,7 +25,7 @@ from ..seasons.peak.result import Peaks, probably
 from ..seasons.result import Seasons
 from ..seasons.thresholds import Intensity
 from ..trend import FALLING, FALLING_FAST, HISTORY, RISING, RISING_FAST, TRENDS, Observed, observe
-from .context import group_columns, wave_chances
+from .context import group_columns, standard_groups, wave_chances
 
 _LATELY_DAYS = 8 * 7  # A place that has been silent for longer is no longer news.
 _REVISED = 0.05  # A smaller change to the period before is routine.
@@ -211,12 +211,13 @@ class Latest(Printed):
         return [name for name, applies in found.items() if applies]
 
     def to_frame(
-        self, *, groups: Analysis | None = None, outlook: Outlook | None = None, peaks: Peaks | None = None
+        self, *, groups: Analysis | bool = True, outlook: Outlook | None = None, peaks: Peaks | None = None
     ) -> pd.DataFrame:
         """A row for each place, with any totals first. The index is the place's row in the dataset.
 
         Args:
-            groups: From `analyze`: adds `group`, `group_name` and `move`.
+            groups: From `analyze`, for `group`, `group_name` and `move`. By default they are worked out with the
+                standard settings; with False, or too many places to group, they are blank.
             outlook: From `forecast`: adds `wave_probability`.
             peaks: From `forecast_peaks`: adds `peak_passed`.
         """
@@ -240,13 +241,16 @@ class Latest(Printed):
                 "last_reported": self.last_reported,
             }
         )
-        if groups is not None:
-            table = table.assign(**group_columns(groups, self.date))
+        analysis = standard_groups(self.dataset, self.seasons.options.metric) if groups is True else groups or None
+        table = table.assign(**group_columns(analysis, self.date))
         if outlook is not None:
             table["wave_probability"] = wave_chances(outlook, self.date).round(4)
         if peaks is not None:
             table["peak_passed"] = peaks.chance_passed(self.date).round(4)
         return table.iloc[self.order]
+
+    def _preview(self) -> pd.DataFrame:
+        return self.to_frame(groups=False).loc[:, :"flag"]
 
     def _lines(self) -> list[str]:
         places = counted(len(self.value), self.dataset.place_noun)

@@ -26,16 +26,16 @@ def epidemics(seasons: Floats, weeks_per_period: float = 1) -> tuple[Integers, I
     length = seasons.shape[-1]
     running = np.cumsum(np.nan_to_num(seasons), axis=-1)
     running = np.concatenate([np.zeros_like(running[..., :1]), running], axis=-1)
-    # Rounding lets equal totals tie, whatever the order in which they were added.
     running = np.nan_to_num(ratio(100 * running, running[..., -1:]))
     share = np.zeros_like(running)
     first = np.zeros(running.shape, dtype=int)
     for span in range(1, length + 1):
+        # Rounding lets equal totals tie, whatever the order in which they were added.
         totals = (running[..., span:] - running[..., :-span]).round(10)
         share[..., span] = totals.max(axis=-1)
         first[..., span] = totals.argmax(axis=-1)
 
-    smoothed = np.maximum(share @ _smoother(length + 1, 1 / weeks_per_period).T, 0)
+    smoothed = np.maximum(np.einsum("...j,ij->...i", share, _smoother(length + 1, 1 / weeks_per_period)), 0)
     too_little = np.diff(smoothed, axis=-1) < _LEAST_GAIN * weeks_per_period
     spans = np.where(too_little.any(axis=-1), np.maximum(too_little.argmax(axis=-1), 1), length)
     return np.take_along_axis(first, spans[..., None], axis=-1)[..., 0][()], spans[()]

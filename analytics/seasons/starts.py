@@ -46,11 +46,15 @@ def find_starts(curves: Curves) -> Starts:
 
 def _monthly_levels(curves: Curves) -> Floats:
     """(places, years, 12): the mean of each month, ending with the newest."""
-    months_back = curves.months[-1] - curves.months
-    recent = months_back < 12 * _YEARS
-    in_month = (months_back[recent, None] == np.arange(12 * _YEARS)[::-1]).astype(float)
+    first_month = curves.months[-1] + 1 - 12 * _YEARS
+    recent = curves.months >= first_month
+    months, firsts = np.unique(curves.months[recent], return_index=True)
     values = curves.values[:, recent]
-    levels = ratio(np.nan_to_num(values) @ in_month, np.isfinite(values) @ in_month)
+    totals, counts = (
+        np.add.reduceat(each, firsts, axis=1) for each in (np.nan_to_num(values), np.isfinite(values) * 1.0)
+    )
+    levels = np.full((len(values), 12 * _YEARS), np.nan)
+    levels[:, months - first_month] = ratio(totals, counts)
     return levels.reshape(len(values), _YEARS, 12)
 
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from waveatlas.analytics import WaveAtlasError
 from waveatlas.analytics.seasons.options import SeasonOptions
 
 from ..text.summary import Summary
@@ -14,6 +15,7 @@ from .seasons import chosen_rows, peaks_job, seasons_job
 if TYPE_CHECKING:
     import pandas as pd
 
+    from waveatlas.analytics import Analysis
     from waveatlas.analytics.latest.history import History
     from waveatlas.analytics.latest.result import Latest
 
@@ -48,13 +50,20 @@ def history_job(query: Query) -> Job["History"]:
     )
 
 
+def _groups(query: Query) -> "Analysis | bool":
+    try:
+        return query.result(GROUPS)
+    except WaveAtlasError:
+        return False  # There are too many places to group, and the rest of the table is of use without.
+
+
 def _seen(latest: "Latest", query: Query) -> "pd.DataFrame":
-    return chosen_rows(latest.to_frame(groups=query.result(GROUPS)), query)
+    return chosen_rows(latest.to_frame(groups=_groups(query)), query)
 
 
 def _with_forecasts(latest: "Latest", query: Query) -> "pd.DataFrame":
     outlook, peaks = query.result(OUTLOOK), query.run(peaks_job(query))
-    return chosen_rows(latest.to_frame(groups=query.result(GROUPS), outlook=outlook, peaks=peaks), query)
+    return chosen_rows(latest.to_frame(groups=_groups(query), outlook=outlook, peaks=peaks), query)
 
 
 def _summary(latest: "Latest", query: Query) -> Summary:

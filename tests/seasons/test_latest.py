@@ -18,7 +18,7 @@ STEADY = [500.0] * 20
 
 
 def row(values, *more, **keywords):
-    return find_latest(dataset_of([values, STEADY[: len(values)]], *more, **keywords)).to_frame().iloc[0]
+    return find_latest(dataset_of([values, STEADY[: len(values)]], *more, **keywords)).to_frame(groups=False).iloc[0]
 
 
 def test_the_interval_is_jeffreyss_for_two_counts():
@@ -48,7 +48,11 @@ def test_small_counts_and_few_tests_are_weak_evidence():
     share = Measure("positivity", Kind.SHARE, 100)
 
     def out_of(tests):
-        return find_latest(dataset_of([25, 25, 50], share, denominators=np.full((1, 3), tests))).to_frame().iloc[0]
+        return (
+            find_latest(dataset_of([25, 25, 50], share, denominators=np.full((1, 3), tests)))
+            .to_frame(groups=False)
+            .iloc[0]
+        )
 
     assert (out_of(4.0)["trend"], out_of(4.0)["flag"], out_of(400.0)["trend"]) == (
         "unclear",
@@ -81,7 +85,7 @@ def test_an_incomplete_period_is_marked_and_is_no_fall():
 
 def test_a_missing_report_is_no_fall():
     latest = find_latest(dataset_of([[*STEADY, np.nan], [*STEADY, 500], [*STEADY, 1000]]))
-    assert latest.to_frame()[["trend", "flag"]].iloc[0].tolist() == ["", "not reported"]
+    assert latest.to_frame(groups=False)[["trend", "flag"]].iloc[0].tolist() == ["", "not reported"]
     assert "Not reported: P00." in sentences.what_changed(latest)
     assert sentences.total(latest).endswith(
         "2 regions that reported both weeks had 1,500 cases, against 1,000 the week before."
@@ -102,14 +106,17 @@ def test_a_revision_is_named():
     earlier[:, -1], earlier[0, -2] = np.nan, 400
     dates = dataset_of(final).dates
     latest = find_latest(dataset_of(final, editions=np.stack([earlier, final]), edition_dates=dates[-2:]))
-    assert latest.to_frame()["flag"].tolist() == ["revised", ""]
+    assert latest.to_frame(groups=False)["flag"].tolist() == ["revised", ""]
     assert sentences.caveats(latest, 0) == "The week before was first reported as 400."
 
 
 def test_christmas_is_marked():
     data = dataset_of([STEADY, STEADY], first="2025-09-07")
     data.places["code"] = ["DEU", "FRA"]
-    flags = [find_latest(data.as_of(date)).to_frame()["flag"][0] for date in ("2025-12-14", "2025-12-28", "2026-01-04")]
+    flags = [
+        find_latest(data.as_of(date)).to_frame(groups=False)["flag"][0]
+        for date in ("2025-12-14", "2025-12-28", "2026-01-04")
+    ]
     assert flags == ["", "holiday", "holiday"]
 
 

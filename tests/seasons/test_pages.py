@@ -114,7 +114,7 @@ def test_every_table_and_summary_can_be_made(view, method, place, capsys):
             assert isinstance(table.make(result, query), pd.DataFrame)
     for flags in ({}, {"peaks": True, "strata": True}):
         terminal.show(method.summary(result, replace(query, flags=flags)))
-        assert capsys.readouterr().out.strip()
+        assert "".join(capsys.readouterr()).strip()
 
 
 def test_the_season_page_says_level_peak_and_who_is_ahead(view):

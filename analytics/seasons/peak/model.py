@@ -6,8 +6,11 @@ that the peak has passed all come from the same draws and cannot disagree.
 """
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from joblib import cpu_count
+from numpy.typing import NDArray
 from sklearn.ensemble import ExtraTreesRegressor
 
 from ...arrays import Floats, Integers
@@ -23,6 +26,7 @@ _DRAWS_PER_TREE = 4
 _TIMED_TREES = 50
 _UNTIMED_TREES = 20  # These do not know the date, and so are ready for a season that comes weeks early.
 _LEAF = 4
+_MOST_THREADS = 4
 _POOL_NOISE = 0.5  # standard deviations. There are few seasons, and an exact mean of all places would identify each.
 
 
@@ -45,7 +49,7 @@ class Forest:
 
     def draw(self, features: Floats) -> Integers:
         """(rows, draws): moments spread evenly through each leaf. A row's draws do not depend on the other rows."""
-        leaves = self.trees.apply(features[:, self.columns])
+        leaves = _leaves(self.trees, features[:, self.columns])
         tree = np.arange(leaves.shape[1])
         start = self.leaf_starts[tree, leaves]
         size = self.leaf_starts[tree, leaves + 1] - start
@@ -105,9 +109,17 @@ def _grow(moments: Moments, columns: Integers, trees: int) -> Forest:
     """The splits serve all three targets, each scaled to about the same spread."""
     targets = np.column_stack([moments.rise, np.sqrt(moments.wait), moments.passed])
     targets *= np.array([1, 0.7, 0.75]) / np.maximum(targets.std(axis=0), 1e-9)
-    features = moments.features[:, columns]
-    fitted = ExtraTreesRegressor(trees, min_samples_leaf=_LEAF, max_features=0.4, random_state=0).fit(features, targets)
-    leaves = fitted.apply(features).T
+    features = moments.features[:, columns].astype(np.float32)
+    threads = min(cpu_count(), _MOST_THREADS)
+    fitted = ExtraTreesRegressor(trees, min_samples_leaf=_LEAF, max_features=0.4, random_state=0, n_jobs=threads)
+    fitted.fit(np.asfortranarray(features), targets)  # A split reads down a column.
+    leaves = _leaves(fitted, features).T
     nodes = np.arange(leaves.max() + 2)
     leaf_starts = np.array([np.searchsorted(np.sort(tree), nodes) for tree in leaves])
     return Forest(fitted, columns, np.argsort(leaves, axis=1, kind="stable"), leaf_starts)
+
+
+def _leaves(forest: ExtraTreesRegressor, features: NDArray[np.floating[Any]]) -> Integers:
+    """(rows, trees). The forest's own `apply` would check the input and start a task for each tree."""
+    rows = np.ascontiguousarray(features, dtype=np.float32)
+    return np.column_stack([tree.apply(rows, check_input=False) for tree in forest.estimators_])

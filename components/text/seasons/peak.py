@@ -10,7 +10,7 @@ from waveatlas.analytics.seasons.result import Seasons
 from waveatlas.analytics.seasons.similar import Similar
 
 from ..amounts import amount, figure
-from ..formats import between, period_name
+from ..formats import between, period_name, roughly
 from ..summary import Block
 from .names import spelled, the
 
@@ -103,7 +103,7 @@ def resembles(seasons: Seasons, similar: Similar) -> str:
         return f"had peaked {spelled(-similar.wait, noun)} before"
     if similar.wait == 0:
         return "was at its peak"
-    height = f"{similar.factor - 1:.0%} higher" if similar.factor < 2 else f"{similar.factor:.1f} times as high"
+    height = f"{similar.factor - 1:.0%} higher" if similar.factor < 2 else f"{roughly(similar.factor)} times as high"
     return f"peaked {spelled(similar.wait, noun)} later, {height}"
 
 
