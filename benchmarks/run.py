@@ -7,9 +7,10 @@ from importlib import import_module
 from pathlib import Path
 
 PUBLIC = Path(os.environ.get("WAVEATLAS_TEST_DATA") or Path(__file__).resolve().parents[2] / "shared" / "data")
-# Each of these modules has a `report(public)`.
+# Each is a module with a `report(public)`, or another such function in one.
 WITH_PUBLIC_DATA = (
     *("reading", "pipeline", "features", "dashboard", "hosting", "briefing", "replay", "network_page"),
+    "seasons.report_speed",
     *("quality", "outlook", "flusight", "seasons", "peers", "network"),
 )
 
@@ -20,6 +21,7 @@ if __name__ == "__main__":
             if name == "kernel":
                 import_module(name).report()
             elif PUBLIC.is_dir():
-                import_module(name).report(PUBLIC)
+                module, _, function = name.partition(".")
+                getattr(import_module(module), function or "report")(PUBLIC)
             else:
                 print(f"Skipping {name}: the public data files are not in {PUBLIC}. Set WAVEATLAS_TEST_DATA.")

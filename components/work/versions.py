@@ -55,7 +55,7 @@ class Versions:
     def newest(self, name: str) -> Dataset | None:
         """The version of the same files that was kept last, by any worker and before any restart."""
         with suppress(OSError, ValueError):
-            return self.read(name, self._pointer(name).read_text())[0]
+            return file_format.read(_file(self._folder(name), name, self._pointer(name).read_text()))[0]
         return None
 
     def _folder(self, name: str) -> Path:
