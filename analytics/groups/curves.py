@@ -31,7 +31,7 @@ __all__ = [
 # difference, and taking it from the window makes the groups the same for a rare disease as for a common one.
 FLOOR_SHARE = 0.16
 FEWEST_IN_SAMPLE = 20  # tests or visits in a window. With fewer, one more positive moves a share by over 5 points.
-WEAK_SAMPLE = 10  # A period's share out of this many is compared as half-way to its window's, and out of fewer, nearer.
+WEAK_SAMPLE = FEWEST_IN_SAMPLE // 2  # A period's share out of fewer is compared more as its window's than as itself.
 _KNOWN_PER_UNKNOWN = 2  # A place needs this many known periods in a window for each unknown one.
 _SHORTEST_WINDOW = 2  # periods: one point is no curve
 _USUAL_MONTHS = 3  # for a window that was asked for in fewer days than make two months
@@ -248,7 +248,7 @@ def _weights(samples: Floats) -> Floats:
 
 def _steadied(levels: Floats, samples: Floats, means: Floats) -> Floats:
     """Shares drawn toward their window's mean by as much as their samples are small: 1 of 2 is weak evidence."""
-    borrowed = np.nan_to_num(WEAK_SAMPLE / (samples + WEAK_SAMPLE))
+    borrowed = np.nan_to_num(1 - samples / FEWEST_IN_SAMPLE).clip(0)
     steadied: Floats = levels + borrowed * (means[:, None] - levels)
     return steadied
 

@@ -19,6 +19,7 @@ _GREYS = list(WHY_GREY.values())  # in the order of `Status`
 _EDGES = 6  # between the seven colours for levels
 _POWERS = 10.0 ** np.arange(-9, 13)
 _FINE_STEPS, _COARSE_STEPS = (np.outer(_POWERS, steps).ravel() for steps in ((1, 2, 5), (1, 3)))
+_PERCENT_STEPS = np.array([*_FINE_STEPS[_FINE_STEPS <= 20], 30, 40, 50, 75])
 _BULK = (0.15, 0.97)  # the quantiles of the levels that the classes should span
 _SHAPE_EDGES = (2, 5, 10, 25, 50, 75)  # per cent of a place's own peak
 _INDEX_CLASSES = 5
@@ -63,13 +64,12 @@ def level_layer(words: Wording) -> Layer:
 
 
 def _round_edges(levels: Floats, unit: str) -> Floats:
-    """Steps of 1, 2, 5 if six of them span the bulk of the levels, and otherwise of 1, 3."""
+    """Steps of 1, 2, 5 if six of them span the bulk of the levels, and otherwise of 1, 3. Percentages differ."""
     low, high = np.quantile(levels, _BULK) if len(levels) else (1, 1)
-    is_percentage = unit.startswith("%")
-    for steps in (_FINE_STEPS, _COARSE_STEPS):
-        stop = max(int(np.searchsorted(steps, min(high, PERCENT) if is_percentage else high)), _EDGES)
-        edges = steps[stop - _EDGES : stop]
-        if edges[0] <= low or is_percentage:
+    for steps in (_PERCENT_STEPS,) if unit.startswith("%") else (_FINE_STEPS, _COARSE_STEPS):
+        stop = max(int(np.searchsorted(steps, high)), _EDGES)
+        edges: Floats = steps[stop - _EDGES : stop]
+        if edges[0] <= low:
             break
     return edges
 

@@ -11,12 +11,14 @@ from ...text.groups import captions
 from ...text.groups.sentences import Wording
 from ..base_map import BaseMap
 from ..category_map import layer_map
-from ..look import text
+from ..look import CLEAR, Figure, legend_below, line, text
 from ..notebook import look_of, place_row, position_on, titled
 from . import medoids as medoid_curves
 from . import movement, place_curve, separation, tree
 from .layers import LAYERS
 from .scene import Scene
+
+_KEY_HEIGHT = 24  # pixels
 
 
 def choropleth(
@@ -48,7 +50,7 @@ def choropleth(
     base = BaseMap.of(analysis.curves.dataset, continent=analysis.curves.settings.continent)
     chart = layer_map(base, shown, window, levels, scene.place, scene.look)
     subtitle = f"{shown.title.removesuffix('.')}. {words.source()}"
-    return titled(chart, shown.headline(window, words.focus(scene.place)), subtitle, scene.look, height=480)
+    return titled(chart, shown.headline(window, words.focus(scene.place)), subtitle, scene.look, height=420)
 
 
 def medoids(
@@ -99,7 +101,8 @@ def dendrogram(
     chart, height = tree.with_axis(scene)
     title, explanation = captions.tree(scene.words, scene.window)
     title += f" for {scene.words.what}, in {scene.words.when(scene.window)}"
-    return titled(chart, title, explanation, scene.look, height=height)
+    keyed = _with_key(chart, [group.name for group in scene.words.groups(scene.window)], scene)
+    return titled(keyed, title, explanation, scene.look, height=height + _KEY_HEIGHT)
 
 
 def curve(analysis: Analysis, *, place: str, date: Date | None = None, theme: str = "light") -> go.Figure:
@@ -113,7 +116,8 @@ def curve(analysis: Analysis, *, place: str, date: Date | None = None, theme: st
     """
     scene, row = _scene(analysis, place, date, theme), analysis.curves.dataset.row_of(place)
     title, explanation = captions.history(scene.words, row, reported=False)
-    return titled(place_curve.history(scene, row), title, explanation, scene.look, height=460)
+    chart = _with_key(place_curve.history(scene, row), scene.words.states_of(row), scene)
+    return titled(chart, title, explanation, scene.look, height=460)
 
 
 def silhouette(analysis: Analysis, *, date: Date | None = None, theme: str = "light") -> go.Figure:
@@ -127,6 +131,17 @@ def silhouette(analysis: Analysis, *, date: Date | None = None, theme: str = "li
     scene = _scene(analysis, None, date, theme)
     title, explanation = captions.silhouette(scene.words, scene.window)
     return titled(separation.silhouette(scene), title, explanation, scene.look, height=300)
+
+
+def _with_key(chart: Figure, names: list[str], scene: Scene) -> Figure:
+    """A page has the key to the groups' colours beside the chart. Here it must be in it."""
+    keys = [
+        line([None], [None], CLEAR, mode="markers", name=name, marker={"color": scene.palette.colour(name), "size": 12})
+        for name in names
+    ]
+    margin = chart["layout"]["margin"]
+    layout = chart["layout"] | legend_below(scene.palette) | {"margin": margin | {"b": margin["b"] + _KEY_HEIGHT}}
+    return {"data": [*(trace | {"showlegend": False} for trace in chart["data"]), *keys], "layout": layout}
 
 
 def _scene(analysis: Analysis, place: str | None, date: Date | None, theme: str) -> Scene:

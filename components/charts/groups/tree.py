@@ -99,6 +99,7 @@ def with_axis(scene: Scene) -> tuple[Figure, int]:
     layout = chart["layout"] | {
         "xaxis": ruler["layout"]["xaxis"] | {"showgrid": True},
         "annotations": [*(note | {"y": 1, "yanchor": "top"} for note in marked), title],
+        "yaxis": chart["layout"]["yaxis"] | {"range": [height / ROW - 1, -2]},  # with a row for β, α and γ
         "margin": ruler["layout"]["margin"],
     }
     return chart | {"layout": layout}, height + 2 * _RULER

@@ -1,11 +1,13 @@
 """Parts for charts of a single window, whose x is the position in the window, from 1."""
 
+import math
 from typing import Any
 
 import numpy as np
 
 from waveatlas.analytics.arrays import Floats
 
+from ...text.formats import number
 from ..look import Trace, axis, hover, line, text, values
 from .scene import Scene
 
@@ -32,10 +34,12 @@ def day_axis(scene: Scene) -> dict[str, Any]:
 def place_line(scene: Scene, place: int, levels: Floats, colour: str, **more: Any) -> Trace:
     """A place's curve, with its own dates in the hover."""
     curves, words = scene.analysis.curves, scene.words
-    days = curves.dates(curves.starts[scene.window] + curves.shifts[place] + np.arange(len(levels)))
-    name = text(words.names[place])
-    tips = [
-        f"<b>{name}</b><br>{words.date(date)}<br>{text(words.amount(level))}"
-        for date, level in zip(days, levels.tolist(), strict=True)
-    ]
+    periods = curves.starts[scene.window] + curves.shifts[place] + np.arange(len(levels))
+    reported = np.where(periods < 0, 0, curves.series.values[place, periods]) * curves.to_level[place]
+    tips = []
+    for date, level, stated in zip(curves.dates(periods), levels.tolist(), reported.tolist(), strict=True):
+        amount = words.amount(level)
+        if number(stated) != number(level):
+            amount = f"An estimated {amount} ({'none' if math.isnan(stated) else number(stated)} as reported)"
+        tips.append(f"<b>{text(words.names[place])}</b><br>{words.date(date)}<br>{text(amount)}")
     return line(list(range(1, len(levels) + 1)), values(levels), colour, 2.5, **hover(tips), **more)

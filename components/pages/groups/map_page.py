@@ -18,7 +18,7 @@ from .timeline import timeline_address
 
 
 def layout() -> list[Component]:
-    regions = [html.Option("All in the data", value=""), *(html.Option(name, value=name) for name in REGIONS)]
+    regions = [html.Option("All places", value=""), *(html.Option(name, value=name) for name in REGIONS)]
     tools = [
         html.Div(
             [action(each.title, f"layer={name}", style="segment") for name, each in layers.LAYERS.items()],

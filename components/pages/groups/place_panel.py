@@ -143,8 +143,7 @@ def _past_heading(view: View, place: int) -> list[Component]:
 
 
 def _strip_key(view: View, place: int) -> Component:
-    seen = {name for _, _, name in view.words.stretches(place)}
-    names = [name for name in (*view.palette.groups, *WHY_GREY.values()) if name in seen]
+    names = view.words.states_of(place)
     return html.Div(
         [html.Span([swatch(name), "No distinct groups" if name == SINGLE else name]) for name in names],
         className="keys",

@@ -10,7 +10,7 @@ import numpy as np
 from waveatlas.analytics.arrays import Days, Floats, Integers
 from waveatlas.analytics.dataset.calendar import Period
 from waveatlas.analytics.dataset.measure import Kind
-from waveatlas.analytics.groups.names import NAMES
+from waveatlas.analytics.groups.names import NAMES, SINGLE
 from waveatlas.analytics.groups.options import FIRST_RECORDS
 from waveatlas.analytics.groups.result import Analysis
 from waveatlas.analytics.groups.silhouette import strength
@@ -149,6 +149,11 @@ class Wording:
             changes = [at for at in range(len(names)) if at == 0 or names[at] != names[at - 1]]
             self._stretches[place] = [(start, stop, names[start]) for start, stop in pairwise([*changes, len(names)])]
         return self._stretches[place]
+
+    def states_of(self, place: int) -> list[str]:
+        """The groups that it has been in, lowest first, and then its reasons to have none."""
+        seen = {name for _, _, name in self.stretches(place)}
+        return [name for name in (*self.tier_names, SINGLE, *WHY_GREY.values()) if name in seen]
 
     def headline(self, window: int, place: int | None = None) -> str:
         return groups_headline(self, window, Focus(place, self._everyone.among, self.scope))
