@@ -1,6 +1,5 @@
 """The outlook against the European COVID-19 Forecast Hub, and on other diseases with no retuning."""
 
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -61,12 +60,11 @@ def waves(outlook: Outlook) -> Iterator[list[str]]:
         ]
 
 
-def elsewhere(name: str, dataset: Dataset, metric: str = "") -> tuple[Record, list[str]]:
-    start = time.perf_counter()
-    record = backtest(dataset, metric=metric)
-    seconds = time.perf_counter() - start
-    scores = float(record.relative_score()), record.coverage[0.95], auc(*record.waves), brier_skill(*record.waves)
-    return record, [name, *(f"{value:.3f}" for value in scores), f"{seconds:.0f}"]
+def elsewhere(name: str, dataset: Dataset) -> list[str]:
+    record = backtest(dataset)
+    own, growth = record.predictors["wave"][:2]
+    scores = float(record.relative_score()), record.coverage[0.95], own, growth, brier_skill(*record.waves)
+    return [name, *(f"{value:.3f}" for value in scores)]
 
 
 def us_states(public: Path) -> Dataset:
@@ -80,8 +78,8 @@ def us_states(public: Path) -> Dataset:
     )
 
 
-def report(public: Path) -> None:
-    archive, samples = load(public / "jhu"), public / "samples"
+def report_covid(public: Path) -> None:
+    archive = load(public / "jhu")
     targets = pd.read_csv(public / "hub" / "targets.csv", parse_dates=["origin"])
     known_on = as_reported(archive, public)
     outlooks = (forecast(archive, metric=metric, weekday=SATURDAY, known_on=known_on) for metric in ("cases", "deaths"))
@@ -90,25 +88,30 @@ def report(public: Path) -> None:
         ["Metric", "Origins", "Targets", "No number", "Score", "Ensemble’s", "95% coverage", "Ensemble’s"],
         (row for outlook in outlooks for row in against_hub(outlook, targets)),
     )
-    cases, row = elsewhere("Johns Hopkins, cases", archive)
+    cases = backtest(archive)
     header = ["Origins", "Waves", "AUC", "Brier skill", "Waves caught", "Warnings false", "Lead, weeks"]
     print_table("Waves of cases", header, waves(cases.outlook))
     signals = cases.since(PERIODS["All"][0]).predictors.to_numpy()
     print_table(
         "Signals, AUC", ["Signal", "Wave", "Change of group"], ([n, f"{a:.3f}", f"{b:.3f}"] for n, a, b in signals)
     )
+
+
+def report_elsewhere(public: Path) -> None:
+    samples, today = public / "samples", public / "surveillance"
     others = (
-        ("Johns Hopkins, deaths", archive, "deaths"),
-        ("Embedded, cases", load(), ""),
-        ("US states, cases", us_states(public), ""),
-        ("Texas counties, cases", load(public / "jhu_us", where=("Province_State=Texas",)), ""),
-        ("WHO weekly, cases", load(samples / "WHO-COVID-19-global-data_weekly_2025.csv"), ""),
-        ("Mpox, cases", load(samples / "owid-monkeypox-data.csv"), ""),
-        (
-            "FluSight, admissions",
-            load([samples / "target-hospital-admissions.csv", samples / "flusight-locations.csv"]),
-            "",
-        ),
+        ("Embedded, cases", load()),
+        ("US states, cases", us_states(public)),
+        ("Texas counties, cases", load(public / "jhu_us", where=("Province_State=Texas",))),
+        ("WHO weekly, cases", load(samples / "WHO-COVID-19-global-data_weekly_2025.csv")),
+        ("Mpox, cases", load(samples / "owid-monkeypox-data.csv")),
+        ("ECDC, influenza positivity", load(today / "2026-01-09_sentinelTestsDetectionsPositivity.csv.gz")),
+        ("WHO monthly, measles", load(today / "cases_month.csv")),
     )
-    header = ["Data", "Score against no change", "95% coverage", "Wave AUC", "Brier skill", "Seconds"]
-    print_table("Each dataset’s own record", header, [row, *(elsewhere(*each)[1] for each in others)])
+    header = ["Data", "Score against no change", "95% coverage", "Wave AUC", "Growth’s", "Brier skill"]
+    print_table("Each dataset’s own record", header, (elsewhere(*each) for each in others))
+
+
+def report(public: Path) -> None:
+    report_covid(public)
+    report_elsewhere(public)

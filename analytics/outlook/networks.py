@@ -32,6 +32,8 @@ _FIRST_OUTPUT_GAIN = 0.05  # and the inputs have almost no say
 _FLUSH_EVERY, _NEGLIGIBLE = 50, 1e-16  # An unused unit decays toward numbers so small that arithmetic on them is slow.
 _NOISE = 0.2  # added to the inputs, in standard deviations, so that no one input is relied on
 _NOISE_ROWS = 4096  # drawn once: drawing anew for each batch would take as long as the training
+_LONG_HISTORY = 260  # origins. After this many, each new one is a smaller part of what is known, and gets less work,
+_LEAST_TO_LEARN = 0.25  # down to this share.
 _LEAST_SCALE = 0.2  # added to an input's standard deviation, lest one that has hardly varied be magnified
 
 
@@ -152,7 +154,7 @@ class Learner:
 
         Args:
             inputs: (origins, places, features): all NaN where no forecast is wanted.
-            updates: (origins,): how many batches to learn from at each.
+            updates: (origins,): how many batches to learn from at each. Late in a long history, fewer are.
             earlier: What this gave for fewer origins, or nothing.
             tick: Called at each origin.
 
@@ -168,7 +170,7 @@ class Learner:
         for now in range(done, len(inputs)):
             tick()
             standardise = self._standardiser(now)
-            self._train(now, int(updates[now]), standardise)
+            self._train(now, round(updates[now] * _still_to_learn(now)), standardise)
             wanted = np.isfinite(inputs[now]).any(axis=1)
             changes[now, wanted] = self._networks.predict(standardise(_squashed(inputs[now, wanted])))
         return {"changes": changes, "moments": self._moments} | self._networks.state()
@@ -196,6 +198,10 @@ class Learner:
             noise = self._noise[rng.integers(_NOISE_ROWS) :][:_BATCH]
             batch = standardise(self._inputs[rows]) + noise
             self._networks.update(self._networks.gradient(batch, examples.known_changes(rows, now)))
+
+
+def _still_to_learn(now: int) -> float:
+    return max(_LONG_HISTORY / max(now, _LONG_HISTORY), _LEAST_TO_LEARN)
 
 
 def _squashed(inputs: Floats | Singles) -> Singles:

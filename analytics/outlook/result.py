@@ -238,10 +238,11 @@ class Outlook(Printed):
         return np.nansum(self._in_model(origin, place), axis=-1) >= _FEWEST_TO_MATCH
 
     def resembles(self, origin: Any, place: Any, then: Any, other: Any) -> Any:
-        """Whether an earlier moment is alike enough to be shown. Even the nearest may not be."""
+        """Whether an earlier moment is alike enough to be shown, and went on reporting. Even the nearest may not."""
         gaps = np.log1p(self._in_model(origin, place)) - np.log1p(self._in_model(then, other))
         mean_gap = np.abs(np.nan_to_num(gaps - gaps[..., -1:])).mean(axis=-1)
-        return (then >= 0) & self.has_shape(origin, place) & (mean_gap <= _FURTHEST)
+        followed = np.isfinite(self.curve[then + HORIZONS, other, -1])
+        return (then >= 0) & followed & self.has_shape(origin, place) & (mean_gap <= _FURTHEST)
 
     def analogues_of(self, origin: int, place: int) -> list[Analogue]:
         """The earlier moments most like this one, nearest first. A curve of very few, or unlike any, has none."""
