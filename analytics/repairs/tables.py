@@ -11,7 +11,7 @@ from .flags import Flag
 _DECIMALS = 4  # of a change: enough for a rate, and without the dust of adding up fractions
 
 REPAIRS = {
-    Flag.NEGATIVE: "Negative count, taken from earlier counts and replaced by an estimate",
+    Flag.NEGATIVE: "Negative count, taken from earlier counts and treated as a gap",
     Flag.BACKLOG: "Backlog, replaced by the level around it",
     Flag.BATCHED: "Reported in batches, spread over the time that they cover",
     Flag.ESTIMATED: "Short gap, filled from the counts beside it",

@@ -86,21 +86,22 @@ def repairs_sentence(dataset: Dataset, metric: str = "") -> str:
     clauses = []
     if totals.values:
         values = counted(totals.values, f"{dataset.period.adjective} value")
-        changed = f"Repairs changed {values} of {noun(series.measure)} in {counted(totals.places, dataset.place_noun)}"
-        clauses.append(f"{changed}{_cases_changed(totals, series.measure)}.")
+        where = f"{values} of {noun(series.measure)} in {counted(totals.places, dataset.place_noun)}"
+        if series.measure.kind is Kind.COUNT:
+            clauses.append(f"Repairs changed {where}, {_cases_changed(totals, series.measure)}.")
+        else:
+            clauses.append(f"Repairs estimated {where}.")
     if totals.incomplete:
         clauses.append(incomplete_sentence(totals.incomplete, series, dataset.period))
     return " ".join(clauses)
 
 
 def _cases_changed(totals: RepairTotals, measure: Measure) -> str:
-    if measure.kind is not Kind.COUNT:
-        return ""
     amounts = {"adding": round(totals.added), "removing": round(totals.removed)}
     done = [f"{verb} {number:,}" for verb, number in amounts.items() if number]
     if not done:
-        return ", adding and removing none"
-    return f", {joined(done)} (of {amount(totals.reported, measure)} reported)"
+        return "adding and removing no cases"
+    return f"{joined(done)} (of {amount(totals.reported, measure)} reported)"
 
 
 def incomplete_sentence(periods: int, series: Series, period: Period) -> str:

@@ -30,8 +30,10 @@ def what_was_guessed(dataset: Dataset, columns: Mapping[str, str], options: Read
         guesses.append(f"the dates are in {headers}")
     if not options.value_column and (headers := taken_for("value", _EXAMPLES)):
         guesses.append(f"the numbers are in {headers}")
+    if not options.counts and "value" not in columns.values():
+        guesses.append("each row is one case")
     measure = dataset.measure()
-    unit = "" if measure.kind is Kind.COUNT else f"The unit is {measure.unit}."
+    unit = "" if measure.kind is Kind.COUNT else f"Unit: {measure.unit}."
     guessed = f"Guessed: {'; '.join(guesses)}." if guesses else ""
     return " ".join(filter(None, (guessed, unit, showing_sentence(dataset))))
 

@@ -12,6 +12,15 @@ from hosting.servers import eventually, running
 from made_up import squares, tidy
 from playwright.sync_api import expect
 
+LOSE_ONE_REQUEST = """(address) => {
+    const real = window.fetch;
+    window.fetch = (asked, ...rest) => {
+        if (!String(asked).includes(address)) return real(asked, ...rest);
+        window.fetch = real;
+        return Promise.reject(new TypeError("Failed to fetch"));
+    };
+}"""
+
 
 def choose_file(page, button, path):
     with page.expect_file_chooser() as chooser:
@@ -47,7 +56,7 @@ def analyse(page):
     expect(page.locator("#verdict")).to_contain_text("Ready")
     page.get_by_role("button", name="Analyse").click()
     page.wait_for_url(re.compile(r"/\?data=[0-9a-f]{32}$"))
-    expect(page.locator("#map .choroplethlocation").first).to_be_attached()
+    expect(page.locator("body:not(.busy) #map .choroplethlocation").first).to_be_attached()
 
 
 @pytest.mark.parametrize(
@@ -133,10 +142,7 @@ def test_the_form_keeps_the_users_work(visit, tmp_path):
     page.reload()
     expect_all_kept(["people.csv", "corrected.csv"])
 
-    page.evaluate("""() => {
-        const real = window.fetch;
-        window.fetch = () => { window.fetch = real; return Promise.reject(new TypeError("Failed to fetch")); };
-    }""")
+    page.evaluate(LOSE_ONE_REQUEST, "upload/")
     page.get_by_role("button", name="Analyse").click()
     expect(page.locator("#upload-error")).to_contain_text("Your work is kept")
     expect_all_kept(["people.csv", "corrected.csv"])

@@ -11,6 +11,8 @@ import pytest
 from made_up import squares, tidy, totals
 
 from waveatlas.analytics.dataset import file_format, store
+from waveatlas.analytics.errors import setting
+from waveatlas.components.pages.data.naming import with_advice
 from waveatlas.components.server.app import create_app
 from waveatlas.components.work import upload_quota
 from waveatlas.components.work.drafts import Draft, remove_expired
@@ -205,6 +207,13 @@ def test_a_malformed_message_is_a_bad_request(form, message):
     form.add("a.csv", COUNTS)
     message = message and {"draft": form.draft} | message
     assert form.client.post("/upload/analyse", json=message).status_code == 400
+
+
+def test_conditions_that_are_advised_together_are_one_button_whose_words_can_be_typed():
+    advice = f"Give {setting('where', 'Status=confirmed')} and {setting('where', 'Status=probable')}, or not."
+    before, button, after = with_advice(advice)
+    assert (before, after) == ("Give ", ", or not.")
+    assert Answers.of({"where": button.children}).reading.where == ("Status=confirmed", "Status=probable")
 
 
 def test_nought_is_an_answer_and_a_blank_is_none():

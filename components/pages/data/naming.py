@@ -3,6 +3,7 @@
 from typing import Any
 
 from dash import html
+from dash.development.base_component import Component
 
 from waveatlas.analytics import WaveAtlasError
 from waveatlas.analytics.errors import worded
@@ -27,14 +28,27 @@ def in_form(error: WaveAtlasError) -> str:
 
 def with_advice(template: str) -> list[Any]:
     """A message in which each suggested answer is a button that fills it in."""
-    buttons = []
+    answers = []
 
-    def as_button(name: str, value: str) -> str:
+    def set_apart(name: str, value: str) -> str:
         if not value or name not in FIELDS:
             return _as_form_field(name, value)
-        answer = attributes(data_answer=name, data_value=value)
-        buttons.append(html.Button(as_field(name, value).strip("“”"), className="advice", **answer))
+        answers.append((name, value))
         return _SEAM
 
-    first, *rest = worded(template.replace(_SEAM, ""), as_button).split(_SEAM)
-    return [first, *(part for pair in zip(buttons, rest, strict=True) for part in pair)]
+    first, *texts = worded(template.replace(_SEAM, ""), set_apart).split(_SEAM)
+    parts: list[Any] = [first]
+    conditions = []
+    for at, ((name, value), text) in enumerate(zip(answers, texts, strict=True)):
+        conditions.append(value)
+        # Conditions that are to be given together are one answer: the first alone would end the message.
+        next_is_a_condition = at + 1 < len(answers) and answers[at + 1][0] == "where"
+        if not (name == "where" and next_is_a_condition and text in (", ", " and ")):
+            parts += [_button(name, "; ".join(conditions)), text]
+            conditions.clear()
+    return parts
+
+
+def _button(name: str, value: str) -> Component:
+    answer = attributes(data_answer=name, data_value=value)
+    return html.Button(as_field(name, value).strip("“”"), className="advice", **answer)
