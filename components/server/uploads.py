@@ -22,16 +22,14 @@ from ..work import upload_quota, uploading
 from ..work.drafts import Draft, Role, delete_upload
 from ..work.jobs import PendingError, UnavailableError
 from ..work.upload_roles import recognised
-from .upload_access import LOOPBACK, LocalKey, UploadAccess
-
-__all__ = ["LOOPBACK", "LocalKey", "add_upload_routes"]
+from .upload_access import LocalKey, UploadAccess
 
 Reply = dict[str, Any]
 _LARGEST_MESSAGE = 100_000  # bytes of JSON
 _FIRST_LOOK = 2  # seconds that a new dataset's analysis is waited for, in case it fails
 
 
-def add_upload_routes(server: Flask, local: LocalKey | None, site: Site | None = None) -> None:
+def add_upload_routes(server: Flask, local: LocalKey | None, site: Site) -> None:
     upload_quota.megabytes()  # A host's mistake in it shows at the start, and not at somebody's first upload.
     routes = Blueprint("upload", __name__, url_prefix="/upload")
     _add_keyed_routes(routes, UploadAccess(local))
@@ -84,7 +82,7 @@ def _add_keyed_routes(routes: Blueprint, access: UploadAccess) -> None:
         return {"summary": fetch(name).summary()}
 
 
-def _add_draft_routes(routes: Blueprint, site: Site | None) -> None:
+def _add_draft_routes(routes: Blueprint, site: Site) -> None:
     @routes.post("/files")
     def list_files() -> Reply:
         return _listing(_draft_if_kept(_text("draft")))
@@ -116,8 +114,7 @@ def _add_draft_routes(routes: Blueprint, site: Site | None) -> None:
         receipt = uploading.save(draft, reading)
         try:
             with suppress(PendingError, UnavailableError):  # The dataset's own page shows these.
-                if site:
-                    site.view({"params": {"data": receipt.id}}, wait=_FIRST_LOOK)
+                site.view({"params": {"data": receipt.id}}, wait=_FIRST_LOOK)
         except BaseException:
             store.delete(receipt)
             raise

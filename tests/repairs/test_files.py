@@ -29,7 +29,7 @@ def test_sentinel_positivity_stays_as_published(public):
     dataset = load(public / "surveillance" / "2026-01-09_sentinelTestsDetectionsPositivity.csv.gz")
     stated = dataset.to_frame().dropna(subset="value")
     assert stated["cleaned"].equals(stated["value"])
-    slovakia = stated.query("place == 'Slovakia' and date == '2025-10-26'")
+    slovakia = stated[(stated["place"] == "Slovakia") & (stated["date"] == np.datetime64("2025-10-26"))]
     assert slovakia[["cleaned", "denominator"]].to_numpy().tolist() == [[0, 42]]
 
 

@@ -15,6 +15,7 @@ from werkzeug.exceptions import BadRequest
 from waveatlas.analytics import WaveAtlasError
 from waveatlas.analytics.errors import settings_in
 from waveatlas.analytics.reading.files import limits
+from waveatlas.analytics.reading.files.tables import Table
 
 from ...charts.geography import geography_of
 from ...text import upload as sentences
@@ -84,7 +85,8 @@ def _work(sent: object) -> tuple[str, Mapping[str, Any]]:
 
 
 def _preview(draft: Draft, kept: Mapping[str, Any]) -> list[Component]:
-    def largest(role: Role) -> list[Any]:
+    def largest(role: Role) -> list[Table]:
+        """One table, or none."""
         try:
             tables = draft.tables(role, str(kept.get("encoding") or ""))
         except WaveAtlasError:  # The verdict says that the chosen encoding is wrong, and its field must stay.
@@ -92,10 +94,10 @@ def _preview(draft: Draft, kept: Mapping[str, Any]) -> list[Component]:
         return sorted(tables, key=len)[-1:]
 
     parts = [fields.names_part(kept)]
-    for table in largest(Role.COUNTS):
-        parts += fields.reading_part(table, kept)
     for table in largest(Role.POPULATION):
         parts += fields.populations_part(table, kept)
+    for table in largest(Role.COUNTS):
+        parts += fields.reading_part(table, kept)
     return parts
 
 
