@@ -17,6 +17,7 @@ from shapely import affinity
 from waveatlas.analytics.dataset.countries import country_table
 from waveatlas.analytics.dataset.divisions import ARCHIVE, INDEX, spellings
 
+ISO_3166_2: Any = pycountry.subdivisions
 NATURAL_EARTH_CODES = {"KOS": "XKX", "SDS": "SSD", "PSX": "PSE", "ALD": "ALA"}
 NAME_FIELDS = ("name_alt", "gn_name", "woe_name", "gns_name", "name_local")
 DETAIL = 900  # A map keeps what is larger than its width divided by this: about a pixel.
@@ -223,7 +224,7 @@ def as_inset(division: Division) -> Division:
 
 def with_iso_names(country: str, divisions: list[Division]) -> list[Division]:
     """Add the name, code and outermost group from ISO 3166-2. The lowest level is matched first."""
-    known = pycountry.subdivisions.get(country_code=country_table()["iso2"][country]) or ()
+    known = ISO_3166_2.get(country_code=country_table()["iso2"][country]) or ()
     keys = keys_of(country, divisions)
     found: dict[int, Any] = {}
     for level in range(len(spellings(""))):
@@ -279,7 +280,7 @@ def grouped(divisions: list[Division], kind: str) -> list[Division]:
             [part.groups["region"] for part in parts] if len({part.groups["region"] for part in parts}) == 1 else []
         )
         others += [parts[0].name, *parts[0].others] if len(parts) == 1 else []
-        iso = pycountry.subdivisions.get(code=name) if kind == "iso" else None
+        iso = ISO_3166_2.get(code=name) if kind == "iso" else None
         official = (*iso_names(iso), *iso_codes(iso)) if iso else ()
         groups.append(Division(official[0] if iso else name, position, shape, official, tuple(others), inset=inset))
     return groups
