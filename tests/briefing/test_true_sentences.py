@@ -1,6 +1,7 @@
 """Every place's briefing on every date of several datasets, read against the numbers."""
 
 import re
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -45,7 +46,7 @@ MADE_UP = {
 
 @cache
 def briefed(name):
-    return Briefed(MADE_UP[name]())
+    return Briefed(replace(MADE_UP[name](), source="A test"))
 
 
 def number(text):
@@ -61,6 +62,8 @@ def faults_of(findings, place):
         now, before = number(now), number(before)
         if not {"rising": now >= before, "falling": now <= before, "steady": before / 1.3 <= now <= before * 1.3}[way]:
             yield f"{way} from {before} to {now}"
+    if findings.latest.measure_of(place).kind is Kind.SHARE and re.search(r"\b(10[1-9]|1[1-9]\d)% of", text):
+        yield "a share is over 100%"
     if prospects is None:
         return
     if tiles["Trend"] != prospects.trend_label():
@@ -94,7 +97,7 @@ def test_every_briefing_agrees_with_its_numbers(name):
 
 
 def test_so_does_every_one_on_influenza_admissions(public):
-    every = Briefed(load(public / "samples" / "target-hospital-admissions.csv", since="2024-07-01"))
+    every = Briefed(load(public / "samples" / "target-hospital-admissions.csv", since="2024-10-01").as_of("2025-03-31"))
     assert next(scan(every), None) is None
     record_high = place_briefing(every.on("2025-02-15"), every.query.dataset.row_of("Pennsylvania"))
     assert "falling" not in record_high.headline
@@ -115,8 +118,12 @@ def test_the_number_in_a_headline_is_the_reported_one():
 
 def test_a_count_of_warnings_names_whoever_it_leaves_out():
     every, left_out = briefed("embedded"), 0
+    outlook, sweden = every.on().outlook, every.query.dataset.row_of("Sweden")
+    chances, reported = outlook.wave_probability.copy(), outlook.reported_threshold.copy()
+    chances[:, sweden], reported[:, sweden] = 0.9, 0  # as if its reports were overdue
+    outlook = replace(outlook, wave_probability=chances, reported_threshold=reported)
     for window in range(len(every.analysis.ends)):
-        watchlist = every.findings(window).watchlist
+        watchlist = Watchlist(outlook, every.analysis, window, every.words.focus())
         shown = {place: watchlist.of(place).wave_chance() for place in np.flatnonzero(watchlist.given).tolist()}
         likely = {place for place, chance in shown.items() if int(re.search(r"\d+", chance)[0]) >= 40}
         assert set(watchlist.places) <= likely

@@ -56,8 +56,7 @@ def _draw_ahead(chart: Canvas, shape: Fan) -> list[Key]:
         axes.plot(x[[0, -1]], [shape.wave_level] * 2, ":", color=chart.colour(WAVE), linewidth=2)
         keys.append(Key("Wave level", WAVE, "dotted"))
     if np.isfinite(shape.happened).any():
-        hollow = {"markerfacecolor": chart.colour("var(--surface)"), "markeredgewidth": 1.5, "clip_on": False}
-        axes.plot(x[1:], shape.happened, "o", color=chart.colour(INK), **hollow)  # type: ignore[arg-type]
+        chart.rings(x[1:], shape.happened, INK)
         keys.append(Key("What happened", INK, "ring"))
     return keys
 

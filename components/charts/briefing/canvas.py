@@ -14,6 +14,8 @@ import matplotlib
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
+from waveatlas.analytics.arrays import Floats
+
 _STYLE: Any = {
     "svg.fonttype": "none",  # Text stays text, in the page's font.
     "svg.hashsalt": "",
@@ -71,6 +73,11 @@ class Canvas:
         """Name a shape for the pointer and, unless `address` is blank, make it a link."""
         artist.set_gid(key := f"link-{len(self._links)}")
         self._links[key] = title, address
+
+    def rings(self, x: Floats, y: Floats, css: str) -> None:
+        """Hollow dots."""
+        inside, edge = self.colour("var(--surface)"), self.colour(css)
+        self.axes.plot(x, y, "o", color=edge, markerfacecolor=inside, markeredgewidth=1.4, clip_on=False, zorder=4)
 
     def side_labels(self, names: Mapping[float, str]) -> None:
         """Grid lines at these heights, each named on the left."""

@@ -1,8 +1,10 @@
 """Where a place stands: its reports so far, or this season over its earlier ones."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from waveatlas.analytics.arrays import Booleans, Days, Floats
+from waveatlas.analytics.arrays import Days, Floats, Integers
 from waveatlas.analytics.dataset.measure import Kind, Measure
 from waveatlas.analytics.repairs.reports import Mark
 
@@ -16,6 +18,8 @@ from .colours import INK, INTENSITIES, MUTED, swatch_colour
 from .scales import MARGINS, SIZE, month_names, positions, value_axis
 
 _LONGEST_DAYS = 4 * 366  # In a longer history, the last weeks would be too thin to see.
+_CROWDED = 100  # periods: with more, the line is thinner
+_FAINT = "var(--silent)"
 _HEADROOM = 1.08
 _STRIP = (-0.085, 0.055)  # the bottom and the height of the strip of groups, as shares of the axes' height
 _BAND_STRENGTH = 0.34  # of an intensity’s full colour, so that the curves stand out on it
@@ -27,45 +31,66 @@ def _top(measure: Measure, *values: Floats) -> float:
     return min(max(highest * _HEADROOM, least), measure.bounds[1]) or 1 / drawn_scale(measure)
 
 
-def _reports(findings: Findings, place: int) -> tuple[Days, Floats, Booleans]:
-    """Each period's last day, its report, and whether that is still incomplete."""
-    reports, marks = findings.latest.reports, findings.seasons.marks[place]
-    values = np.where(marks == Mark.NOT_REPORTED, np.nan, np.maximum(reports.values[place], 0))
-    return reports.dates, values, marks == Mark.INCOMPLETE
+@dataclass(frozen=True, eq=False)
+class _Reports:
+    days: Days  # the last of each period
+    values: Floats
+    marks: Integers
+
+    @staticmethod
+    def since(findings: Findings, place: int, first: np.datetime64) -> "_Reports":
+        reports = findings.latest.reports
+        shown = reports.dates >= first
+        marks = findings.seasons.marks[place, shown]
+        values = np.where(marks == Mark.NOT_REPORTED, np.nan, np.maximum(reports.values[place, shown], 0))
+        return _Reports(reports.dates[shown], values, marks)
+
+    @property
+    def sound(self) -> Floats:
+        """Without those that are incomplete or rest on a few tests."""
+        return np.where(np.isin(self.marks, (Mark.INCOMPLETE, Mark.FEW_TESTS)), np.nan, self.values)
+
+    @property
+    def in_scale(self) -> Floats:
+        """Those that the axis must reach: one positive out of one test would flatten the rest."""
+        is_weak = self.marks == Mark.FEW_TESTS
+        is_weak[-1:] = False
+        return self.values if np.isnan(self.sound).all() else self.values[~is_weak]
 
 
-def _draw_reports(chart: Canvas, days: Days, values: Floats, incomplete: Booleans, name: str) -> list[Key]:
-    x, ink, keys = positions(days), chart.colour(INK), [Key(name, INK)]
-    whole = np.where(incomplete, np.nan, values)
-    known = np.pad(np.isfinite(whole), 1)
+def _draw_reports(chart: Canvas, reports: _Reports, name: str) -> list[Key]:
+    x, values, sound = positions(reports.days), reports.values, reports.sound
+    axes, ink, keys = chart.axes, chart.colour(INK), [Key(name, INK)]
+    known = np.pad(np.isfinite(sound), 1)
     dotted = known[1:-1] & ~known[:-2] & ~known[2:]  # A report between two gaps would have no line.
     dotted[np.flatnonzero(known[1:-1])[-1:]] = True
-    chart.axes.plot(x, whole, color=ink, linewidth=2, clip_on=False, zorder=3)
-    chart.axes.plot(x[dotted], whole[dotted], "o", color=ink, markersize=4, clip_on=False, zorder=3)
-    if incomplete.any():
+    axes.plot(x, sound, color=ink, linewidth=2 if len(x) < _CROWDED else 1.4, clip_on=False, zorder=3)
+    axes.plot(x[dotted], sound[dotted], "o", color=ink, markersize=3.5, clip_on=False, zorder=3)
+    if (incomplete := reports.marks == Mark.INCOMPLETE).any():
         joined = incomplete | np.append(incomplete[1:], False)
-        chart.axes.plot(x[joined], values[joined], ":", color=ink, linewidth=1.5, zorder=3)
-        hollow = {"markerfacecolor": chart.colour("var(--surface)"), "markersize": 5.5, "clip_on": False, "zorder": 3}
-        chart.axes.plot(x[incomplete], values[incomplete], "o", color=ink, **hollow)  # type: ignore[arg-type]
+        axes.plot(x, np.where(joined, values, np.nan), ":", color=ink, linewidth=1.5, zorder=3)
+        chart.rings(x[incomplete], values[incomplete], INK)
         keys.append(Key("Still being reported", INK, "ring"))
+    if (weak := (reports.marks == Mark.FEW_TESTS) & (values <= axes.get_ylim()[1])).any():
+        axes.plot(x[weak], values[weak], "o", color=chart.colour(_FAINT), markersize=3, clip_on=False)
+        keys.append(Key("From very few samples", _FAINT, "dot"))
     return keys
 
 
 def history(findings: Findings, place: int) -> Drawing | None:
     """The place's reports, above a strip of the groups that it has been in. None if it has had none lately."""
-    days, values, incomplete = _reports(findings, place)
-    shown = days > days[-1] - np.timedelta64(_LONGEST_DAYS, "D")
-    days, values, incomplete = days[shown], values[shown], incomplete[shown]
-    if len(days) < 2 or np.isnan(values).all():
+    reports = _Reports.since(findings, place, findings.date - np.timedelta64(_LONGEST_DAYS, "D"))
+    days = reports.days
+    if len(days) < 2 or np.isnan(reports.values).all():
         return None
     measure = findings.latest.measure_of(place)
     left, bottom, right, top = MARGINS
     with canvas("stands", SIZE, (left, bottom + 12, right, top)) as chart:
         x = positions(days)
         chart.axes.set_xlim(x[0], x[-1])
-        value_axis(chart, _top(measure, values), measure)
-        chart.axes.fill_between(x, values, color=chart.colour(INK), alpha=0.07, linewidth=0)
-        keys = _draw_reports(chart, days, values, incomplete, "Reported")
+        value_axis(chart, _top(measure, reports.in_scale), measure)
+        chart.axes.fill_between(x, reports.sound, color=chart.colour(INK), alpha=0.07, linewidth=0)
+        keys = _draw_reports(chart, reports, "Reported")
         keys += _draw_groups(chart, findings, place, x[0], x[-1])
         ends = {float(x[at]): day(days[at], short=True) for at in (0, -1)}
         months = month_names(days[0], days[-1])
@@ -96,16 +121,15 @@ def season(findings: Findings, place: int) -> Drawing:
     """This season over the earlier ones, on the bands of intensity."""
     seasons = findings.seasons
     own, thresholds, measure = seasons.of(place), seasons.thresholds[place], seasons.measure_of(place)
-    days, values, incomplete = _reports(findings, place)
-    current = days >= own.dates[0]
+    reports = _Reports.since(findings, place, own.dates[0])
     earlier = own.earlier[own.used]
-    top = _top(measure, earlier, values[current], thresholds[:1])
+    top = _top(measure, earlier, reports.in_scale, thresholds[:1])
     with canvas("stands", SIZE, MARGINS) as chart:
         x = positions(own.dates)
         chart.axes.set_xlim(x[0], x[-1])
         value_axis(chart, top, measure)
         chart.foot_labels(month_names(own.dates[0], own.dates[-1], years=False))
-        keys = _draw_reports(chart, days[current], values[current], incomplete[current], own.label)
+        keys = _draw_reports(chart, reports, own.label)
         chart.axes.plot(x, earlier.T, color=chart.colour(MUTED), alpha=0.55, linewidth=0.9)
         keys.append(Key("Earlier seasons", MUTED, "thin"))
         keys += _draw_bands(chart, thresholds, top)

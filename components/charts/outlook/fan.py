@@ -109,7 +109,7 @@ class Fan:
     def wave_level(self) -> float | None:
         """If there is one within sight."""
         threshold = float(self.prospects.outlook.threshold[self.prospects.at])
-        return threshold if self.prospects.outlook.has_waves and threshold < self._usual_top * _WAVE_REACH else None
+        return threshold if self.prospects.can_have_a_wave and threshold < self._usual_top * _WAVE_REACH else None
 
     @property
     def top(self) -> float:

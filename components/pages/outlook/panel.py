@@ -86,7 +86,7 @@ def _summary(view: View, prospects: Prospects, reliability: str) -> list[Compone
     outlook = prospects.outlook
     level = together(f"{sentence(prospects.level())}.", prospects.moves(view.analysis, view.window))
     trend = [figure_row("Trend", prospects.trend_label()), html.P(level, className="explain")]
-    if not outlook.has_waves:
+    if not prospects.can_have_a_wave:
         return trend
     if prospects.has_jumped:
         note = "That is if the jump is only a backlog."

@@ -1,12 +1,14 @@
 """What a briefing is written from, and what it consists of."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from waveatlas.analytics import Analysis, Dataset, Outlook, Record
+from waveatlas.analytics import Analysis, Dataset, Measure, Outlook, Record
 from waveatlas.analytics.latest.result import Latest
+from waveatlas.analytics.reading.columns.vocabulary import is_total
 from waveatlas.analytics.seasons.peak.result import Peak, Peaks
 from waveatlas.analytics.seasons.result import Seasons, Status
 
@@ -49,6 +51,11 @@ class Findings:
     def date(self) -> np.datetime64:
         return self.latest.date
 
+    @property
+    def when(self) -> str:
+        """Its day or, in monthly data, its month."""
+        return self.words.date(self.date, short=False)
+
     @cached_property
     def watchlist(self) -> Watchlist | None:
         return None if self.outlook is None else Watchlist(self.outlook, self.analysis, self.window, self.focus)
@@ -67,8 +74,20 @@ class Findings:
     @property
     def subject(self) -> list[str]:
         """The dataset, the metric and the stratum."""
-        stratum = [f"{sentence(switch)}: {value}" for switch, value in self.dataset.showing.items()]
-        return [self.title, sentence(noun(self.latest.reports.measure)), *stratum]
+        measure = self.latest.reports.measure
+        return [self.title, sentence(noun(measure)), *stratum_names(self.dataset, measure)]
+
+
+def stratum_names(dataset: Dataset, measure: Measure) -> list[str]:
+    """Each switch that narrows the data, unless the measure's name already says how."""
+    said, names = f"{measure.name} {measure.unit}".casefold(), []
+    for switch, values in dataset.switches.items():
+        value = dataset.showing[switch]
+        is_said = re.search(rf"(?<!\w){re.escape(value.casefold())}(?!\w)", said)
+        if len(values) > 1 and not is_total(value) and not is_said:
+            names.append(f"{sentence(switch)}: {value}")
+            said += f" {value.casefold()}"
+    return names
 
 
 @dataclass(frozen=True)

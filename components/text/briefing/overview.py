@@ -5,7 +5,7 @@ from waveatlas.analytics.repairs.reports import Mark
 from waveatlas.analytics.seasons.thresholds import Intensity
 
 from ..amounts import noun
-from ..formats import day, sentence
+from ..formats import sentence
 from ..latest import sentences as newest
 from ..outlook.horizon import horizon
 from ..outlook.prospects import together
@@ -40,7 +40,7 @@ def overview(findings: Findings) -> Briefing:
     return Briefing(
         title=f"{sentence(noun(latest.reports.measure))} in {everyone}",
         headline=levels or trends,
-        standfirst=together(f"Briefing on {everyone} for {day(findings.date)}.", words.source()),
+        standfirst=together(f"Briefing on {everyone} for {findings.when}.", words.source()),
         tiles=_tiles(findings),
         sections=tuple(filter(None, sections)),
     )
@@ -50,7 +50,7 @@ def _tiles(findings: Findings) -> tuple[Tile, ...]:
     latest, among, watchlist = findings.latest, findings.focus.among, findings.watchlist
 
     def tile(label: str, count: int, note: str) -> Tile:
-        return Tile(label, counted(int(count), findings.words.place), note)
+        return Tile(label, counted(int(count), findings.words.place) if count else "Nowhere", note)
 
     against = f"against the {latest.period.noun} before"
     tiles = [
@@ -71,7 +71,7 @@ def _heading(findings: Findings) -> Section | None:
         return Section("heading", title, (findings.excuse,))
     if not watchlist.outlook.has_waves:
         return None
-    reliability = warnings_so_far(findings.record) if findings.record else ""
+    reliability = warnings_so_far(findings.record) if findings.record and watchlist.given.any() else ""
     listed = watchlist.places[:_MOST_WARNINGS]
     items = [
         f"{findings.words.names[place]}, {watchlist.of(place).wave_chance()}. {watchlist.line(place)}."

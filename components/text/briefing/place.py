@@ -10,7 +10,7 @@ from waveatlas.analytics.repairs.reports import Mark
 from waveatlas.analytics.trend import UNKNOWN
 
 from ..amounts import amount, noun
-from ..formats import chance, day, percent, sentence
+from ..formats import chance, percent, sentence
 from ..groups.names import WHY_GREY
 from ..latest import sentences as newest
 from ..outlook.horizon import horizon
@@ -40,7 +40,7 @@ def place_briefing(findings: Findings, place: int) -> Briefing:
     return Briefing(
         title=f"{words.names[place]}, {noun(findings.latest.measure_of(place))}",
         headline=headline(findings, place),
-        standfirst=together(f"Briefing on {words.the(place)} for {day(findings.date)}.", words.source()),
+        standfirst=together(f"Briefing on {words.the(place)} for {findings.when}.", words.source()),
         tiles=tuple(filter(None, tiles)),
         sections=tuple(filter(None, sections)),
     )
@@ -79,7 +79,7 @@ def _peak_tile(findings: Findings, place: int) -> Tile | None:
 
 def _wave_tile(findings: Findings, place: int) -> Tile | None:
     prospects = findings.prospects(place)
-    if prospects is None or not prospects.outlook.has_waves:
+    if prospects is None or not prospects.can_have_a_wave:
         return None
     within = f"within {horizon(prospects.step)}"
     if prospects.has_jumped:
@@ -122,12 +122,12 @@ def _newest_report(findings: Findings, place: int) -> str:
     latest, prospects = findings.latest, findings.prospects(place)
     if prospects and (prospects.has_jumped or prospects.estimate()):
         return prospects.seen()
-    seen = latest.seen
-    if np.isfinite(seen.growth[place] + seen.low[place] + seen.high[place]):
-        return (
-            f"The change on the {latest.period.noun} before was {newest.growth(seen.growth[place])}; allowing for "
-            f"chance and the usual noise, it lies from {newest.interval(seen.low[place], seen.high[place])}."
-        )
+    growth, low, high = (each[place] for each in (latest.seen.growth, latest.seen.low, latest.seen.high))
+    if np.isfinite(growth + low + high):
+        change = f"The change on the {latest.period.noun} before was {newest.growth(growth)}"
+        if low <= 0 <= high:
+            return f"{change}, which by itself could be chance or the usual noise."
+        return f"{change}; allowing for chance and the usual noise, {newest.interval(low, high)}."
     report = newest.of_place(latest, place)
     return "" if report in headline(findings, place) or latest.intensity[place] else report
 
@@ -158,7 +158,7 @@ def _heading(findings: Findings, place: int) -> Section:
         excuse = findings.watchlist.why_none(place) if findings.watchlist else findings.excuse
         return Section("heading", title, present(about_peak, excuse))
     reliability = ""
-    if findings.record and prospects.outlook.has_waves and not prospects.outlook.overdue[prospects.at]:
+    if findings.record and prospects.can_have_a_wave and not prospects.outlook.overdue[prospects.at]:
         reliability = warnings_so_far(findings.record)
     ahead = together(prospects.expected(), prospects.assumption())
     if forecasts_disagree(findings, place):

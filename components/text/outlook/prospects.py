@@ -22,7 +22,7 @@ from waveatlas.analytics.trend import TRENDS, UNKNOWN
 
 from ..amounts import amount, each, figure, noun
 from ..formats import chance, day, number, period_name, sentence
-from ..seasons.names import spelled, the, titled
+from ..seasons.names import spelled, the, titled, value_of
 from .horizon import horizon
 
 _ARROWS = {"falling fast": "↓", "falling": "↘", "steady": "→", "rising": "↗", "rising fast": "↑"}
@@ -199,9 +199,14 @@ class Prospects:
         return together(self.seen(), self.expected(), self.assumption())
 
     @property
+    def can_have_a_wave(self) -> bool:
+        """Recoveries cannot, and nor can a share that is too high to double."""
+        return self.outlook.has_waves and not self.outlook.threshold[self.at] > self.measure.bounds[1]
+
+    @property
     def has_proven_waves(self) -> bool:
         """Whether its chance of a wave is from a model that has shown skill on this data."""
-        return self.outlook.has_waves and not wave_caveat(self.outlook, self.origin)
+        return self.can_have_a_wave and not wave_caveat(self.outlook, self.origin)
 
     def wave_chance(self) -> str:
         return chance(self.outlook.wave_probability[self.at])
@@ -210,11 +215,13 @@ class Prospects:
         """The chance of a wave, and what would count as one."""
         if not self.outlook.has_waves:
             return ""
+        if not self.can_have_a_wave:
+            return "It is already too high to double, so no chance of a further wave is given."
         threshold = float(self.outlook.threshold[self.at])
-        bar = amount(math.ceil(threshold) if self.measure.kind is Kind.COUNT else threshold, self.measure)
+        bar = value_of(math.ceil(threshold) if self.measure.kind is Kind.COUNT else threshold, self.measure)
         parts = [
             f"The chance that a new wave starts within {horizon(self.step)} is {self.wave_chance()}.",
-            f"A wave means that two of those {self.step.noun}s each reach {bar}.",
+            f"That would take {bar} in each of two of those {self.step.noun}s: at least twice the recent level.",
         ]
         if self.outlook.backlog[self.at]:
             parts.append("A recent spike, which the forecast leaves out as a backlog, raises that bar.")
@@ -222,7 +229,7 @@ class Prospects:
 
     def warning(self) -> str:
         """Whether the chance amounts to a warning."""
-        if not self.outlook.has_waves:
+        if not self.can_have_a_wave:
             return ""
         if self.outlook.overdue[self.at]:
             return "Its latest reports are overdue, so this rests on an estimate, and no warning is given."
@@ -295,6 +302,8 @@ def wave_caveat(outlook: Outlook, origin: int) -> str:
 
 def what_followed(analogue: Analogue) -> str:
     factor = analogue.factor
+    if math.isnan(factor):
+        return "not reported"
     if factor >= _TWICE:
         return f"{number(factor)} times as high"
     if factor >= _ABOUT_THE_SAME:
