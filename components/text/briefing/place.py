@@ -7,7 +7,8 @@ import numpy as np
 from waveatlas.analytics.groups.names import SINGLE
 from waveatlas.analytics.groups.status import Status
 from waveatlas.analytics.repairs.reports import Mark
-from waveatlas.analytics.trend import UNKNOWN
+from waveatlas.analytics.seasons.thresholds import Intensity
+from waveatlas.analytics.trend import STEADY, UNCLEAR, UNKNOWN
 
 from ..amounts import amount, noun
 from ..formats import chance, percent, sentence
@@ -105,16 +106,33 @@ def _group_tile(findings: Findings, place: int) -> Tile | None:
 
 
 def _stands(findings: Findings, place: int) -> Section:
-    seasons, history = findings.seasons, ""
-    if findings.has_level(place):
-        history = together(season.against_history(seasons, place), season.onset(seasons, place))
-    prospects = findings.prospects(place)
-    if findings.has_level(place) and prospects and prospects.has_jumped:  # The headline has no room for the level.
-        history = together(season.level(seasons, place), history)
-    newest_report = together(_newest_report(findings, place), newest.caveats(findings.latest, place))
-    return Section(
-        "stands", "Where it stands", present(together(history, newest_report), _among_others(findings, place))
-    )
+    latest = findings.latest
+    report = together(_newest_report(findings, place), _sample(findings, place), newest.caveats(latest, place))
+    own = together(_against_history(findings, place), report)
+    return Section("stands", "Where it stands", present(own, _among_others(findings, place)))
+
+
+def _against_history(findings: Findings, place: int) -> str:
+    if not findings.has_level(place):
+        return ""
+    seasons, prospects = findings.seasons, findings.prospects(place)
+    if prospects and prospects.has_jumped:  # The headline is about that instead.
+        opening = season.level(seasons, place)
+    elif seasons.intensity[place] == Intensity.BASELINE:
+        opening = ""
+    else:
+        which = "latest" if findings.latest.intensity[place] else "last usable"
+        opening = f"Its {which} figure is {amount(seasons.value[place], seasons.measure_of(place))}."
+    return together(opening, season.against_history(seasons, place), season.onset(seasons, place))
+
+
+def _sample(findings: Findings, place: int) -> str:
+    """What the newest share is out of."""
+    latest = findings.latest
+    denominators, whole = latest.reports.denominators, latest.measure_of(place).of
+    if denominators is None or not whole or not denominators[place, -1] > 1 or np.isnan(latest.value[place]):
+        return ""
+    return f"The last {latest.period.noun}’s share is of {denominators[place, -1]:,.0f} {whole}."
 
 
 def _newest_report(findings: Findings, place: int) -> str:
@@ -125,7 +143,7 @@ def _newest_report(findings: Findings, place: int) -> str:
     growth, low, high = (each[place] for each in (latest.seen.growth, latest.seen.low, latest.seen.high))
     if np.isfinite(growth + low + high):
         change = f"The change on the {latest.period.noun} before was {newest.growth(growth)}"
-        if low <= 0 <= high:
+        if low <= 0 <= high and latest.seen.trend[place] in (STEADY, UNCLEAR):
             return f"{change}, which by itself could be chance or the usual noise."
         return f"{change}; allowing for chance and the usual noise, {newest.interval(low, high)}."
     report = newest.of_place(latest, place)

@@ -124,6 +124,8 @@ class Prospects:
             why = f"once late reports are in{self._nowcast_range()}"
         elif outlook.backlog[self.at]:
             why = "without a backlog"
+        elif np.isfinite(outlook.samples[self.at]):
+            why = "allowing for the small sample"
         else:
             why = "with late reports and corrections evened out"
         return f"an estimated {estimated} {why}"
