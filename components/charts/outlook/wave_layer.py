@@ -28,8 +28,10 @@ def wave_layer(outlook: Outlook, analysis: Analysis) -> Layer:
     origins = outlook.origins_at(analysis.own_ends)
     cells = origins, np.arange(origins.shape[1])
     chances, selected = outlook.wave_probability[cells], analysis.status != Status.NOT_SELECTED
-    greys = [sentence(standing.label) for standing in Standing if standing is not Standing.OK]
-    greys += [WHY_GREY[Status.NO_DATA], WHY_GREY[Status.NOT_SELECTED]]
+    standing = outlook.standing[cells]
+    reasons = {WHY_GREY[Status.NOT_SELECTED]: ~selected, WHY_GREY[Status.NO_DATA]: ~analysis.fits}
+    reasons |= {sentence(each.label): standing == each for each in Standing if each is not Standing.OK}
+    reasons["Too high to double"] = ~outlook.wave_is_possible[cells]
 
     def headline(window: int, focus: Focus) -> str:
         watchlist = Watchlist(outlook, analysis, window, focus)
@@ -44,8 +46,8 @@ def wave_layer(outlook: Outlook, analysis: Analysis) -> Layer:
         ],
         colours=lambda palette: palette.waves,
         classes=np.searchsorted(_EDGES, chances.round(2), side="right"),  # as the hover rounds them
-        greys=greys,
-        grey=np.select([~selected, ~analysis.fits], [len(greys), len(greys) - 1], outlook.standing[cells]),
+        greys=list(reasons),
+        grey=np.select(list(reasons.values()), range(1, len(reasons) + 1), 0),
         headline=headline,
         hover="Chance of a wave: {value}",
         values=[[chance(each) for each in row] for row in chances.tolist()],

@@ -109,10 +109,14 @@ class Section:
 @dataclass(frozen=True)
 class Briefing:
     title: str
-    headline: str
+    lead: tuple[str, ...]  # the finding, and perhaps a sentence on what is to come
     standfirst: str
     tiles: tuple[Tile, ...]
     sections: tuple[Section, ...]
+
+    @property
+    def headline(self) -> str:
+        return " ".join(self.lead)
 
 
 def present(*texts: str) -> tuple[str, ...]:

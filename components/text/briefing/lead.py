@@ -12,27 +12,26 @@ from ..amounts import figure, noun, was
 from ..formats import period_name, sentence
 from ..latest import sentences as newest
 from ..outlook.horizon import horizon
-from ..outlook.prospects import together
 from ..seasons import sentences as season
 from ..seasons.names import value_of
-from .findings import Findings
+from .findings import Findings, present
 
 _RISING, _FALLING = (RISING, RISING_FAST), (FALLING, FALLING_FAST)
 
 
-def headline(findings: Findings, place: int) -> str:
+def lead(findings: Findings, place: int) -> tuple[str, ...]:
     prospects = findings.prospects(place)
     if prospects and prospects.has_jumped:
         return (
-            f"In {prospects.when}, reports in {prospects.name} jumped to {prospects.reported()}. "
-            "It is too early to tell whether that is a backlog or a surge."
+            f"In {prospects.when}, reports in {prospects.name} jumped to {prospects.reported()}.",
+            "It is too early to tell whether that is a backlog or a surge.",
         )
     if findings.has_level(place):
-        return together(_level_and_trend(findings, place), _peak(findings, place))
+        return present(_level_and_trend(findings, place), _peak(findings, place))
     seen = _trend(findings.latest, place)
     if prospects and prospects.has_proven_waves:
-        return f"{seen} The chance of a wave within {horizon(prospects.step)} was {prospects.wave_chance()}."
-    return seen
+        return seen, f"The chance of a wave within {horizon(prospects.step)} was {prospects.wave_chance()}."
+    return (seen,)
 
 
 def _last_complete(latest: Latest, place: int) -> tuple[int, np.datetime64]:

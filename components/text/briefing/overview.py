@@ -1,16 +1,19 @@
 """The briefing on a whole dataset."""
 
+import numpy as np
+
 from waveatlas.analytics.phrases import counted
 from waveatlas.analytics.repairs.reports import Mark
 from waveatlas.analytics.seasons.thresholds import Intensity
 
 from ..amounts import noun
-from ..formats import sentence
+from ..formats import period_name, sentence
 from ..latest import sentences as newest
 from ..outlook.horizon import horizon
 from ..outlook.prospects import together
 from ..outlook.record import warnings_so_far
 from ..seasons import sentences as season
+from ..seasons.names import out_of
 from .findings import Briefing, Findings, Section, Tile, present
 from .limits import limits
 
@@ -32,18 +35,28 @@ def overview(findings: Findings) -> Briefing:
     changes = tuple(newest.what_changed(latest, findings.peaks, focus.among))
     everyone = counted(int(focus.among.sum()), words.place) + focus.scope
     sections = (
-        Section("stands", "Where things stand", stands),
-        Section("changed", "What changed", items=changes),
+        Section("stands", "Where things stand", (*stands, "What changed:"), changes),
         _heading(findings),
         limits(findings, None),
     )
     return Briefing(
         title=f"{sentence(noun(latest.reports.measure))} in {everyone}",
-        headline=levels or trends,
+        lead=present(levels or trends, _coverage(findings)),
         standfirst=together(f"Briefing on {everyone} for {findings.when}.", words.source()),
         tiles=_tiles(findings),
         sections=tuple(filter(None, sections)),
     )
+
+
+def _coverage(findings: Findings) -> str:
+    """A warning that the newest period is mostly still to be reported."""
+    latest, among = findings.latest, findings.focus.among
+    is_in = among & ~np.isin(latest.mark, (Mark.NOT_REPORTED, Mark.INCOMPLETE))
+    is_awaited = among & (latest.overdue | (latest.mark == Mark.INCOMPLETE))
+    if is_in.sum() >= is_awaited.sum():
+        return ""
+    who = out_of(findings.dataset, int(is_awaited.sum()), int((is_in | is_awaited).sum()))
+    return f"Reports for {period_name(latest.date, latest.period)} are missing or incomplete in {who}."
 
 
 def _tiles(findings: Findings) -> tuple[Tile, ...]:
@@ -59,7 +72,7 @@ def _tiles(findings: Findings) -> tuple[Tile, ...]:
     ]
     if has_levels(findings):
         high = (findings.seasons.intensity >= Intensity.HIGH) & among
-        tiles.insert(0, tile("High or very high", high.sum(), "against their own earlier seasons"))
+        tiles.insert(0, tile("High or very high", high.sum(), "against earlier seasons"))
     if watchlist and watchlist.outlook.has_waves and watchlist.given.any():
         tiles.append(tile("Wave warnings", len(watchlist.places), f"for the next {horizon(watchlist.outlook.step)}"))
     return tuple(tiles)

@@ -20,7 +20,7 @@ from ..outlook.record import warnings_so_far
 from ..seasons import peak
 from ..seasons import sentences as season
 from .findings import Briefing, Findings, Section, Tile, present
-from .lead import forecasts_disagree, headline
+from .lead import forecasts_disagree, lead
 from .limits import limits
 
 
@@ -40,7 +40,7 @@ def place_briefing(findings: Findings, place: int) -> Briefing:
     )
     return Briefing(
         title=f"{words.names[place]}, {noun(findings.latest.measure_of(place))}",
-        headline=headline(findings, place),
+        lead=lead(findings, place),
         standfirst=together(f"Briefing on {words.the(place)} for {findings.when}.", words.source()),
         tiles=tuple(filter(None, tiles)),
         sections=tuple(filter(None, sections)),
@@ -147,7 +147,7 @@ def _newest_report(findings: Findings, place: int) -> str:
             return f"{change}, which by itself could be chance or the usual noise."
         return f"{change}; allowing for chance and the usual noise, {newest.interval(low, high)}."
     report = newest.of_place(latest, place)
-    return "" if report in headline(findings, place) or latest.intensity[place] else report
+    return "" if report in lead(findings, place) or latest.intensity[place] else report
 
 
 def _among_others(findings: Findings, place: int) -> str:

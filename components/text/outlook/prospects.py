@@ -102,6 +102,11 @@ class Prospects:
         """Whether more reports for the last period are to come."""
         return bool(self.outlook.incomplete[self.at] or self.outlook.estimated[self.at])
 
+    @property
+    def _awaits_reports(self) -> bool:
+        """Whether that is why the estimate differs. Late reports cannot be why it is the lower."""
+        return self.is_incomplete and not self.outlook.level[self.at] < self.outlook.reported[self.at]
+
     def description(self) -> str:
         """The trend, or why it cannot be told. Every list, tile and panel uses this one."""
         return "Unconfirmed jump" if self.has_jumped else sentence(trend_words(self.outlook.trend[self.at]))
@@ -120,14 +125,14 @@ class Prospects:
             return ""
         if self.has_jumped:
             why = "without the jump"
-        elif self.is_incomplete:
+        elif self._awaits_reports:
             why = f"once late reports are in{self._nowcast_range()}"
         elif outlook.backlog[self.at]:
             why = "without a backlog"
         elif np.isfinite(outlook.samples[self.at]):
             why = "allowing for the small sample"
         else:
-            why = "with late reports and corrections evened out"
+            why = "with uneven reports smoothed out"
         return f"an estimated {estimated} {why}"
 
     def _nowcast_range(self) -> str:
@@ -143,14 +148,14 @@ class Prospects:
             return f"no report for {last}; {estimate}"
         if not estimate:
             return f"{self.reported()} in {last}"
-        return f"{self.reported()} reported {'so far for' if self.is_incomplete else 'in'} {last}, or {estimate}"
+        return f"{self.reported()} reported {'so far for' if self._awaits_reports else 'in'} {last}, or {estimate}"
 
     def seen(self) -> str:
         """The last period's report, beside the one before."""
         estimate = self.estimate()
         if math.isnan(self.outlook.reported[self.at]):
             return f"{sentence(self.name)} has no report for {self.when}. The forecast starts from {estimate}."
-        if estimate and self.is_incomplete:
+        if estimate and self._awaits_reports:
             report = f"For {self.when}, {self.name} has reported {self.reported()} so far"
         else:
             report = f"In {self.when}, {self.name} reported {self.reported()}"
@@ -203,7 +208,7 @@ class Prospects:
     @property
     def can_have_a_wave(self) -> bool:
         """Recoveries cannot, and nor can a share that is too high to double."""
-        return self.outlook.has_waves and not self.outlook.threshold[self.at] > self.measure.bounds[1]
+        return self.outlook.has_waves and bool(self.outlook.wave_is_possible[self.at])
 
     @property
     def has_proven_waves(self) -> bool:

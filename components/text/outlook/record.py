@@ -59,6 +59,8 @@ def trust(record: Record) -> str:
         waves = "Only about half of the wave warnings came true."
     else:
         waves = "Most wave warnings were false alarms, so take one only as a reason to look closer."
+    if warnings.share_caught <= _FEW:
+        waves += " Most waves came with no warning in time."
     return f"On {subject}, {forecasts}. {waves}"
 
 

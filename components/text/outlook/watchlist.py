@@ -105,7 +105,16 @@ class Watchlist:
 
     def count(self) -> str:
         """The `headline`, with who is left out of it."""
-        return together(self.headline(), self.left_out())
+        return together(self.headline(), self.left_out(), self._overdue())
+
+    def _overdue(self) -> str:
+        """If many could not have been warned, a low count is no all-clear."""
+        overdue = int((self.given & self.outlook.overdue[self._cells]).sum())
+        if overdue <= max((1 - _NEARLY_ALL) * self.given.sum(), _MOST_NAMED) or not self.outlook.has_waves:
+            return ""
+        return (
+            f"No warning can be given for the {counted(overdue, self.outlook.dataset.place_noun)} with overdue reports."
+        )
 
     def basis(self) -> str:
         """The data behind the chances."""
@@ -134,6 +143,8 @@ class Watchlist:
         prospects = self.of(place)
         if not self.outlook.has_waves:
             return no_waves(self.outlook)
+        if not self.why_none(place) and not prospects.can_have_a_wave:
+            return f"On {prospects.date}, {prospects.name} was too high to double, at {prospects.reported()}."
         wave = f"a wave of {noun(self.outlook.measure)} in {prospects.name} within {horizon(self.outlook.step)}"
         return self.why_none(place) or sentence(
             f"on {prospects.date}, the chance of {wave} was {prospects.wave_chance()}."
