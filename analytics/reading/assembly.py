@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from .file_names import under_their_own_names
 from ..dataset.calendar import Calendar, Period
 from ..dataset.dataset import Dataset, Note, Stratum
 from ..dataset.series import Series
@@ -41,7 +42,7 @@ def assemble(
     of_strata: PopulationsOf,
 ) -> tuple[Dataset, Matched]:
     """`chosen` are the user's populations, and `found` those among the data."""
-    grids = _under_their_own_names(grids)
+    grids = under_their_own_names(grids)
     calendar, finer = common_calendars(
         [block.calendar for grid in grids for block in grid.blocks], _period(grids), options.weeks
     )
@@ -70,7 +71,7 @@ def assemble(
         every = [piece for own in metrics.values() for piece in own]
         population = places["population"].to_numpy(dtype=float)
         if part_of_the_people(every[0]):
-            population = own_population(every, rows, of_strata)
+            population = own_population(every, rows, of_strata, chosen)
             if np.isnan(population).all() and any(each.measure.needs_population for each in series.values()):
                 unsized.append(", ".join(part_of_the_people(every[0]).values()))
         if series:
@@ -118,34 +119,8 @@ def _how_added_up(shorter: Period, longer: Period) -> str:
     return f"{text}. A week belongs to the month that has most of its days" if shorter is Period.WEEK else text
 
 
-def _under_their_own_names(grids: list[Grid]) -> list[Grid]:
-    """Files with the same headers are different metrics if their names tell diseases apart, as flu.csv and rsv.csv."""
-    if len(grids) == 1:
-        return grids
-    diseases = [disease_in(grid.name) for grid in grids]
-    metrics = [{block.meaning.metric for block in grid.blocks} for grid in grids]
-    renamed = []
-    for grid, disease, own in zip(grids, diseases, metrics, strict=True):
-        rivals = [other for other, theirs in enumerate(metrics) if own & theirs and grids[other] is not grid]
-        subject = disease if any(diseases[other] != disease for other in rivals) else ""
-        if not subject and own == {UNNAMED} and any(_overlap(grid, grids[other]) for other in rivals):
-            subject = in_a_sentence(words(re.sub(r"(\.\w+)+$|^.*, sheet ", "", grid.name)))
-        blocks = grid.blocks
-        if subject and not grid.layout.diseases:
-            meanings = [block.meaning.about(subject) for block in blocks]
-            blocks = [
-                replace(block, meaning=replace(meaning, metric=meaning.measure.name))
-                for block, meaning in zip(blocks, meanings, strict=True)
-            ]
-        renamed.append(replace(grid, blocks=blocks))
-    return renamed
 
 
-def _overlap(one: Grid, other: Grid) -> bool:
-    shared_dates = np.intersect1d(one.blocks[0].calendar.dates, other.blocks[0].calendar.dates)
-    return (
-        len(shared_dates) * 2 > len(one.blocks[0].calendar) and len(one.labels[LABELS].merge(other.labels[LABELS])) > 0
-    )
 
 
 def _implied_populations(matched: Matched) -> list[PopulationTable]:

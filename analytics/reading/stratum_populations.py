@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from ..arrays import Floats
-from .columns.vocabulary import division_of
+from .columns.vocabulary import division_of, names_some_people
 from .places.populations import PopulationTable
 from .values.merging import Placed
 from .values.strata import is_whole
@@ -18,20 +18,34 @@ def part_of_the_people(piece: Placed) -> dict[str, str]:
     """The switches by which a stratum is of some people only. One that is not known to divide the cases may be such."""
     layout, choice = piece.grid.layout, piece.block.choice
     of_cases = {*layout.diseases, *layout.known.switches, layout.roles.get("indicator")}
-    return {
+    only = {
+        header: value
+        for header, value in piece.grid.constants.items()
+        if division_of(header) == "people" and names_some_people(value)
+    }
+    return only | {
         switch: value
         for switch, value in choice.items()
         if switch not in of_cases and division_of(switch) in ("people", "") and not is_whole(switch, choice)
     }
 
 
-def own_population(pieces: Sequence[Placed], rows: Mapping[str, int], given: PopulationsOf) -> Floats:
-    """(places,): from the user's table, the stratum's own rows, or its counts and rates. NaN where none has it."""
+def own_population(
+    pieces: Sequence[Placed], rows: Mapping[str, int], given: PopulationsOf, chosen: list[PopulationTable]
+) -> Floats:
+    """(places,): from the user's table, the stratum's own rows, or its counts and rates. NaN where none has it.
+
+    Where the data has no other people than these, any populations that come with it, as `chosen` do, are theirs.
+    """
     population = np.full(len(rows), np.nan)
-    tables = given(part_of_the_people(pieces[0]))
+    part = part_of_the_people(pieces[0])
+    is_all_there_is = not part.keys() & pieces[0].block.choice.keys()
+    tables = given(part) or (chosen if is_all_there_is else [])
     for piece in {piece.grid: piece for piece in reversed(pieces)}.values():
         sources = [table.sizes_for(piece.grid.labels, piece.matches) for table in tables]
-        if piece.block.population is not None and _differs_by_stratum(piece):
+        if is_all_there_is:
+            sources.append(piece.grid.labels["population"].to_numpy(dtype=float))
+        elif piece.block.population is not None and _differs_by_stratum(piece):
             sources.append(piece.block.population)
         implied = (each.block.implied_population for each in pieces if each.grid is piece.grid)
         sources += [sizes for sizes in implied if sizes is not None][:1]

@@ -192,3 +192,21 @@ def test_load_names_the_data_keeps_what_to_learn_from_and_refuses_other_keywords
     assert [other.places["name"][0] for other in dataset.related] == ["B", "A"]
     with pytest.raises(WaveAtlasError, match=r"no setting “value_col”.*value_column"):
         load(table, value_col="x")
+
+
+def test_a_rate_per_consultations_is_not_per_people():
+    measure = load(tidy({"A": WAVY}, column="ILI per 1000 consultations")).measure()
+    assert (measure.unit, measure.is_incidence) == ("ILI per 1,000 consultations", False)
+
+
+def test_a_rolling_sum_is_not_read_as_each_days_own():
+    table = tidy({"A": WAVY}, column="cases_7day_per_100k")
+    with pytest.raises(WaveAtlasError, match=r'covers 7 days.*counts="level"'):
+        load(table, value_column="cases_7day_per_100k")
+    weekly = load(tidy({"A": WAVY}, column="cases_7day_per_100k", period=7), value_column="cases_7day_per_100k")
+    assert values_of(weekly) == WAVY
+
+
+def test_what_the_user_says_of_one_column_leaves_the_cases_beside_it_as_counts():
+    dataset = load(tidy({"A": WAVY}).assign(wili=2.5), value_column=["wili", "new_cases"], counts="percent")
+    assert [series.measure.unit for series in dataset.series.values()] == ["%", "cases"]

@@ -218,3 +218,9 @@ def test_where_absent_rows_could_be_either_it_is_asked():
     table = tidy({"A": [1, 1, 1, *[90] * 97], "B": [80] * 100})
     with pytest.raises(WaveAtlasError, match=r'absent="zero".*absent="missing"'):
         load(table[table["date"].dt.day_of_week != 3])
+
+
+def test_a_spreadsheets_decimals_day_numbers_and_total_row(read):
+    by_week = read("year,week,place,new_cases\n2024.0,1.0,A,1\n2024.0,2.0,A,2\nTotal,3,,3")
+    by_number = read(rows_of("date_confirmed", [45298, 45305]))
+    assert_same(by_week, by_number)

@@ -134,6 +134,7 @@ HEADERS = [
     "2020",
     "Indicator Name",
     "",
+    *("month", "as_of", "start_date", "end_date", "age", "pathogen", "status", "tests", "percent_positive"),
 ]
 CELLS = [
     "",
@@ -151,6 +152,7 @@ CELLS = [
     "cases",
     "NA",
     "💉",
+    *("<5", "-99", "53", "confirmed"),
 ]
 
 

@@ -186,3 +186,27 @@ def test_two_diseases_in_a_line_list_are_not_added_together():
 def test_small_counts_with_row_numbers_and_ages_are_no_line_list():
     table = stacked("age", {"all": 2, "0-4": 0})
     assert totals(load(table.assign(id=range(len(table))))) == {"A": 6, "B": 6}
+
+
+def test_a_file_of_one_age_band_is_not_divided_by_the_whole_country():
+    table = tidy({"Spain": [5], "Peru": [3]}, population=None)
+    assert np.isnan(load(table.assign(age="65+")).population).all()
+    assert (load(table.assign(age="all")).population > 3e7).all()
+    assert load(table.assign(age="65+", population=9000)).population.tolist() == [9000, 9000]
+
+
+def test_a_stratum_spelled_in_two_cases_is_one():
+    table = stacked("sex", {"Male": 5, "Female": 2})
+    table.loc[1, "sex"] = "male"
+    assert values_of(load(table, where="sex=male")) == [5, 5, 5]
+
+
+def test_cases_that_have_since_recovered_are_still_cases():
+    cases = line_list().assign(status=["confirmed", "recovered", "suspected"] * 100)
+    assert sum(totals(load(cases)).values()) == 200
+
+
+def test_a_table_whose_counts_are_not_found_is_not_counted_by_its_rows():
+    table = tidy({"A": range(9), "B": range(9)}, column="day", population=None)
+    with pytest.raises(WaveAtlasError, match="same number of rows for every place and date"):
+        load(table)

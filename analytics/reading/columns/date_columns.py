@@ -30,7 +30,8 @@ def names_first_day(header: str) -> bool:
 def holds_dates(table: Table, header: str) -> bool:
     texts = distinct_texts(sample(table, header))[:_TRIED_CELLS]
     unit = unit_of(header) or ("either" if headers_for("date", [header]) else "")
-    return sum(is_date(text, unit) for text in texts) * 2 > len(texts)
+    serials = has("date", english(header)) and not has("by|to date", english(header))
+    return sum(is_date(text, unit, serials=serials) for text in texts) * 2 > len(texts)
 
 
 def dated_columns(table: Table, headers: list[str]) -> list[str]:

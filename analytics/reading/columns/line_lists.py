@@ -10,8 +10,10 @@ from ...arrays import Booleans
 from ...dataset.dataset import Note
 from ...errors import WaveAtlasError, listed, quoted, setting
 from ...phrases import counted, joined
-from ..files.tables import Table
+from ..files.tables import Cells, Table
 from ..options import ReadOptions
+from ..questions import QuestionError
+from ..values.numbers import MISSING
 from .cells import (
     SAMPLE,
     distinct_texts,
@@ -37,10 +39,12 @@ _LABELLING = rf"u?id|code|zip|postcode|phone|year|month|week|day|unnamed|index|{
 _DATE_ORDER = (r"^date$|report\w*|notif\w*", r"confirm\w*|diagnos\w*", r"specimen|sample|test\w*", r"onset", r"\w+")
 _LAST_RESORT = r"entry|entered|death|died|discharge|outcome|recovery"
 _WELL_FILLED = 0.95  # of the fullest such column. A better date or a finer place is worth a few cases, but no more.
-_CONFIRMED = r"(lab\w* )?confirmed( case| lab\w*)?"
+_STATUS = r"(lab\w* )?(confirmed|discarded|suspected)( case| (by |per )?lab\w*)?"
+_UNCONFIRMED = r"suspected|probable|possible|pending|unconfirmed|not confirmed|investiga\w*|unknown|inconclusi\w*"
 _NOT_A_CASE = r"discarded|omit\w*|error|not a case|non case|negative|ruled out|excluded|duplicate|deleted"
 _YES_OR_NO = r"hospitali[sz](ed|ation)|died|dead|death|admitted|recovered|confirmed"
 _CODES_FOR_YES_OR_NO = {"0", "1", "2", "9"}
+_TOO_EVEN = 10  # places × dates. Cases do not fall evenly on this many; the rows of a table of counts do.
 _MOST_STATUSES = 12  # A column with more values is free text, which may be about a person.
 
 
@@ -84,7 +88,8 @@ def _could_be_a_count(table: Table, header: str, *, personal: bool) -> bool:
         is_coded = set(distinct_texts(sample(table, header))) <= _CODES_FOR_YES_OR_NO
         return names_a_metric(header) and is_numeric(table, header) and not is_coded
     describes = has(f"{_ABOUT_A_PERSON}|{_LABELLING}", english(header)) or headers_for("code", [header])
-    return is_numeric(table, header) and (meaning is not None or not describes)
+    is_an_age = has("age", english(header)) and not names_a_metric(header)
+    return is_numeric(table, header) and not is_an_age and (meaning is not None or not describes)
 
 
 def place_headers(table: Table) -> list[str]:
@@ -104,7 +109,7 @@ def well_filled(table: Table, roles: dict[str, str], options: ReadOptions) -> di
 
 def _holds_statuses(table: Table, header: str) -> bool:
     values = distinct_texts(sample(table, header))
-    return len(values) <= _MOST_STATUSES and any(fits(f"{_CONFIRMED}|discarded|suspected", value) for value in values)
+    return len(values) <= _MOST_STATUSES and any(fits(_STATUS, value) for value in values)
 
 
 def case_rows(table: Table, options: ReadOptions) -> tuple[Booleans, list[Note]]:
@@ -117,8 +122,10 @@ def case_rows(table: Table, options: ReadOptions) -> tuple[Booleans, list[Note]]
     header = statuses[0]
     values = distinct_texts(table.columns[header])
     cases = [value for value in values if not has(_NOT_A_CASE, english(value))]
-    used = [value for value in cases if fits(_CONFIRMED, value)] or cases
-    kept = is_among(table, header, used)
+    sure = [value for value in cases if not has(_UNCONFIRMED, english(value))]
+    has_confirmed = any(has("confirmed", english(value)) for value in sure)
+    used = sure if has_confirmed else cases
+    kept = is_among(table, header, used if has_confirmed else [*used, *MISSING.to_pylist()])
     if kept.all() or not kept.any():
         return every, []
     text = f"Only the rows with {listed(used)} in {quoted(header)} are counted, which leaves out {(~kept).sum():,}."
@@ -162,7 +169,15 @@ def count_rows(table: Table, keys: list[str], date: tuple[str, ...], options: Re
     groups = number_rows(list(columns.values()))
     example = example_rows(groups)
     counts = {header: cells.take(example) for header, cells in columns.items()}
-    counts[COUNT_HEADER] = pa.array(np.bincount(groups).astype(float))
+    rows = np.bincount(groups)
+    if not options.counts and len(rows) >= _TOO_EVEN and rows.min() == rows.max() and _is_complete(counts):
+        raise QuestionError(
+            f"{table.name} has the same number of rows for every place and date, but no column that is plainly their "
+            f"counts. Name it with {setting('value_column')} or, if each row is one case, "
+            f"say {setting('counts', 'rows')}.",
+            counts="rows",
+        )
+    counts[COUNT_HEADER] = pa.array(rows.astype(float))
     text = f"A row for each case: {counted(len(table), 'row')} counted by {listed(date)}. No other detail is kept"
     notes = [Note("understood", table.name, text), *about_status]
     if not dated.all():
@@ -171,7 +186,13 @@ def count_rows(table: Table, keys: list[str], date: tuple[str, ...], options: Re
     return replace(table, columns=counts), notes
 
 
-def _without_times(texts: pa.Array) -> pa.Array:
+def _is_complete(columns: dict[str, Cells]) -> bool:
+    """Whether every value of the last column, the date, has as many rows as any other."""
+    rows = np.bincount(number_rows(list(columns.values())[-1:]))
+    return bool(rows.min() == rows.max() > 1)
+
+
+def _without_times(texts: Cells) -> Cells:
     """With their times of day, a million dates would all differ and each be read by itself."""
     if not pc.any(pc.match_substring(texts, ":")).as_py():
         return texts

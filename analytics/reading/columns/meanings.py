@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
+from ...dataset.calendar import Period
 from ...dataset.measure import MILLION, PERCENT, Kind, Measure
 from .vocabulary import DISEASES, UNNAMED, english, has, in_a_sentence, words
 
@@ -32,6 +33,7 @@ _PER = {
     r"hundred|100": 100,
     r"capita|person": 1,
 }
+_NOT_PEOPLE = r"consultations|visits|encounters|outpatients|admissions|tests|births|calls"  # that a rate may be per
 _PERCENT = r"percent(age)?|per cent|pct|perc"
 _FRACTION = r"fraction|proportion|prop|share"
 _POSITIVITY = r"positivity|positive (test )?rate|rate positive"
@@ -118,7 +120,9 @@ def meaning_of(header: str) -> Meaning | None:
     plain = not re.sub(rf"\b({_PLAIN})\b", "", text).strip() and bool(named or not families)
     kind = Kind.RATE if per or has("rate", text) else Kind.COUNT
     metric = family if plain else own_name(header)
-    return Meaning(metric, kind, _form(text, plain and bool(named)), per, family=family, plain=plain)
+    whole = re.search(rf"\bper ?(?:{'|'.join(_PER)}) ((?:\w+ )?(?:{_NOT_PEOPLE}))\b", text)
+    form = _form(text, plain and bool(named))
+    return Meaning(metric, kind, form, per, whole[1] if whole else "", family=family, plain=plain)
 
 
 def with_its_disease(meaning: Meaning, header: str) -> Meaning:
@@ -176,6 +180,20 @@ def disease_in(text: str) -> str:
     """The one disease that a header or a file's name mentions, or ""."""
     found = {match[0] for match in re.finditer(rf"\b({DISEASES})\b", english(text))}
     return in_a_sentence(re.sub(r"covid.*|sars.*", "COVID-19", found.pop())) if len(found) == 1 else ""
+
+
+def days_covered(header: str) -> int:
+    """For a sum over the days before each date, such as a 7-day incidence, how many. Otherwise 0.
+
+    >>> [days_covered(header) for header in ("rate_14_day", "weekly_cases", "cases_7_day_average")]
+    [14, 7, 0]
+    """
+    text = english(header)
+    if has(r"smooth\w*|average|avg|mean|ma", text):
+        return 0
+    if stated := re.search(r"(\d+) ?days?\b", text):
+        return int(stated[1])
+    return Period.WEEK.days if has("weekly", text) else 0
 
 
 def is_worked_out(header: str) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from .units import TOLD_KINDS, settled_columns, named_by_table, with_unit_of_rows, as_told
 from ...dataset.measure import PERCENT, Kind
 from ...errors import listed, setting
 from ..files.tables import Table
@@ -29,7 +30,6 @@ from .meanings import (
 from .vocabulary import UNNAMED, english, has, in_a_sentence, words
 
 _SAME_CELLS = 0.9  # A column that agrees with a running total this often is a copy of it.
-_TOLD_KINDS = {"rate": Kind.RATE, "percent": Kind.SHARE, "fraction": Kind.SHARE, "level": Kind.LEVEL}
 
 
 def is_plain_measure(header: str) -> bool:
@@ -46,7 +46,7 @@ def whole_table_column(table: Table, options: ReadOptions) -> ValueColumn:
     """What a table holds when no header says: its name is the only hint."""
     cumulative = is_johns_hopkins(table.name) or "cumulative" in english(table.name)
     meaning = Meaning(UNNAMED, form=CUMULATIVE if cumulative else "")
-    return ValueColumn("", as_told(_named_by_table(meaning, table, options), options))
+    return ValueColumn("", as_told(named_by_table(meaning, table, options), options))
 
 
 def choose_value_columns(
@@ -65,7 +65,7 @@ def choose_value_columns(
         else:
             columns = _one_for_each_metric(table, _candidates(table, headers, beside, places, options), options)
         columns = [_with_companions(table, column, beside, options) for column in columns]
-    columns = _settled(table, columns, options)
+    columns = settled_columns(table, columns, options)
     return tuple(_as_shares(columns, out_of) if out_of else columns)
 
 
@@ -151,7 +151,7 @@ def _one_for_each_metric(table: Table, found: dict[str, Meaning], options: ReadO
     """Of the columns for one metric, counts come before rates, and new counts before running totals."""
     if len({disease_in(header) for header in found} - {""}) > 1:  # Beside "flu cases", "COVID cases" keeps its name.
         found = {header: with_its_disease(meaning, header) for header, meaning in found.items()}
-    told = _TOLD_KINDS.get(options.counts)
+    told = TOLD_KINDS.get(options.counts)
     if told in (Kind.SHARE, Kind.LEVEL):
         found = {header: meaning for header, meaning in found.items() if meaning.kind is told} or found
     counted = [meaning for meaning in found.values() if meaning.kind is Kind.COUNT and meaning.family != UNNAMED]
@@ -224,73 +224,23 @@ def _with_companions(
     for header, other in others.items():
         is_rate = other.kind is Kind.RATE or has("incidence", english(header))
         same_form = (other.form == CUMULATIVE) == (meaning.form == CUMULATIVE)
-        if is_rate and same_form and other.metric in (meaning.metric, UNNAMED) and (other.per or options.rate_per):
+        if (
+            is_rate
+            and same_form
+            and not other.of
+            and other.metric in (meaning.metric, UNNAMED)
+            and (other.per or options.rate_per)
+        ):
             return replace(column, rate=header, rate_per=other.per or options.rate_per)
     return column
 
 
-def _settled(table: Table, columns: list[ValueColumn], options: ReadOptions) -> list[ValueColumn]:
-    """Apply what the user and the table's name say."""
-    told = _TOLD_KINDS.get(options.counts)
-    if told and not options.value_column:
-        fitting = [column for column in columns if column.meaning.kind is told]
-        columns = fitting or [column for column in columns if not column.optional]
-    has_events = any(column.meaning.is_events for column in columns)
-    settled = []
-    for column in columns:
-        meaning = column.meaning
-        if meaning.metric == UNNAMED:
-            meaning = _named_by_table(meaning, table, options)
-        elif options.label and len(columns) == 1 and not meaning.plain:
-            meaning = replace(meaning, metric=options.label, name="")
-        if told or meaning.is_events or not has_events:  # "New" says nothing of a share beside the counts.
-            meaning = as_told(meaning, options)
-        is_numerator = column.is_numerator and meaning.kind is Kind.SHARE
-        settled.append(replace(column, meaning=meaning, is_numerator=is_numerator))
-    return settled
 
 
-def _named_by_table(meaning: Meaning, table: Table, options: ReadOptions) -> Meaning:
-    """Where the header names no metric, the file's name and a column of units may."""
-    meaning = with_unit_of_rows(meaning, table)
-    said = meaning_of(table.name)
-    if said and said.kind is Kind.RATE and said.per and meaning.is_events and not meaning.per:
-        meaning = replace(meaning, kind=Kind.RATE, per=said.per)
-    if options.label:
-        return replace(meaning, metric=options.label)
-    named = metrics_in(table.name)
-    metric = named[0] if len(named) == 1 else UNNAMED
-    disease = disease_in(table.name)
-    if metric == UNNAMED:
-        return replace(meaning, metric=disease or UNNAMED)
-    # Sentences about COVID-19 speak of plain "cases", as its files do.
-    return replace(meaning, metric=metric, family=metric).about("" if disease == "COVID-19" else disease)
 
 
-def with_unit_of_rows(meaning: Meaning, table: Table) -> Meaning:
-    """Where a column of units says "per 100,000", "N/1000000" or "%" in every row."""
-    units = [distinct_texts(table.columns[header]) for header in table.columns if words(header) in ("unit", "units")]
-    if not units or len(units[0]) != 1 or not meaning.is_events or meaning.per:
-        return meaning
-    said = meaning_of(units[0][0].replace("/", " per "))
-    if said and said.kind is Kind.SHARE:
-        return replace(meaning, kind=Kind.SHARE, form=NEW, per=said.per)
-    return replace(meaning, kind=Kind.RATE, per=said.per) if said and said.per else meaning
 
 
-def as_told(meaning: Meaning, options: ReadOptions) -> Meaning:
-    """What the user says of the numbers comes before what the header says."""
-    if options.counts in ("percent", "fraction"):
-        return replace(meaning, kind=Kind.SHARE, form=NEW, per=PERCENT if options.counts == "percent" else 1)
-    if options.counts == "level":
-        return replace(meaning, kind=Kind.LEVEL, form=NEW, per=0, of="")
-    if options.counts and not meaning.is_events:
-        meaning = replace(meaning, kind=Kind.COUNT, per=0, of="")
-    if options.counts == "rate":
-        meaning = replace(meaning, kind=Kind.RATE, form=meaning.form or NEW)
-    elif options.counts in (NEW, CUMULATIVE):
-        meaning = replace(meaning, form=options.counts)
-    return replace(meaning, per=options.rate_per or meaning.per) if meaning.kind is Kind.RATE else meaning
 
 
 def _as_shares(columns: list[ValueColumn], out_of: str) -> list[ValueColumn]:

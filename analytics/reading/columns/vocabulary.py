@@ -68,7 +68,9 @@ DISEASES = (
 )
 # What a cell of such a column says when its row is for everyone, or for every kind.
 _TOTAL = r"(all|total|overall|combined|both|any|tod[oa]s|tous|toutes|alle|ambos|ensemble)(?! other)( \w+){0,2}"
+_TOTAL += r"|persons|people|everyone"
 _ALL_AGES = r"0+ ?\+|0+ ?- ?(99|1\d\d)\+?"
+_SOME_PEOPLE = r"\d ?(\+|-|to|a) ?|[<>≥] ?\d|^((fe)?males?|(wo)?men|[mf]|children|adults)$"
 _ACRONYMS = r"rsv|covid|ili|ari|sari|icu|ed|hfmd|hiv|tb|pcr|hmpv|sars|[abc]|h\d(n\d)?"
 
 
@@ -125,6 +127,11 @@ def is_total(value: str) -> bool:
     [True, True, True, False, False]
     """
     return bool(re.fullmatch(_TOTAL, english(value)) or re.fullmatch(_ALL_AGES, value))
+
+
+def names_some_people(value: str) -> bool:
+    """Whether a value is plainly an age band or a sex, and no way of saying "everyone"."""
+    return not is_total(value) and re.search(_SOME_PEOPLE, unaccented(value).lower()) is not None
 
 
 def in_a_sentence(name: str) -> str:

@@ -26,7 +26,7 @@ def with_absent_rows_settled(
     blocks: list[Block], layout: Layout, name: str, options: ReadOptions
 ) -> tuple[list[Block], list[Note]]:
     told = options.absent or layout.known.absent or ("zero" if layout.shape == "line list" else "")
-    events = [block for block in blocks if block.meaning.is_events]
+    events = [block for block in blocks if block.meaning.is_events and not block.is_blank]
     if told == "missing" or all(block.has_row.all() for block in events):
         return blocks, []
     counts = [block for block in events if block.meaning.kind is Kind.COUNT and block.meaning.form == NEW]

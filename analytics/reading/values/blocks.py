@@ -48,6 +48,11 @@ class Block:
     def values(self) -> Floats:
         return self.reported.values
 
+    @property
+    def is_blank(self) -> bool:
+        withheld = self.reported.withheld
+        return bool(np.isnan(self.values).all() and (withheld is None or np.isnan(withheld).all()))
+
 
 @dataclass(frozen=True, eq=False)
 class Grid:

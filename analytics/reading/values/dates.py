@@ -48,10 +48,13 @@ class Month(NamedTuple):
 Written = dt.date | Week | Month
 
 
-def is_date(text: str, unit: str = "") -> bool:
-    """`unit` is "week", "month" or "either" if the column is known to hold dates, so that 202007 may be one."""
+def is_date(text: str, unit: str = "", *, serials: bool = False) -> bool:
+    """In a column that is known to hold dates, a number may be one.
+
+    That is 202007 if `unit` is "week", "month" or "either", and a spreadsheet's day number if `serials`.
+    """
     units = ("month", "week") if unit == "either" else (unit,)
-    return any(_read(text, order, each, serials=False) for each in units for order in ("dmy", "mdy"))
+    return any(_read(text, order, each, serials=serials) for each in units for order in ("dmy", "mdy"))
 
 
 def parse_dates(texts: Sequence[str], *, where: str, order: str = "", unit: str = "") -> list[Written]:

@@ -54,8 +54,10 @@ def column_days(
     parts = [table.text(header) for header in headers]
     rows = number_rows(parts)
     example = example_rows(rows)
-    texts = ["-".join(cells) for cells in zip(*(part.take(example).to_pylist() for part in parts), strict=True)]
-    if "" in texts:
+    # A column with a blank in it is often saved with decimals: 2024.0, 5.0.
+    cells = [[cell.removesuffix(".0") for cell in part.take(example).to_pylist()] for part in parts]
+    texts = ["-".join(row) for row in zip(*cells, strict=True)]
+    if any("" in part for part in cells):
         raise WaveAtlasError(f"{where} is empty in a row that has other values. Fill it in or remove the row.")
     return _dated(_Texts(table.name, where, " ".join(headers), texts, rows, places), layout, options)
 

@@ -1,4 +1,4 @@
-"""Tell new counts from running totals, and find where totals start again."""
+"""Tell new counts from running totals."""
 
 import datetime as dt
 from dataclasses import replace
@@ -6,14 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .running_totals import find_restarts, continued
+from .kinds import check_kind
 from ...arrays import Floats, Integers, carry_forward
-from ...dataset.calendar import Calendar, Period
+from ...dataset.calendar import Calendar
 from ...dataset.dataset import Note
 from ...dataset.measure import Kind
 from ...dataset.series import SMALLEST_ENDING
-from ...errors import WaveAtlasError, quoted, setting
+from ...errors import quoted, setting
 from ...phrases import joined
-from ..columns.meanings import CUMULATIVE, NEW, metrics_in
+from ..columns.line_lists import COUNT_HEADER
+from ..columns.meanings import CUMULATIVE, NEW, days_covered, metrics_in
 from ..columns.vocabulary import UNNAMED, english, has
 from ..options import ReadOptions
 from ..questions import QuestionError
@@ -29,14 +32,7 @@ _FEWEST_DATES = 30  # over this many dates.
 _RISES_PER_FALL_IF_FOLLOWING = 10  # at least, for a small metric to follow the first in being a total
 _RISES_PER_FALL_IF_CONTRADICTED = 3  # A header's "total" is doubted at this many or fewer,
 _FALLS_TO_CONTRADICT = 10  # with this many falls.
-_USUAL_RATE = 100_000
 
-_RESTART_FALL = 0.5  # A total that starts again falls below this part of itself,
-_RESTART_PLACES = 0.6  # in this share of the places. A correction is one place's.
-_LONE_RESTART_FALL = 0.1  # With too few places to compare, and not at New Year, it must fall below this.
-_FEWEST_TO_COMPARE = 3
-_NEW_YEAR_SLACK = dt.timedelta(days=7)  # A year's first week may start this far on either side of 1 January.
-_SHORTEST_SEASON = 150  # days. Counts that collapse more often than this are new counts with weekends.
 
 
 class _Moves(NamedTuple):
@@ -52,52 +48,46 @@ def with_form_settled(
     meaning, column = blocks[0].meaning, blocks[0].column
     newest = max(str(block.edition) for block in blocks)
     current = [block for block in blocks if str(block.edition) == newest]
-    if meaning.kind is Kind.RATE and not meaning.per and options.counts != "rate":
-        raise QuestionError(
-            f"{name} has rates in {quoted(column.header)}, but not per how many people. "
-            f"Say so, as with {setting('rate_per', _USUAL_RATE)}.",
-            rate_per=_USUAL_RATE,
-        )
-    if not options.counts:
-        _check_kind(current, name)
-    restarts = {block: _restarts(block.values, block.calendar) for block in blocks if meaning.form != NEW}
-    continued = {block: _continued(block.values, at) for block, at in restarts.items()}
-    form = meaning.form
-    if form != NEW and not (form and options.counts):
-        first = earlier[0].meaning.form if earlier else ""
-        dates = len(current[0].calendar)
-        said = form
-        form = _judged(said, first, _moves(current, restarts), dates)
-        if form != CUMULATIVE:  # Then what looked like restarts are falls like any other.
-            form = _judged(said, first, _moves(current, {}), dates)
-        if not form:
-            raise QuestionError(
-                f"Cannot tell whether the {meaning.metric} in {name} are new counts or running totals. "
-                f"Say which with {setting('counts', NEW)} or {setting('counts', CUMULATIVE)}.",
-                counts=NEW,
-            )
+    guesses = check_kind(current, name, options)
+    restarts = {block: find_restarts(block.values, block.calendar) for block in blocks if meaning.form != NEW}
+    is_settled = meaning.form == NEW or (meaning.form and options.counts)
+    form = meaning.form if is_settled else _form_of(current, restarts, earlier, name)
+
     subject = meaning.metric[0].upper() + meaning.metric[1:]
-    if column.header.isprintable() and column.header:
+    if column.header not in ("", COUNT_HEADER):
         subject += f" in {quoted(column.header)}"
     why = "" if meaning.form else ", judging by how the numbers move"
     notes = [Note("understood", name, f"{subject}: {_described(blocks[0], form)}{why}")]
-    if meaning.kind is Kind.RATE and not meaning.per:
-        notes.append(
-            Note("attention", name, f"The rates are taken as per million people. If not, give {setting('rate_per')}.")
-        )
-    says_count = has("counts?|number|n|total", english(column.header)) or meaning.family != UNNAMED
-    if _is_vague(blocks[0]) and not says_count and not options.counts:
-        text = f"{subject}: guessed to be counts, as the numbers are whole. If not, say what with {setting('counts')}."
-        notes.append(Note("attention", name, text))
+    notes += [Note("attention", name, f"{subject}: {guess}") for guess in guesses]
     if meaning.metric == UNNAMED and not meaning.is_events:
         meaning = replace(meaning, metric=meaning.kind.value)
-    blocks = [replace(block, meaning=replace(meaning, form=form)) for block in blocks]
+    meaning = replace(meaning, form=form)
     if form == NEW:
-        return blocks, notes
+        return [replace(block, meaning=meaning) for block in blocks], notes
+
     if days := sorted({str(day) for block in current for day in block.calendar.dates[restarts[block]]}):
         notes.append(Note("understood", name, f"{subject}: the totals start again from 0 on {joined(days)}"))
-    totals = zip(blocks, continued.values(), strict=True)
-    return [replace(block, reported=replace(block.reported, values=values)) for block, values in totals], notes
+    return [
+        replace(block, meaning=meaning, reported=replace(block.reported, values=continued(block.values, restarts[block])))
+        for block in blocks
+    ], notes
+
+
+def _form_of(blocks: list[Block], restarts: dict[Block, Integers], earlier: list[Block], name: str) -> str:
+    meaning, dates = blocks[0].meaning, len(blocks[0].calendar)
+    first = earlier[0].meaning.form if earlier else ""
+    if _judged(meaning.form, first, _moves(blocks, restarts), dates) == CUMULATIVE:
+        return CUMULATIVE
+    # Otherwise what looked like restarts are falls like any other.
+    if form := _judged(meaning.form, first, _moves(blocks, {}), dates):
+        return form
+    raise QuestionError(
+        f"Cannot tell whether the {meaning.measure.noun} in {name} are new counts or running totals. "
+        f"Say which with {setting('counts', NEW)} or {setting('counts', CUMULATIVE)}.",
+        counts=NEW,
+    )
+
+
 
 
 def _described(block: Block, form: str) -> str:
@@ -111,40 +101,10 @@ def _described(block: Block, form: str) -> str:
     return f"{described} ({measure.unit})" if measure.kind is Kind.RATE else described
 
 
-def _check_kind(blocks: list[Block], name: str) -> None:
-    """Refuse numbers that are called counts only for want of a better word, and do not look like them."""
-    meaning, header = blocks[0].meaning, english(blocks[0].column.header)
-    if not meaning.is_events:
-        return
-    positive = sum(np.count_nonzero(block.values > 0) for block in blocks)
-    if _is_vague(blocks[0]) and sum(np.count_nonzero(block.values % 1 > 0) for block in blocks) * 2 > positive:
-        raise QuestionError(
-            f"Cannot tell what the numbers in {quoted(blocks[0].column.header or meaning.metric)} of {name} are: they "
-            f"are not whole. Say which with {setting('counts', 'rate')} and {setting('rate_per')}, "
-            f"{setting('counts', 'percent')}, {setting('counts', 'fraction')}, {setting('counts', 'level')} "
-            f"or {setting('counts', NEW)}.",
-            counts="level",
-        )
-    is_weekly_by_day = "weekly" in header.split() and blocks[0].calendar.period is Period.DAY
-    if is_weekly_by_day and positive and _comes_every_day(blocks):
-        raise WaveAtlasError(
-            f"There is a weekly figure for every day for the {meaning.metric} in {name}, so they overlap. Choose "
-            f"daily counts with {setting('value_column')} or, if these are daily, say {setting('counts', NEW)}."
-        )
 
 
-def _is_vague(block: Block) -> bool:
-    """Whether it is taken for a count with no word such as "cases" to say so."""
-    if block.meaning.kind is not Kind.COUNT or block.meaning.form:
-        return False
-    header = english(block.column.header)
-    return has("values?|incidence", header) or not metrics_in(f"{header} {block.meaning.metric}")
 
 
-def _comes_every_day(blocks: list[Block]) -> bool:
-    """Whether most positive numbers are followed by another."""
-    positive = np.concatenate([block.values > 0 for block in blocks if block.calendar is blocks[0].calendar])
-    return bool((positive[:, :-1] & positive[:, 1:]).sum() * 2 >= positive.sum())
 
 
 def _moves(blocks: list[Block], restarts: dict[Block, Integers]) -> _Moves:
@@ -176,37 +136,5 @@ def _judged(said: str, first: str, moves: _Moves, dates: int) -> str:
     return first if can_follow else ""
 
 
-def _restarts(totals: Floats, calendar: Calendar) -> Integers:
-    """The positions at which the running totals start again, as each January or each season."""
-    known = carry_forward(totals)
-    before, after = known[:, :-1], totals[:, 1:]
-    compared = (before >= SMALLEST_ENDING) & np.isfinite(after)
-    fell = compared & (after < _RESTART_FALL * before)
-    found = []
-    for at in np.flatnonzero(fell.any(axis=0) & (fell.sum(axis=0) >= _RESTART_PLACES * compared.sum(axis=0))):
-        places = fell[:, at]
-        later = known[places, at + 1 :]
-        has_ended = np.mean((later > 0).any(axis=1)) < _RESTART_PLACES  # It dropped to 0 for good.
-        bounces_back = later.shape[1] > 1 and np.mean(later[:, 1] >= before[places, at]) >= _RESTART_PLACES
-        first_day = calendar.first_days(at + 1).item()
-        is_new_year = (first_day + _NEW_YEAR_SLACK).timetuple().tm_yday <= 2 * _NEW_YEAR_SLACK.days
-        is_plain = (
-            places.sum() >= _FEWEST_TO_COMPARE
-            or is_new_year
-            or (later[:, 0] < _LONE_RESTART_FALL * before[places, at]).all()
-        )
-        if is_plain and not has_ended and not bounces_back:
-            found.append(at + 1)
-    positions = np.array(found, dtype=np.int64)
-    is_seasonal = (np.diff(positions) >= calendar.period.within(_SHORTEST_SEASON)).all()
-    return positions if is_seasonal else positions[:0]
 
 
-def _continued(totals: Floats, restarts: Integers) -> Floats:
-    """Totals that carry on where they started again."""
-    if not len(restarts):
-        return totals
-    continued = totals.copy()
-    for at in restarts:
-        continued[:, at:] = totals[:, at:] + np.nan_to_num(carry_forward(continued[:, :at])[:, -1:])
-    return continued

@@ -15,7 +15,7 @@ from ..columns.known_layouts import ValueColumn
 from ..columns.layout import Layout
 from ..columns.line_lists import count_rows
 from ..columns.meanings import NEW
-from ..columns.value_columns import with_unit_of_rows
+from ..columns.units import with_unit_of_rows
 from ..files.tables import Table
 from ..options import ReadOptions
 from .absent import with_absent_rows_settled

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .running_totals import new_counts
 from ...arrays import Booleans, Floats, Integers, carry_forward
 from ...dataset.calendar import Calendar, Period
 from ...dataset.measure import Kind
@@ -17,7 +18,6 @@ from .blocks import Block, Grid
 from .calendars import PERIODS, positions_on
 from .reported import Reported, with_withheld_parts
 
-_ENDED_EVERYWHERE = 0.9  # of the places. Then the publisher has ended the series, whatever the rest still show.
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,29 +148,8 @@ def _as_series(reported: Reported, meaning: Meaning) -> Series:
         return Series.plain(
             meaning.measure, reported.values, denominators=reported.denominators, withheld=reported.withheld
         )
-    places, periods = reported.values.shape
-    ended = _endings(reported.values)
-    totals = np.where(np.arange(periods) >= ended[:, None], np.nan, reported.values)
-    new = np.empty_like(totals)
-    new[:, 0] = np.nan
-    new[:, 1:] = totals[:, 1:] - carry_forward(totals)[:, :-1]
-    # The first total covers an unknown stretch of time, so it is no period's count, unless it is 0.
-    every = np.arange(places)
-    first = (~np.isnan(totals)).argmax(axis=1)
-    opening = totals[every, first]
-    new[every, first] = np.where(opening == 0, 0, np.nan)
-    withheld = reported.withheld
-    if withheld is not None:  # A withheld total may not have moved at all.
-        withheld = np.stack([withheld[0] * 0, withheld[1]])
-    return Series(meaning.measure, new, np.nan_to_num(opening), ended, withheld=withheld)
+    return new_counts(reported, meaning)
 
 
-def _endings(totals: Floats) -> Integers:
-    """A running total that drops to 0 for good has ended; it has not had one huge negative day."""
-    periods = totals.shape[1]
-    after_last_positive = periods - (totals > 0)[:, ::-1].argmax(axis=1)
-    zeroed = (np.arange(periods) >= after_last_positive[:, None]) & (totals == 0)
-    ended = np.where(zeroed.any(axis=1), zeroed.argmax(axis=1), periods)
-    everywhere = np.quantile(ended, _ENDED_EVERYWHERE, method="higher")
-    endings: Integers = np.minimum(np.where((totals >= SMALLEST_ENDING).any(axis=1), ended, periods), everywhere)
-    return endings
+
+

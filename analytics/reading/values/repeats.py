@@ -12,6 +12,7 @@ from ..columns.cells import is_numeric, variety
 from ..columns.date_columns import holds_dates, unit_of
 from ..columns.layout import Layout
 from ..columns.switches import is_within_places
+from ..columns.vocabulary import english, has
 from ..files.tables import Table
 from ..questions import QuestionError
 from .slots import Slots
@@ -47,7 +48,7 @@ def refuse_repeats(table: Table, layout: Layout, rows: Integers, slots: Slots, c
         apart = f"{problem} The column {quoted(header)} tells them apart ({listed(cells(header))})."
         if holds_dates(table, header):
             raise WaveAtlasError(f"{apart} If it says when each was published, rename it as_of. Otherwise add them up.")
-        if is_numeric(table, header) and variety(table, header) * 2 > len(table):
+        if is_numeric(table, header) and not has("id|code|fips", english(header)):
             continue
         if layout.place_headers and is_within_places(table, header, layout.place_headers):
             raise QuestionError(

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...arrays import Floats, Integers
+from ...arrays import Booleans, Floats, Integers
 from ...errors import WaveAtlasError, listed, quoted, setting
 from ..columns.cells import column_named, example_rows, is_among, keep_rows, mask, number_rows
 from ..columns.layout import Layout
@@ -15,6 +15,8 @@ from ..columns.vocabulary import LABELS
 from ..files.tables import Table
 from ..options import ReadOptions
 from .numbers import parse_numbers
+
+_TOTAL = ("total", "totals", "sum", "gesamt", "summe")
 
 
 def split_condition(condition: str) -> tuple[str, str]:
@@ -46,8 +48,7 @@ def without_padding(table: Table, layout: Layout) -> Table:
     keys = [*layout.date[-1:], *layout.place_headers]
     padding = is_among(table, keys[0], [keys[0], "grand total"])
     if layout.date:
-        says_total = [is_among(table, key, ["total", "totals", "sum"]) for key in keys]
-        padding |= says_total[0] | (is_among(table, keys[0], [""]) & np.any(says_total, axis=0))
+        padding |= _totals_over_time(table, layout)
     empty = np.ones(len(table), dtype=bool)
     for header in list(table.columns)[1:]:
         empty &= mask(pc.equal(table.text(header), ""))
@@ -59,6 +60,16 @@ def without_padding(table: Table, layout: Layout) -> Table:
     if padding.all():
         raise WaveAtlasError(f"{table.name} has a header but no rows.")
     return keep_rows(table, ~padding)
+
+
+def _totals_over_time(table: Table, layout: Layout) -> Booleans:
+    """The rows that say "total" in place of their date, or elsewhere while they lack part of it."""
+    in_date = np.any([is_among(table, header, _TOTAL) for header in layout.date], axis=0)
+    undated = np.any([is_among(table, header, [""]) for header in layout.date], axis=0)
+    if undated.any():
+        others = [*layout.place_headers, next(iter(table.columns))]
+        in_date |= undated & np.any([is_among(table, header, _TOTAL) for header in others], axis=0)
+    return np.asarray(in_date)
 
 
 def read_labels(table: Table, layout: Layout, options: ReadOptions) -> tuple[Integers, pd.DataFrame]:

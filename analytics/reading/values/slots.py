@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ...arrays import Booleans, Floats, Integers
 from ...dataset.calendar import Calendar
@@ -11,7 +12,7 @@ from ...errors import WaveAtlasError, setting
 from ..columns.cells import example_rows, keep_rows, number_rows
 from ..columns.layout import Layout
 from ..files import limits
-from ..files.tables import Table
+from ..files.tables import Cells, Table
 from ..options import ReadOptions
 from .calendars import PERIODS
 from .days import column_days
@@ -113,7 +114,7 @@ def place_rows(table: Table, layout: Layout, options: ReadOptions) -> PlacedRows
 def _grouped(
     table: Table, layout: Layout, timing: Timing, period: Integers, options: ReadOptions
 ) -> tuple[list[Group], Integers]:
-    switches = {header: table.text(header) for header in layout.switches}
+    switches = {header: _spelled_alike(table.text(header)) for header in layout.switches}
     group = number_rows(list(switches.values()), pd.factorize(period)[0])
     if group.max() >= MOST_STRATA:
         raise WaveAtlasError(
@@ -133,3 +134,11 @@ def _grouped(
         for row in example_rows(group).tolist()
     ]
     return groups, group
+
+
+def _spelled_alike(texts: Cells) -> Cells:
+    """ "male" and "Male" are one stratum, under the spelling that comes first."""
+    encoded = texts.dictionary_encode()
+    first: dict[str, str] = {}
+    spellings = [first.setdefault(text.casefold(), text) for text in encoded.dictionary.to_pylist()]
+    return pa.array(spellings, pa.string()).take(encoded.indices)

@@ -10,7 +10,7 @@ from ...arrays import Floats
 from ...dataset.measure import Kind
 from ..columns.layout import Layout
 from ..columns.meanings import FAMILIES, NEW, Meaning, meaning_of, own_name
-from ..columns.value_columns import as_told
+from ..columns.units import as_told
 from ..columns.vocabulary import english, has, in_a_sentence, is_total
 from ..options import ReadOptions
 from .blocks import Block
