@@ -1,19 +1,18 @@
 """Make one dataset of the grids of several tables."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from .file_names import under_their_own_names
 from ..dataset.calendar import Calendar, Period
 from ..dataset.dataset import Dataset, Note, Stratum
 from ..dataset.series import Series
 from ..errors import WaveAtlasError, listed, setting
-from .columns.meanings import FAMILIES, disease_in
-from .columns.vocabulary import LABELS, UNNAMED, in_a_sentence, is_total, words
+from .columns.meanings import FAMILIES
+from .columns.vocabulary import is_total
+from .file_names import under_their_own_names
 from .files import limits
 from .notes import grid_notes, place_notes, strata_notes
 from .options import ReadOptions
@@ -117,10 +116,6 @@ def _period(grids: list[Grid]) -> Period:
 def _how_added_up(shorter: Period, longer: Period) -> str:
     text = f"{shorter.adjective.capitalize()} rows are added up by {longer.noun}, from whichever are reported"
     return f"{text}. A week belongs to the month that has most of its days" if shorter is Period.WEEK else text
-
-
-
-
 
 
 def _implied_populations(matched: Matched) -> list[PopulationTable]:

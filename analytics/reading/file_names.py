@@ -1,32 +1,13 @@
 """Name the metrics of files that have the same headers after the files."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
-import numpy as np
-import pandas as pd
-from ..dataset.calendar import Calendar, Period
-from ..dataset.dataset import Dataset, Note, Stratum
-from ..dataset.series import Series
-from ..errors import WaveAtlasError, listed, setting
-from .columns.meanings import FAMILIES, disease_in
-from .columns.vocabulary import LABELS, UNNAMED, in_a_sentence, is_total, words
-from .files import limits
-from .notes import grid_notes, place_notes, strata_notes
-from .options import ReadOptions
-from .places.match import Match
-from .places.matching import match_places
-from .places.place_table import check_populations, place_table, total_rows
-from .places.populations import PopulationTable, indexed_by_labels
-from .sources.publishers import JOHNS_HOPKINS, is_johns_hopkins
-from .stratum_populations import PopulationsOf, own_population, part_of_the_people
-from .values.adding_up import common_calendars, stops_short
-from .values.blocks import Grid
-from .values.calendars import PERIODS
-from .values.incomplete import incomplete_periods
-from .values.merging import Placed, merge
-from .values.strata import EVERYONE
 
+import numpy as np
+
+from .columns.meanings import disease_in
+from .columns.vocabulary import LABELS, UNNAMED, in_a_sentence, words
+from .values.blocks import Grid
 
 
 def under_their_own_names(grids: list[Grid]) -> list[Grid]:

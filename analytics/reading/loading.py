@@ -17,6 +17,7 @@ from ..dataset.dataset import Dataset, Note
 from ..errors import WaveAtlasError, listed, setting
 from .assembly import assemble
 from .columns.cells import find_column
+from .columns.known_layouts import UNKNOWN
 from .columns.layout import Layout, find_layout, guess_columns
 from .columns.reshaping import with_dates_in_rows
 from .files.opening import open_path
@@ -31,7 +32,7 @@ from .questions import asking_once
 from .sources.publishers import default_files, embedded_files, publisher_of
 from .values.blocks import Grid
 from .values.grid import read_grid
-from .values.rows import select_rows, split_condition
+from .values.rows import OR, select_rows, split_condition
 
 Source = str | os.PathLike[str] | pd.DataFrame
 _YEAR_OF_BUILT_IN_POPULATIONS = 2020
@@ -115,7 +116,7 @@ def _chosen_stratum(tables: list[Table], options: ReadOptions) -> dict[str, tupl
             is_told = (options.counts or options.rate_per or options.label) and not layout.known.indicators
             switches = set(layout.switches) - {layout.roles.get("indicator") if is_told else ""}
             for header, (condition, (_, value)) in zip(headers, conditions.items(), strict=True):
-                if header in switches and headers.count(header) == 1:
+                if header in switches and headers.count(header) == 1 and OR not in value:
                     choice[condition] = (header, value)
     return choice
 
@@ -168,7 +169,7 @@ def _sort(tables: list[Table], options: ReadOptions) -> _Sorted:
                 raise
             undated.append((whole, error))
             continue
-        own = read_own_columns(table, layout, options)
+        own = read_own_columns(table, layout, options) if layout.known is UNKNOWN else None
         read.own.append(own)
         if layout.shape == "population":
             read.populations.append(table)

@@ -39,7 +39,9 @@ class ReadOptions(Options):
     )
     label: str = option("", "What is counted", "A name for numbers whose header gives none, such as admissions.")
     where: tuple[str, ...] = option(
-        (), "Only rows where", "COLUMN=VALUE: show this stratum or, for any other column, read only these rows."
+        (),
+        "Only rows where",
+        "COLUMN=VALUE: show this stratum or, for any other column, read only these rows. A|B accepts either.",
     )
     absent: str = option(
         "",

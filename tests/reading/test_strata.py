@@ -150,13 +150,13 @@ def test_a_line_list_is_counted_by_place_and_day_and_says_which_rows():
     expected = pd.crosstab(confirmed["district"], confirmed["date_confirmed"].dt.date)
     np.testing.assert_array_equal(dataset.series["cases"].values, expected)
     assert f"{len(confirmed)} rows counted by “date_confirmed”" in said(dataset)
-    assert 'where="status=Confirmed"' in said(dataset)
+    assert 'where="status=Confirmed|Suspected"' in said(dataset)
 
 
 def test_the_user_chooses_a_line_lists_rows_date_and_period():
     cases = line_list()
     wanted = cases.query("status != 'Discarded'")
-    dataset = load(cases, where=["status=confirmed", "status=suspected"], date_column="date_onset", period="week")
+    dataset = load(cases, where="status=Confirmed|Suspected", date_column="date_onset", period="week")
     assert totals(dataset) == wanted.query("date_onset != ''")["district"].value_counts().to_dict()
     assert f"{(wanted['date_onset'] == '').sum()} rows with no date" in said(dataset)
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from ...arrays import Booleans
 from ...dataset.dataset import Note
 from ...errors import WaveAtlasError, listed, quoted, setting
-from ...phrases import counted, joined
+from ...phrases import counted
 from ..files.tables import Cells, Table
 from ..options import ReadOptions
 from ..questions import QuestionError
@@ -130,7 +130,8 @@ def case_rows(table: Table, options: ReadOptions) -> tuple[Booleans, list[Note]]
         return every, []
     text = f"Only the rows with {listed(used)} in {quoted(header)} are counted, which leaves out {(~kept).sum():,}."
     if used != cases and len(cases) <= _MOST_STATUSES:
-        text += f" To count more, give {joined([setting('where', f'{header}={value}') for value in cases])}."
+        condition = f"{header}={'|'.join(cases)}"
+        text += f" To count more, give {setting('where', condition)}."
     return kept, [Note("attention", table.name, text)]
 
 

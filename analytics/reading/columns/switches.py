@@ -43,7 +43,7 @@ def find_switches(
         switches.append(indicator)
 
     slots = number_rows([table.text(header) for header in (*keys, *switches)], by_place)
-    if len(table) - (slots.max() + 1) >= _COMMON_REPEATS * len(table):
+    if not known.switches and len(table) - (slots.max() + 1) >= _COMMON_REPEATS * len(table):
         others = [header for header in free if header not in switches and _could_be_a_switch(table, header)]
         for header in sorted(others, key=lambda header: (not division_of(header), variety(table, header))):
             refined = number_rows([table.text(header)], slots)

@@ -1,30 +1,14 @@
 """What the user, the file's name and a column of units add to a header's meaning."""
 
 from dataclasses import replace
-import pyarrow as pa
-import pyarrow.compute as pc
+
 from ...dataset.measure import PERCENT, Kind
-from ...errors import listed, setting
 from ..files.tables import Table
 from ..options import ReadOptions
-from ..questions import ColumnQuestionError
-from ..sources.publishers import is_johns_hopkins
-from .cells import column_named, distinct_texts, find_column, is_numeric, number_rows, sample
-from .known_layouts import KnownLayout, ValueColumn
-from .meanings import (
-    CUMULATIVE,
-    FAMILIES,
-    NEW,
-    Meaning,
-    disease_in,
-    is_worked_out,
-    meaning_of,
-    metrics_in,
-    names_a_metric,
-    own_name,
-    with_its_disease,
-)
-from .vocabulary import UNNAMED, english, has, in_a_sentence, words
+from .cells import distinct_texts
+from .known_layouts import ValueColumn
+from .meanings import CUMULATIVE, NEW, Meaning, disease_in, meaning_of, metrics_in
+from .vocabulary import UNNAMED, words
 
 TOLD_KINDS = {"rate": Kind.RATE, "percent": Kind.SHARE, "fraction": Kind.SHARE, "level": Kind.LEVEL}
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .units import TOLD_KINDS, settled_columns, named_by_table, with_unit_of_rows, as_told
 from ...dataset.measure import PERCENT, Kind
 from ...errors import listed, setting
 from ..files.tables import Table
@@ -27,6 +26,7 @@ from .meanings import (
     own_name,
     with_its_disease,
 )
+from .units import TOLD_KINDS, as_told, named_by_table, settled_columns
 from .vocabulary import UNNAMED, english, has, in_a_sentence, words
 
 _SAME_CELLS = 0.9  # A column that agrees with a running total this often is a copy of it.
@@ -233,14 +233,6 @@ def _with_companions(
         ):
             return replace(column, rate=header, rate_per=other.per or options.rate_per)
     return column
-
-
-
-
-
-
-
-
 
 
 def _as_shares(columns: list[ValueColumn], out_of: str) -> list[ValueColumn]:

@@ -12,6 +12,7 @@ from ...errors import WaveAtlasError, listed, quoted, setting
 from ..columns.cells import example_rows, number_rows
 from ..columns.date_columns import unit_of
 from ..columns.layout import Layout
+from ..columns.vocabulary import english, has
 from ..files.tables import Table
 from ..options import ReadOptions
 from .calendars import last_days
@@ -72,7 +73,8 @@ def _dated(texts: _Texts, layout: Layout, options: ReadOptions) -> Dated:
             "Write them alike, or give each row a start date and an end date."
         )
     if weeks := [each for each in written if isinstance(each, Week)]:
-        return _week_ends(weeks, texts, options.weeks or layout.known.weeks)
+        years_are_right = bool(layout.known.weeks) or has("(iso|epi|mmwr) year", english(texts.header))
+        return _week_ends(weeks, texts, options.weeks or layout.known.weeks, years_are_right=years_are_right)
     days = np.array([_first_day(each) for each in written], dtype="datetime64[D]")[texts.rows]
     if Month in kinds:
         return Dated(last_days(days), Period.MONTH, texts.where, [])
@@ -83,10 +85,12 @@ def _first_day(written: Written) -> dt.date:
     return written if isinstance(written, dt.date) else dt.date(written.year, written.number, 1)
 
 
-def _week_ends(weeks: list[Week], texts: _Texts, told: str) -> Dated:
+def _week_ends(weeks: list[Week], texts: _Texts, told: str, *, years_are_right: bool) -> Dated:
     written_years = np.array([week.year for week in weeks])[texts.rows]
     numbers = np.array([week.number for week in weeks])[texts.rows]
-    years = in_their_own_years(written_years, numbers, texts.places, where=texts.where)
+    years = written_years
+    if not years_are_right:
+        years = in_their_own_years(written_years, numbers, texts.places, where=texts.where)
     notes = []
     for at in np.flatnonzero(years != written_years)[:1]:
         text = f"By the order of the rows, {written_years[at]}, week {numbers[at]} is read as that week of {years[at]}."

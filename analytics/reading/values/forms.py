@@ -1,26 +1,23 @@
 """Tell new counts from running totals."""
 
-import datetime as dt
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from .running_totals import find_restarts, continued
-from .kinds import check_kind
-from ...arrays import Floats, Integers, carry_forward
-from ...dataset.calendar import Calendar
+from ...arrays import Integers, carry_forward
 from ...dataset.dataset import Note
 from ...dataset.measure import Kind
-from ...dataset.series import SMALLEST_ENDING
 from ...errors import quoted, setting
 from ...phrases import joined
 from ..columns.line_lists import COUNT_HEADER
-from ..columns.meanings import CUMULATIVE, NEW, days_covered, metrics_in
-from ..columns.vocabulary import UNNAMED, english, has
+from ..columns.meanings import CUMULATIVE, NEW
+from ..columns.vocabulary import UNNAMED
 from ..options import ReadOptions
 from ..questions import QuestionError
 from .blocks import Block
+from .kinds import check_kind
+from .running_totals import continued, find_restarts
 
 # New counts fall about as often as they rise. Running totals fall only when they are corrected.
 _RISES_PER_FALL_IF_NEW = 4  # at most
@@ -32,7 +29,6 @@ _FEWEST_DATES = 30  # over this many dates.
 _RISES_PER_FALL_IF_FOLLOWING = 10  # at least, for a small metric to follow the first in being a total
 _RISES_PER_FALL_IF_CONTRADICTED = 3  # A header's "total" is doubted at this many or fewer,
 _FALLS_TO_CONTRADICT = 10  # with this many falls.
-
 
 
 class _Moves(NamedTuple):
@@ -49,7 +45,7 @@ def with_form_settled(
     newest = max(str(block.edition) for block in blocks)
     current = [block for block in blocks if str(block.edition) == newest]
     guesses = check_kind(current, name, options)
-    restarts = {block: find_restarts(block.values, block.calendar) for block in blocks if meaning.form != NEW}
+    restarts = {} if meaning.form == NEW else _restarts(blocks, current)
     is_settled = meaning.form == NEW or (meaning.form and options.counts)
     form = meaning.form if is_settled else _form_of(current, restarts, earlier, name)
 
@@ -68,9 +64,22 @@ def with_form_settled(
     if days := sorted({str(day) for block in current for day in block.calendar.dates[restarts[block]]}):
         notes.append(Note("understood", name, f"{subject}: the totals start again from 0 on {joined(days)}"))
     return [
-        replace(block, meaning=meaning, reported=replace(block.reported, values=continued(block.values, restarts[block])))
+        replace(
+            block, meaning=meaning, reported=replace(block.reported, values=continued(block.values, restarts[block]))
+        )
         for block in blocks
     ], notes
+
+
+def _restarts(blocks: list[Block], current: list[Block]) -> dict[Block, Integers]:
+    """Strata start again together, so that the large ones show it for the small."""
+    found = {
+        calendar: find_restarts(
+            np.concatenate([each.values for each in current if each.calendar is calendar]), calendar
+        )
+        for calendar in {block.calendar for block in current}
+    }
+    return {block: found.get(block.calendar, np.array([], dtype=np.int64)) for block in blocks}
 
 
 def _form_of(blocks: list[Block], restarts: dict[Block, Integers], earlier: list[Block], name: str) -> str:
@@ -88,8 +97,6 @@ def _form_of(blocks: list[Block], restarts: dict[Block, Integers], earlier: list
     )
 
 
-
-
 def _described(block: Block, form: str) -> str:
     measure = block.meaning.measure
     if measure.kind is Kind.LEVEL:
@@ -99,12 +106,6 @@ def _described(block: Block, form: str) -> str:
         return f"a share ({measure.unit}){whole}"
     described = "running totals" if form == CUMULATIVE else "new in each period"
     return f"{described} ({measure.unit})" if measure.kind is Kind.RATE else described
-
-
-
-
-
-
 
 
 def _moves(blocks: list[Block], restarts: dict[Block, Integers]) -> _Moves:
@@ -134,7 +135,3 @@ def _judged(said: str, first: str, moves: _Moves, dates: int) -> str:
     # Deaths that are too few to tell by themselves follow the cases, if they can.
     can_follow = falls > 0 if first == NEW else rises >= falls * _RISES_PER_FALL_IF_FOLLOWING
     return first if can_follow else ""
-
-
-
-

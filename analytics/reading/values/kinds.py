@@ -1,18 +1,10 @@
 """Check that numbers are of the kind that their header makes them seem."""
 
-import datetime as dt
-from dataclasses import replace
-from typing import NamedTuple
 import numpy as np
-from ...arrays import Floats, Integers, carry_forward
-from ...dataset.calendar import Calendar
-from ...dataset.dataset import Note
+
 from ...dataset.measure import Kind
-from ...dataset.series import SMALLEST_ENDING
 from ...errors import quoted, setting
-from ...phrases import joined
-from ..columns.line_lists import COUNT_HEADER
-from ..columns.meanings import CUMULATIVE, NEW, days_covered, metrics_in
+from ..columns.meanings import NEW, days_covered, metrics_in
 from ..columns.vocabulary import UNNAMED, english, has
 from ..options import ReadOptions
 from ..questions import QuestionError

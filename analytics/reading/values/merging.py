@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .running_totals import new_counts
-from ...arrays import Booleans, Floats, Integers, carry_forward
+from ...arrays import Booleans, Floats, carry_forward
 from ...dataset.calendar import Calendar, Period
 from ...dataset.measure import Kind
-from ...dataset.series import SMALLEST_ENDING, Series
+from ...dataset.series import Series
 from ...errors import WaveAtlasError, quoted, setting
 from ..columns.meanings import CUMULATIVE, Meaning
 from ..places.match import Match
@@ -17,7 +16,7 @@ from .adding_up import added_up, shorter_under_longer
 from .blocks import Block, Grid
 from .calendars import PERIODS, positions_on
 from .reported import Reported, with_withheld_parts
-
+from .running_totals import new_counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +148,3 @@ def _as_series(reported: Reported, meaning: Meaning) -> Series:
             meaning.measure, reported.values, denominators=reported.denominators, withheld=reported.withheld
         )
     return new_counts(reported, meaning)
-
-
-
-

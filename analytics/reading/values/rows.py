@@ -16,6 +16,7 @@ from ..files.tables import Table
 from ..options import ReadOptions
 from .numbers import parse_numbers
 
+OR = "|"  # between the values that a `where` accepts
 _TOTAL = ("total", "totals", "sum", "gesamt", "summe")
 
 
@@ -31,7 +32,9 @@ def select_rows(table: Table, conditions: Sequence[str]) -> Table:
     """Conditions on one column are alternatives; those on different columns all hold."""
     wanted: dict[str, list[str]] = {}
     for name, value in map(split_condition, conditions):
-        wanted.setdefault(column_named(table, name), []).append(value)
+        wanted.setdefault(column_named(table, name), []).extend(
+            dict.fromkeys([value, *map(str.strip, value.split(OR))])
+        )
     for header, values in wanted.items():
         matches = is_among(table, header, values)
         if not matches.any():

@@ -1,37 +1,14 @@
 """Running totals: where they start again, where they end, and the new counts in them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-import numpy as np
-from ...arrays import Booleans, Floats, Integers, carry_forward
-from ...dataset.calendar import Calendar, Period
-from ...dataset.measure import Kind
-from ...dataset.series import SMALLEST_ENDING, Series
-from ...errors import WaveAtlasError, quoted, setting
-from ..columns.meanings import CUMULATIVE, Meaning
-from ..places.match import Match
-from .adding_up import added_up, shorter_under_longer
-from .blocks import Block, Grid
-from .calendars import PERIODS, positions_on
-from .reported import Reported, with_withheld_parts
 import datetime as dt
-from dataclasses import replace
-from typing import NamedTuple
+
 import numpy as np
-from .kinds import check_kind
+
 from ...arrays import Floats, Integers, carry_forward
 from ...dataset.calendar import Calendar
-from ...dataset.dataset import Note
-from ...dataset.measure import Kind
-from ...dataset.series import SMALLEST_ENDING
-from ...errors import quoted, setting
-from ...phrases import joined
-from ..columns.line_lists import COUNT_HEADER
-from ..columns.meanings import CUMULATIVE, NEW, days_covered, metrics_in
-from ..columns.vocabulary import UNNAMED, english, has
-from ..options import ReadOptions
-from ..questions import QuestionError
-from .blocks import Block
+from ...dataset.series import SMALLEST_ENDING, Series
+from ..columns.meanings import Meaning
+from .reported import Reported
 
 _RESTART_FALL = 0.5  # A total that starts again falls below this part of itself,
 _RESTART_PLACES = 0.6  # in this share of the places. A correction is one place's.

@@ -81,13 +81,13 @@ def _by_their_neighbours(place: Integers, year: Integers, number: Integers) -> I
     year = year.copy()
     late = number >= _LAST_WEEK
     # The year seems to run backwards from each of these rows to the next, so one of the two is mislabelled.
-    turns = np.flatnonzero((np.diff(place) == 0) & (np.diff(year) == 0) & late[:-1] & (number[1:] == 1))
+    turns = np.flatnonzero((np.diff(place) == 0) & (np.diff(year) == 0) & late[:-1] & (number[1:] <= _QUARTER))
     for at in turns:
         before = year[at - 1] if at > 0 and place[at - 1] == place[at] else None
         after = year[at + 2] if at + 2 < len(year) and place[at + 2] == place[at] else None
         if before == year[at] - 1 or (before is None and after == year[at]):
             year[at] -= 1
-        elif after == year[at] + 1 or (after is None and before == year[at]):
+        elif number[at + 1] == 1 and (after == year[at] + 1 or (after is None and before == year[at])):
             year[at + 1] += 1
     return year
 
