@@ -25,6 +25,7 @@ from .window import Grown, group_window, grow_tree
 MOST_PLACES = 9_000  # Their distances take 324 MB, and growing the tree takes as much again.
 MOST_CELLS = 5_000_000  # windows × places, at about 120 bytes each
 _DISTANCES_AT_ONCE = 90_000_000  # across all threads; 8 bytes each
+_FEWER_PLACES = f"Add them up into larger areas, or choose some with {setting('places')}."
 Earlier = Mapping[str, NDArray[Any]]
 
 
@@ -78,8 +79,12 @@ def analyze_curves(
     result = Analysis.blank(curves)
     chain = _Chain(result, previous or Previous.none(len(curves.values)), earlier, progress)
     threads = min(len(curves.starts), _DISTANCES_AT_ONCE // len(curves.values) ** 2)
-    run_all(chain.trees_to_grow(), chain.take, threads=threads)
-    chain.finish()
+    try:
+        run_all(chain.trees_to_grow(), chain.take, threads=threads)
+        chain.finish()
+    except MemoryError as error:
+        places = counted(len(curves.values), curves.dataset.place_noun)
+        raise WaveAtlasError(f"There is not enough memory here to compare {places}. {_FEWER_PLACES}") from error
     return result
 
 
@@ -88,7 +93,7 @@ def _check_size(curves: Curves) -> None:
     if (compared := int((curves.standing == Status.OK).sum())) > MOST_PLACES:
         raise WaveAtlasError(
             f"The groups compare every {noun} with every other, which can be done for up to {MOST_PLACES:,}, and this "
-            f"data has {compared:,}. Add them up into larger areas, or choose some with {setting('places')}."
+            f"data has {compared:,}. {_FEWER_PLACES}"
         )
     if len(curves.starts) * len(curves.values) > MOST_CELLS:
         raise WaveAtlasError(

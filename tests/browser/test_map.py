@@ -84,3 +84,14 @@ def test_focus_is_never_under_the_search_bar(visit):
         page.keyboard.press("Shift+Tab")
         bar = page.locator(".controls").bounding_box()
         assert page.locator(":focus").bounding_box()["y"] >= bar["y"] + bar["height"] - 1
+
+
+def test_legends_fit_a_phone(visit):
+    page = visit("/?place=ESP&groups=6", **PHONE)
+    expect(page.locator("#fan .legendtext").first).to_be_attached(timeout=90_000)
+    clipped = page.evaluate("""() => [...document.querySelectorAll(".legendtext, #legend li > *")].filter((entry) => {
+      const own = entry.getBoundingClientRect();
+      const frame = entry.closest(".js-plotly-plot, li").getBoundingClientRect();
+      return own.right > frame.right + 1 || own.top < frame.top - 1 || own.bottom > frame.bottom + 1;
+    }).map((entry) => entry.textContent)""")
+    assert clipped == []

@@ -187,3 +187,12 @@ def test_a_folded_tree_holds_every_leaf_in_order_and_shows_the_chosen_one(size):
     np.testing.assert_array_equal(np.concatenate(list(ends.values())), leaves_list(tree))
     assert ends[7].tolist() == [7]
     assert min(size, 61) <= len(ends) <= min(size, 150)
+
+
+def test_running_out_of_memory_gives_a_remedy(monkeypatch):
+    def too_much(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(analysis, "grow_tree", too_much)
+    with pytest.raises(WaveAtlasError, match="not enough memory here to compare 25 places"):
+        analyze(random_dataset(0))
