@@ -70,7 +70,7 @@ def trends_headline(seasons: Seasons, trends: Integers, when: str, scope: str = 
         return f"There are too few reports to say how {noun(measure)} changed{scope} in {when}."
     opening = f"In {when}, {noun(measure)} {was(measure)}"
     if not rising and not falling:
-        return f"{opening} clearly rising or falling in {out_of(seasons.dataset, 0, known)}{scope}."
+        return f"{opening} not clearly rising or falling in any {seasons.dataset.place_noun}{scope}."
     (most, first), (fewest, second) = sorted([(rising, "rising"), (falling, "falling")], reverse=True)
     rest = "" if most == known else f" and {second} in {f'{fewest:,}' if fewest else 'none'}"
     return f"{opening} {first} in {out_of(seasons.dataset, most, known)}{scope}{rest}."

@@ -37,7 +37,7 @@ def tile(peaks: Peaks, row: int, date: Date | None = None) -> str:
     if peak.probably_passed:
         return "Probably past"
     if not peak.probably_to_come:
-        return "May have passed"
+        return "Too early to say"
     return f"In about {counted(int(peak.wait[MEDIAN]), peaks.reports.period.noun)}"
 
 
@@ -68,7 +68,7 @@ def outlook(peaks: Peaks, row: int, date: Date | None = None) -> str:
     at_ceiling = peak.height[LIKELY[1]] >= measure.bounds[1]
     risk = "it could still go well above that" if at_ceiling else f"there is one chance in ten of more than {high}"
     return (
-        f"It is too early to say whether the peak has passed ({rough_chance(peak.passed)} chance that it has)."
+        f"The peak may or may not have passed ({rough_chance(peak.passed)} chance that it has)."
         f" {highest}; {risk}."
     )
 
