@@ -21,7 +21,7 @@ from ..printing import Printed
 from ..repairs.change import UNKNOWN_VALUE, change
 from ..repairs.reports import Mark, Reports, reports_of
 from ..seasons.columns import labels, place_columns, units
-from ..seasons.peak.result import Peaks, probably
+from ..seasons.peak.result import Peaks
 from ..seasons.result import Seasons
 from ..seasons.thresholds import Intensity
 from ..trend import FALLING, FALLING_FAST, HISTORY, RISING, RISING_FAST, TRENDS, Observed, observe
@@ -139,7 +139,7 @@ class Latest(Printed):
     def newly_peaked(self, peaks: Peaks) -> Booleans:
         """Whether an epidemic's peak has probably passed, when a period ago that could not be said."""
         before = self.period.after(self.date, np.array([-1]))[0]
-        newly = probably(peaks.chance_passed(self.date)) & ~probably(peaks.chance_passed(before))
+        newly = peaks.are_behind(self.date) & ~peaks.are_behind(before)
         peaked: Booleans = newly & ~np.isnat(self.seasons.onset)
         return peaked
 

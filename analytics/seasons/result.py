@@ -190,13 +190,15 @@ class Seasons(Printed):
     def leads(self, row: int) -> list[tuple[int, int]]:
         """The places that are clearly further along than this one, best match first: each row, and by how many periods.
 
-        A total is the sum of the others, so it leads none.
+        A total is the sum of the others, so it leads none. Nor does a place whose epidemic began later.
         """
         from .lag import find_leads  # dtaidistance is slow to import.
 
         if self.status[row] != Status.OK:
             return []
         compared = (self.status == Status.OK) & (self.start_month == self.start_month[row]) & ~self.dataset.is_total
+        if not np.isnat(self.onset[row]):
+            compared &= self.onset <= self.onset[row]
         compared[row] = True
         rows = np.flatnonzero(compared)
         shares = ratio(self.curves.values[rows, : self.newest[row] + 1], self.usual_peak[rows, None])

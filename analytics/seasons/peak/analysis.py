@@ -12,8 +12,8 @@ from ...repairs.reports import reports_of
 from ..analysis import checked
 from ..curves import Curves
 from ..options import SeasonOptions
-from ..rows import stacked
-from .replay import Batch, Edition, replay, score
+from ..rows import stacked, taken
+from .replay import Batch, Edition, Scores, replay, score
 from .result import Forecasts, Peaks, Totals, on_whole_weeks
 
 
@@ -34,7 +34,9 @@ def forecast_peaks(
     if not batches:
         return Peaks(dataset, options, Forecasts.none(), Totals.none())
     forecasts = stacked([_given(batch) for batch in batches])
-    return Peaks(dataset, options, forecasts, stacked([_totals(batch, curves) for batch in batches]))
+    scores = stacked([score(batch, batch.given, curves) for batch in batches])
+    by_year = [_totals(taken(scores, scores.year == year)) for year in np.unique(scores.year)]
+    return Peaks(dataset, options, forecasts, stacked([Totals.none(), *by_year]))
 
 
 def _curves(dataset: Dataset, metric: str) -> Curves:
@@ -67,10 +69,10 @@ def _given(batch: Batch) -> Forecasts:
     )
 
 
-def _totals(batch: Batch, curves: Curves) -> Totals:
-    scores = score(batch, batch.given, curves)
+def _totals(scores: Scores) -> Totals:
     return Totals(
-        year=np.array([batch.year]),
+        year=scores.year[:1],
+        places=np.array([len(np.unique(scores.row))]),
         forecasts=np.array([len(scores.row)]),
         loss=scores.loss.sum(axis=0, keepdims=True),
         own_history_loss=scores.own_history_loss.sum(axis=0, keepdims=True),

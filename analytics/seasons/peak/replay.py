@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Booleans, Floats, Integers, ratio
 from ...progress import Progress, unwatched
+from .. import gaps
 from ..cohorts import Cohort, cut, grids, is_complete, starts_of
 from ..curves import Curves, SeasonGrid
 from ..options import SeasonOptions
@@ -19,6 +20,7 @@ from .quantiles import QUANTILES
 
 FEWEST_SEASONS = 2  # Each earlier season is described against the others, so one is not enough.
 TRIAL_YEARS = 4  # The model is used unless it did worse than the places' own history over this many years.
+_FEWEST_TRIED = 3  # seasons, of all places together. One or two are luck either way.
 # Only origins from week 44 to week 12, or their like, are scored: outside them there is little to get right or wrong.
 _SCORED_AFTER_WEEKS = 4
 _SCORED_UNTIL_WEEKS_LEFT = 8
@@ -148,6 +150,9 @@ def _forecast(cohort: Cohort, seen: Curves, first: int, model: Model | None, *, 
 def _has_skill(batches: list[Batch], known: Curves) -> bool:
     """Whether the model, used or not, has done at least as well as own history. Untried, it is trusted."""
     tried = [score(batch, batch.model, known) for batch in batches if batch.model]
-    relative = stacked(tried).relative if tried else np.array([])
-    relative = relative[np.isfinite(relative)]
-    return not len(relative) or bool(relative.mean() <= 1)
+    if not tried:
+        return True
+    scores = stacked(tried)
+    if len(np.unique(np.column_stack([scores.row, scores.year]), axis=0)) < _FEWEST_TRIED:
+        return True
+    return not gaps.mean(scores.relative) > 1

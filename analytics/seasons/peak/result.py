@@ -48,9 +48,10 @@ class Forecasts:
 
 @dataclass(frozen=True, eq=False)
 class Totals:
-    """Sums over the scored forecasts of a season. A season may have several rows."""
+    """A row for each season, with sums over its scored forecasts."""
 
     year: Integers
+    places: Integers
     forecasts: Integers
     loss: Floats  # (rows, TARGETS)
     own_history_loss: Floats
@@ -59,7 +60,7 @@ class Totals:
     @staticmethod
     def none() -> "Totals":
         no_rows, by_target = np.zeros(0, dtype=int), np.zeros((0, len(TARGETS)))
-        return Totals(no_rows, no_rows, by_target, by_target, no_rows)
+        return Totals(no_rows, no_rows, no_rows, by_target, by_target, no_rows)
 
     @property
     def relative(self) -> Floats:
@@ -149,6 +150,13 @@ class Peaks(Printed):
         chances[current.row] = current.passed
         return chances
 
+    def are_behind(self, date: Date | None = None) -> Booleans:
+        """(places,): whether the peak has probably passed, and was before the newest report."""
+        current = self.current(date)
+        return np.isin(
+            np.arange(len(self.dataset.places)), current.row[probably(current.passed) & (current.since_top > 0)]
+        )
+
     def of(self, row: int, date: Date | None = None) -> Peak | None:
         current = self.current(date)
         for at in np.flatnonzero(current.row == row):
@@ -195,7 +203,7 @@ class Peaks(Printed):
 
     def record_frame(self) -> pd.DataFrame:
         """The scores against own history, where under 1 is better: in all, and by the season's first year."""
-        years = np.unique(self.totals.year[self.totals.forecasts > 0])
+        years = self.totals.year
         parts = {"all": self.totals} | {str(year): taken(self.totals, self.totals.year == year) for year in years}
         rows = [(name, part.forecasts.sum(), *part.relative, part.coverage) for name, part in parts.items()]
         return pd.DataFrame(rows, columns=["season", "forecasts", "height", "week", "passed", "coverage_95"]).round(4)

@@ -64,10 +64,11 @@ def details_key(view: View) -> str:
 
 
 def wave_columns(outlook: Outlook, latest: Latest) -> list[Column]:
-    """None if the outlook gives no chances."""
+    """None if the outlook gives no chances. A share too high to double gets a blank, as 0% would reassure."""
     chances = wave_chances(outlook, latest.date)
     if np.isnan(chances).all():
         return []
+    chances = np.where(outlook.wave_is_possible[outlook.origin_at(latest.date)], chances, np.nan)
     return [Column("wave", "Wave chance", lambda row: _known("Wave", chance(chances[row])), chances)]
 
 

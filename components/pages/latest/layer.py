@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from waveatlas.analytics.repairs.reports import Mark
 from waveatlas.analytics.trend import TRENDS, UNCLEAR, UNKNOWN
 
 from ...charts.map_layer import Layer
@@ -19,9 +20,12 @@ def layer(view: View) -> Layer:
     windows = ByWindow.of(view)
     seasons, noun = windows.seasons, windows.seasons.reports.period.noun
     trend, growth = windows.take(windows.history.trend, UNKNOWN), windows.take(windows.history.growth, np.nan)
+    marks = windows.take(windows.history.marks, Mark.NOT_REPORTED)
 
     def headline(window: int, focus: Focus) -> str:
-        when = windows.when(window, focus.place)
+        rows = np.flatnonzero(focus.among) if focus.place is None else [focus.place]
+        newest = windows.when(window, focus.place)
+        when = sentences.trend_period(trend[window, rows], marks[window, rows], seasons.reports.period, newest)
         if focus.place is None:
             return sentences.trends_headline(seasons, trend[window, focus.among], when, focus.scope)
         return sentences.trend_of(seasons, focus.place, trend[window, focus.place], when)

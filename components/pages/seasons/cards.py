@@ -22,6 +22,8 @@ from ..parts import heading, page_link, simple_table
 from ..view import View
 from .badges import badge_style
 
+_ENOUGH_SEASONS = 5  # to have seen a severe one, more likely than not
+
 
 def badge(level: int) -> Component | str:
     if level == Intensity.NONE:
@@ -62,6 +64,7 @@ def peak(seasons: Seasons, peaks: Peaks | None, row: int, waiting: list[Componen
         *heading(f"The peak: {peak_words.tile(peaks, row, date).lower()}"),
         html.P(peak_words.outlook(peaks, row, date)),
         html.Div([chance, meter], className="passed"),
+        *([html.P(peak_words.FEW_SEASONS, className="fine")] if seasons.seasons_used[row] < _ENOUGH_SEASONS else []),
         html.Details([html.Summary("How far to trust this"), *trust], className="trust"),
     ]
 

@@ -24,7 +24,7 @@ def headline(curves: SideBySide) -> str:
         return f"Choose {plural(dataset.place_noun)} with reports to draw their curves."
     levels, when = curves.levels[:, reported[-1]], period_name(curves.dates[reported[-1]], curves.period)
     place = the(dataset, curves.rows[np.nanargmax(levels)])
-    level = with_unit(significant(np.nanmax(levels)), curves.unit)
+    level = with_unit(significant(np.nanmax(levels)), curves.unit.removesuffix(f" a {curves.period.noun}"))
     if np.isfinite(levels).sum() == 1:
         return f"{sentence(place)} had {level} in {when}."
     whom = "these" if np.isfinite(levels).all() else "those that reported"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from waveatlas.analytics.arrays import Booleans, Integers
+from waveatlas.analytics.dataset.calendar import Period
 from waveatlas.analytics.latest.result import Latest
 from waveatlas.analytics.phrases import counted
 from waveatlas.analytics.repairs.reports import FEWEST_TESTS, Mark
@@ -58,7 +59,16 @@ def trend_name(latest: Latest, row: int) -> str:
 def headline(latest: Latest, among: Booleans | None = None, scope: str = "") -> str:
     """The whole dataset in a sentence. `scope` says where, such as " in Europe"."""
     when = period_name(latest.date, latest.period) + (", over the holidays" if latest.holiday_in_most else "")
-    return trends_headline(latest.seasons, latest.seen.trend[compared(latest.dataset, among)], when, scope)
+    rows = compared(latest.dataset, among)
+    when = trend_period(latest.seen.trend[rows], latest.mark[rows], latest.period, when)
+    return trends_headline(latest.seasons, latest.seen.trend[rows], when, scope)
+
+
+def trend_period(trends: Integers, marks: Integers, period: Period, newest: str) -> str:
+    """What some trends are of: the `newest` period, unless most of them are still being reported."""
+    known = trends != UNKNOWN
+    is_unfinished = 2 * (marks[known] == Mark.INCOMPLETE).sum() > known.sum()
+    return f"the last complete {period.noun}" if is_unfinished else newest
 
 
 def trends_headline(seasons: Seasons, trends: Integers, when: str, scope: str = "") -> str:

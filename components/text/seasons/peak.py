@@ -14,8 +14,10 @@ from ..formats import between, period_name, roughly
 from ..summary import Block
 from .names import spelled, the
 
+FEW_SEASONS = "There are few earlier seasons to learn from, so an unusual one may go beyond these ranges."
 _SUREST = 0.95  # The draws cannot tell surer chances apart.
 _TARGETS = ("its height", "its timing", "whether it had passed")
+_FEWEST_SCORED = 5  # seasons, of all places together
 _CLEAR_GAIN = 0.95  # A score nearer to 1 than this is no difference.
 
 
@@ -35,7 +37,7 @@ def tile(peaks: Peaks, row: int, date: Date | None = None) -> str:
     if peak is None:
         return ""
     if peak.probably_passed:
-        return "Probably past"
+        return "Probably now" if peak.top_date == peak.origin else "Probably past"
     if not peak.probably_to_come:
         return "Too early to say"
     return f"In about {counted(int(peak.wait[MEDIAN]), peaks.reports.period.noun)}"
@@ -67,10 +69,7 @@ def outlook(peaks: Peaks, row: int, date: Date | None = None) -> str:
     )
     at_ceiling = peak.height[LIKELY[1]] >= measure.bounds[1]
     risk = "it could still go well above that" if at_ceiling else f"there is one chance in ten of more than {high}"
-    return (
-        f"The peak may or may not have passed ({rough_chance(peak.passed)} chance that it has)."
-        f" {highest}; {risk}."
-    )
+    return f"The peak may or may not have passed ({rough_chance(peak.passed)} chance that it has). {highest}; {risk}."
 
 
 def likely_dates(peak: Peak, period: Period) -> str:
@@ -110,9 +109,9 @@ def resembles(seasons: Seasons, similar: Similar) -> str:
 def record(peaks: Peaks) -> str:
     """A verdict on the forecasts of the peak, against letting each place's earlier seasons play out."""
     totals = peaks.totals
-    if not totals.forecasts.sum():
-        return "No forecast of a peak can be scored yet: that takes two earlier seasons, and a third that has ended."
-    seasons = spelled(len(np.unique(totals.year[totals.forecasts > 0])), "past season")
+    if totals.places.sum() < _FEWEST_SCORED:
+        return "Too few seasons have ended since forecasts of the peak began to say how good they are on this data."
+    seasons = spelled(len(totals.year), "past season")
     scores = list(zip(_TARGETS, totals.relative, strict=True))
     better = [f"{1 - score:.0%} smaller for {target}" for target, score in scores if score < _CLEAR_GAIN]
     worse = [f"{score - 1:.0%} larger for {target}" for target, score in scores if score > 1 / _CLEAR_GAIN]
