@@ -9,7 +9,7 @@ from timing import print_table
 
 from waveatlas.analytics import build_network, load
 
-_SETTLING = 4  # seconds, in which each worker reads the results that the server computed after starting
+_SETTLING = 8  # seconds, in which each worker reads the results that the server computed after starting
 # From the change of page until the frame after a chart has been drawn, for the first chart and for the last.
 _OPEN = """async () => {
   const start = performance.now(), seconds = [];
@@ -26,11 +26,11 @@ _OPEN = """async () => {
 def first_visit(data: Path) -> list[str]:
     """On a server that has its groups and outlook, and no network."""
     with empty(), serving(COMMAND, "serve", "--port", 0, "--data", data) as address, chromium() as browser:
-        wait_until_idle(data)
-        time.sleep(_SETTLING)
         page = browser.new_page(viewport={"width": 1400, "height": 900}, bypass_csp=True)
         page.goto(address)
         page.wait_for_function("() => WaveAtlas.state.reply && WaveAtlas.state.status?.shown", timeout=120_000)
+        wait_until_idle(data)
+        time.sleep(_SETTLING)
         return [data.name, *(f"{seconds:.1f}" for seconds in page.evaluate(_OPEN))]
 
 
