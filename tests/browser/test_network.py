@@ -5,6 +5,11 @@ import re
 from playwright.sync_api import expect
 
 PATIENCE = 90_000  # The first network and its history are worked out while the test waits.
+CLIPPED_ENTRIES = """() => [...document.querySelectorAll(".legendtext")].filter((entry) => {
+  const own = entry.getBoundingClientRect(), chart = entry.closest(".main-svg").getBoundingClientRect();
+  const legend = entry.closest(".legend").querySelector(".bg").getBoundingClientRect();
+  return own.right > chart.right || own.bottom > Math.min(chart.bottom, legend.bottom);
+}).map((entry) => entry.textContent)"""
 
 
 def test_from_a_country_to_its_neighbour_and_back_in_time(visit):
@@ -31,3 +36,5 @@ def test_it_fits_a_phone(visit):
     expect(page.locator("#headline")).to_contain_text("communities", timeout=PATIENCE)
     expect(page.locator("#network-spectrum")).to_contain_text("k = ")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+    expect(page.locator("#network-history .legend")).to_be_attached(timeout=PATIENCE)
+    assert page.evaluate(CLIPPED_ENTRIES) == []

@@ -13,6 +13,7 @@ from made_up import tidy
 from plotly.io.json import to_json_plotly
 from scipy.spatial.distance import pdist
 
+from waveatlas.components import charts
 from waveatlas.components.methods.network import NETWORK, over_time_job
 from waveatlas.components.pages.links import Site
 from waveatlas.components.pages.network.page import PAGE
@@ -137,3 +138,12 @@ def test_every_download_on_the_page_exists(regions):
     assert {f"date={date:%F}" for date in tables["over-time"]["date"]} == set(columns)
     peaks = tables["curves"].groupby("community")["estimated_median"].max()
     assert all(f"peak {number(peak)}" in json.dumps(page["network-curves.figure"]) for peak in peaks)
+
+
+def test_a_notebook_gets_the_pages_charts_under_its_headline(world):
+    view = world("place=ESP")
+    network, page = view.query.result(NETWORK), drawn(view)
+    figure = charts.network(network, place="Spain")
+    assert figure.layout.title.text.replace("<br>", " ") == page["headline"]
+    assert list(figure.data[0].x) == page["network-graph.figure"]["data"][0]["x"]
+    assert list(charts.network_map(network).data[0].z) == page["network-map.figure"]["data"][0]["z"]

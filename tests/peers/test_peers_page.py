@@ -21,6 +21,7 @@ from waveatlas.analytics import WaveAtlasError, load
 from waveatlas.analytics.peers.analysis import find_peers
 from waveatlas.analytics.peers.options import PeerOptions
 from waveatlas.analytics.peers.recent import recent_levels
+from waveatlas.components import charts
 from waveatlas.components.charts.peers.spacing import spaced_out
 from waveatlas.components.cli import terminal
 from waveatlas.components.cli.main import main
@@ -189,3 +190,12 @@ def test_the_recent_curves_can_be_downloaded(view_of):
     spain = download.make(view.query.result(PEERS), view.query).query("code == 'ESP'")
     line = drawn(view)["peers-curves.figure"]["data"][-1]
     assert spain["smoothed_estimate"].tolist() == pytest.approx(line["y"], abs=1e-4)
+
+
+def test_a_notebook_gets_the_pages_charts_under_its_headline(view_of):
+    view = view_of("runs=5&place=ESP")
+    peers, page = view.query.result(PEERS), drawn(view)
+    figure = charts.peers(peers, place="Spain")
+    assert figure.layout.title.text.replace("<br>", " ") == page["headline"]
+    assert list(figure.data[0].x) == page["peers-layout.figure"]["data"][0]["x"]
+    assert list(charts.peers_map(peers, place="ESP").data[0].z) == page["peers-map.figure"]["data"][0]["z"]

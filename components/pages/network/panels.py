@@ -104,7 +104,7 @@ def members(view: View, words: NetworkWords) -> list[Component]:
     for at, community in enumerate(words.communities):
         names = ", ".join(sorted(words.names[place] for place in community.members))
         title = (
-            words.title(community, 14)
+            words.title(community, 11)
             if view.look.narrow
             else f"{community.number} · {words.some(community.members, 3)}"
         )

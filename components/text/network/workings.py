@@ -83,6 +83,8 @@ def community_count(words: NetworkWords) -> str:
         why = f"You set k to {options.communities}, but this network’s pieces make it {found.k}."
     elif found.clear:
         why = f"Here a clear gap follows number {found.k}."
+    elif (np.abs(found.eigenvalues) > STRONG).sum() > found.k:
+        why = f"Here no clear gap follows them, and so many are above {STRONG} that k stops at its limit."
     else:
         why = f"Here no clear gap follows them, so k counts those above {STRONG}: a rule of thumb."
     extra = len(words.communities) - found.k
