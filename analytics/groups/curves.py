@@ -144,7 +144,7 @@ class Curves:
     def window_means(self, values: Floats, counts: Booleans) -> Floats:
         """(windows, places): the mean of `values` over the periods that `counts` marks, pooled if it is a share."""
         samples = self.series.denominators
-        weights: Floats = counts * (1.0 if samples is None else _weights(samples))
+        weights = np.where(counts, 1.0 if samples is None else _weights(samples), 0.0)
         return ratio(
             self._window_sums(np.where(np.isnan(values), 0, values * weights), 0), self._window_sums(weights, 1)
         )

@@ -29,7 +29,7 @@ def analysis_job(dataset: "Dataset", settings: Settings) -> Job["Analysis"]:
     phase = len(dataset.dates) % dataset.period.nearest_to(settings.step) if settings.align == "calendar" else 0
     return Job(
         "Grouping every window",
-        (dataset.fingerprint, settings),
+        (dataset.fingerprint, dataset.title, dataset.source, settings),  # A kept result holds its dataset.
         lambda progress: analyze_curves(curves(), progress=progress).arrays(),
         lambda arrays: Analysis(curves(), **arrays),
         slow=slow,
