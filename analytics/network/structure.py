@@ -69,8 +69,8 @@ def _betweenness(links: Any, lengths: Floats, progress: Progress) -> Floats:
 
     def passed_on(amounts: Floats, start: int, stop: int) -> Floats:
         """For each pair that is `stop` links apart, the sum of the `amounts` of its neighbours at `start`."""
-        held = scipy.sparse.csr_array((amounts, pairs_at[start]), shape=links.shape)
-        sums: Floats = (held @ links).toarray()[pairs_at[stop]]
+        entries: Any = amounts, pairs_at[start]
+        sums: Floats = (scipy.sparse.csr_array(entries, shape=links.shape) @ links).toarray()[pairs_at[stop]]
         return sums
 
     paths = [np.ones(places)]  # by length, how many shortest paths join each pair
