@@ -210,3 +210,16 @@ def test_a_rolling_sum_is_not_read_as_each_days_own():
 def test_what_the_user_says_of_one_column_leaves_the_cases_beside_it_as_counts():
     dataset = load(tidy({"A": WAVY}).assign(wili=2.5), value_column=["wili", "new_cases"], counts="percent")
     assert [series.measure.unit for series in dataset.series.values()] == ["%", "cases"]
+
+
+@pytest.mark.parametrize("header", ["rate", "incidence"])
+def test_asking_for_rates_reads_the_rates_and_not_the_counts_beside_them(header):
+    table = tidy({"A": WAVY}).assign(**{header: np.divide(WAVY, 8)})
+    rates = load(table, counts="rate", rate_per=100_000)
+    assert (rates.measure().unit, values_of(rates)) == ("cases per 100,000", table[header].tolist())
+    assert values_of(load(table)) == WAVY
+
+
+def test_a_percentage_is_not_divided_by_its_denominator_again():
+    with pytest.raises(WaveAtlasError, match="may be a share already"):
+        load(tidy({"A": [2.5, 3.5]}, column="value").assign(n=400), denominator_column="n")

@@ -210,3 +210,24 @@ def test_a_table_whose_counts_are_not_found_is_not_counted_by_its_rows():
     table = tidy({"A": range(9), "B": range(9)}, column="day", population=None)
     with pytest.raises(WaveAtlasError, match="same number of rows for every place and date"):
         load(table)
+
+
+def test_bands_that_make_up_everyone_can_be_summed_but_are_not_by_default():
+    table = stacked("age", {"0-14": 3, "15-64": 8, "65+": "<5", "unknown": 1}, population=None).drop(index=[1, 18])
+    table = table.astype({"new_cases": str}).assign(
+        population=table["age"].map({"0-14": 200, "15-64": 700, "65+": 100})
+    )
+    table.loc[14, "new_cases"] = "20"
+    dataset = load(table, absent="missing")
+    everyone = dataset.where(age="all")
+    assert (dict(dataset.showing), dataset.population[0], everyone.population[0]) == ({"age": "0-14"}, 200, 1000)
+    np.testing.assert_array_equal(values_of(everyone), [np.nan, np.nan, 32])
+    np.testing.assert_array_equal(everyone.series["cases"].withheld[:, 0, :2], [[11, np.nan], [15, np.nan]])
+    assert "all" not in load(stacked("age", {"0-4": 3, "0-17": 8, "18+": 9})).switches["age"]
+
+
+def test_a_persons_own_measurement_is_not_read_as_a_series():
+    cases = line_list(20)[["id", "district", "date_confirmed", "age"]]
+    assert sum(totals(load(cases.assign(viral_load=range(100, 120)))).values()) == 20
+    with pytest.raises(WaveAtlasError, match='counts="rows"'):
+        load(cases.drop(columns="id").assign(weight=range(60, 80)))

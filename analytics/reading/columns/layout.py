@@ -234,6 +234,11 @@ def _only_text_column(table: Table, headers: list[str], layout: Layout) -> str:
 
 
 def _ask_for_dates(table: Table) -> NoLayoutError:
+    if coarse := [header for header in table.columns if fits("year|quarter|season", header)]:
+        return NoLayoutError(
+            f"{table.name} is dated only by {listed(coarse)}, and Wave Atlas needs days, weeks or months. If a column "
+            f"has those, name it with {setting('date_column')}. The columns are {listed(table.columns, most=14)}."
+        )
     return NoLayoutError(
         f"Cannot tell which column of {table.name} holds the dates. Name it with {setting('date_column')}. "
         f"The columns are {listed(table.columns, most=14)}."

@@ -62,13 +62,23 @@ def is_line_list(table: Table, options: ReadOptions) -> bool:
     for header in headers:
         if holds_dates(table, header):
             dates.append(header)
-        elif _could_be_a_count(table, header, personal=personal):
+        elif _could_be_a_count(table, header, personal=personal) and not _is_a_tally(table, header):
             return False
     dates = dates or headers_for("date", headers)
     if not dates:
         return False
     # Without an identifier, only many rows for one date show that this is no table with its numbers missing.
     return identified or not _is_unique(table, dates[0])
+
+
+def _is_a_tally(table: Table, header: str) -> bool:
+    """A column of cases that is 1 in every row, beside people's ages in years."""
+    return has_exact_ages(table) and fits("cases?|count|n", header) and distinct_texts(table.columns[header]) == ["1"]
+
+
+def has_exact_ages(table: Table) -> bool:
+    """Tables of counts nearly always have age bands, so ages in years suggest that the rows are people."""
+    return any(fits("age( years)?", header) and is_numeric(table, header) for header in table.columns)
 
 
 def _is_unique(table: Table, header: str) -> bool:
@@ -86,7 +96,8 @@ def _could_be_a_count(table: Table, header: str, *, personal: bool) -> bool:
         return is_numeric(table, header) or not personal
     if personal:
         is_coded = set(distinct_texts(sample(table, header))) <= _CODES_FOR_YES_OR_NO
-        return names_a_metric(header) and is_numeric(table, header) and not is_coded
+        is_a_persons_reading = meaning is not None and not meaning.is_events and has_exact_ages(table)
+        return names_a_metric(header) and is_numeric(table, header) and not (is_coded or is_a_persons_reading)
     describes = has(f"{_ABOUT_A_PERSON}|{_LABELLING}", english(header)) or headers_for("code", [header])
     is_an_age = has("age", english(header)) and not names_a_metric(header)
     return is_numeric(table, header) and not is_an_age and (meaning is not None or not describes)

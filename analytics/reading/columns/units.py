@@ -8,7 +8,7 @@ from ..options import ReadOptions
 from .cells import distinct_texts
 from .known_layouts import ValueColumn
 from .meanings import CUMULATIVE, NEW, Meaning, disease_in, meaning_of, metrics_in
-from .vocabulary import UNNAMED, words
+from .vocabulary import UNNAMED, english, has, words
 
 TOLD_KINDS = {"rate": Kind.RATE, "percent": Kind.SHARE, "fraction": Kind.SHARE, "level": Kind.LEVEL}
 
@@ -27,7 +27,7 @@ def settled_columns(table: Table, columns: list[ValueColumn], options: ReadOptio
     for column in columns:
         meaning = column.meaning
         if meaning.metric == UNNAMED:
-            meaning = named_by_table(meaning, table, options)
+            meaning = named_by_table(meaning, column.header, table, options)
         elif options.label and len(columns) == 1 and not meaning.plain:
             meaning = replace(meaning, metric=options.label, name="")
         if column in meant:
@@ -37,7 +37,7 @@ def settled_columns(table: Table, columns: list[ValueColumn], options: ReadOptio
     return settled
 
 
-def named_by_table(meaning: Meaning, table: Table, options: ReadOptions) -> Meaning:
+def named_by_table(meaning: Meaning, header: str, table: Table, options: ReadOptions) -> Meaning:
     """Where the header names no metric, the file's name and a column of units may."""
     meaning = with_unit_of_rows(meaning, table)
     said = meaning_of(table.name)
@@ -48,6 +48,8 @@ def named_by_table(meaning: Meaning, table: Table, options: ReadOptions) -> Mean
     named = metrics_in(table.name)
     metric = named[0] if len(named) == 1 else UNNAMED
     disease = disease_in(table.name)
+    if metric == UNNAMED and meaning.kind is Kind.RATE and has("incidence", english(header)):
+        return replace(meaning, metric="incidence", name="cases").about(disease)
     if metric == UNNAMED:
         return replace(meaning, metric=disease or UNNAMED)
     # Sentences about COVID-19 speak of plain "cases", as its files do.

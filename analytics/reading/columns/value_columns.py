@@ -13,6 +13,7 @@ from ..questions import ColumnQuestionError
 from ..sources.publishers import is_johns_hopkins
 from .cells import column_named, distinct_texts, find_column, is_numeric, number_rows, sample
 from .known_layouts import KnownLayout, ValueColumn
+from .line_lists import has_exact_ages
 from .meanings import (
     CUMULATIVE,
     FAMILIES,
@@ -29,6 +30,8 @@ from .meanings import (
 from .units import TOLD_KINDS, as_told, named_by_table, settled_columns
 from .vocabulary import UNNAMED, english, has, in_a_sentence, words
 
+_OF_SOME_PEOPLE = r"(fe)?males?|(wo)?men|age[ds]?|\d+ (\d+|plus)(?<!000)"
+_DEPENDS_ON_EFFORT = r"positives?|detections|visits|consultations"  # Their share allows for that, so it comes first.
 _SAME_CELLS = 0.9  # A column that agrees with a running total this often is a copy of it.
 
 
@@ -46,7 +49,7 @@ def whole_table_column(table: Table, options: ReadOptions) -> ValueColumn:
     """What a table holds when no header says: its name is the only hint."""
     cumulative = is_johns_hopkins(table.name) or "cumulative" in english(table.name)
     meaning = Meaning(UNNAMED, form=CUMULATIVE if cumulative else "")
-    return ValueColumn("", as_told(named_by_table(meaning, table, options), options))
+    return ValueColumn("", as_told(named_by_table(meaning, "", table, options), options))
 
 
 def choose_value_columns(
@@ -107,8 +110,13 @@ def _candidates(
     changing = _changing(table, others, places)  # The rest are facts about places, such as a share of smokers.
     found |= {header: meanings[header] for header in changing or ([] if found else others)}
     if any(meaning.plain and meaning.family != UNNAMED for meaning in found.values()):
-        found = {header: meaning for header, meaning in found.items() if meaning.family != UNNAMED or meaning.per}
-    if not found and len(numeric) == 1 and not is_worked_out(numeric[0]):
+        # Beside the cases, "value" or "n" is something else, and "cases male" is a stratum with no population.
+        found = {
+            header: meaning
+            for header, meaning in found.items()
+            if (meaning.family != UNNAMED or _is_rate(header, meaning)) and not has(_OF_SOME_PEOPLE, english(header))
+        }
+    if not found and len(numeric) == 1 and not is_worked_out(numeric[0]) and not has_exact_ages(table):
         found = {numeric[0]: meanings.get(numeric[0]) or Meaning(own_name(numeric[0]))}
     if not found:
         raise _ask_for_numbers(table, _changing(table, numeric, places) or numeric)
@@ -116,6 +124,11 @@ def _candidates(
     if options.counts != "rate" and not options.rate_per:
         found = {header: meaning for header, meaning in found.items() if not _lacks_unit(meaning)} or found
     return {header: found[header] for header in headers if header in found}
+
+
+def _is_rate(header: str, meaning: Meaning) -> bool:
+    """For a column beside the counts, where "incidence" cannot be those."""
+    return meaning.kind is Kind.RATE or has("incidence", english(header))
 
 
 def _changing(table: Table, headers: list[str], places: list[str]) -> list[str]:
@@ -140,6 +153,12 @@ def _ask_for_numbers(table: Table, numeric: list[str]) -> ColumnQuestionError:
     as_rows = f"If each row is one case, say {setting('counts', 'rows')}."
     if not numeric:
         return ColumnQuestionError(f"{table.name} has no column of numbers. {as_rows}")
+    if has_exact_ages(table):
+        return ColumnQuestionError(
+            f"{table.name} has people's ages, but no column that is plainly a count. {as_rows} Otherwise name the "
+            f"counts, among {listed(numeric, most=14)}, with {setting('value_column')}.",
+            counts="rows",
+        )
     return ColumnQuestionError(
         f"Cannot tell which columns of {table.name} to read. It has numbers in {listed(numeric, most=14)}. "
         f"Name each that you want, as with {setting('value_column', numeric[0])}. {as_rows}",
@@ -155,8 +174,14 @@ def _one_for_each_metric(table: Table, found: dict[str, Meaning], options: ReadO
     if told in (Kind.SHARE, Kind.LEVEL):
         found = {header: meaning for header, meaning in found.items() if meaning.kind is told} or found
     counted = [meaning for meaning in found.values() if meaning.kind is Kind.COUNT and meaning.family != UNNAMED]
-    if counted and told is not Kind.RATE:  # A bare "rate per 100,000" repeats the counts.
-        found = {header: meaning for header, meaning in found.items() if meaning.metric != UNNAMED} or found
+    if counted:  # A bare "rate" is that of the first counts, and so their rival.
+        first = min(counted, key=_prominence)
+        rate = replace(first, kind=Kind.RATE)
+        found = {
+            header: replace(rate, per=meaning.per, form=meaning.form) if meaning.metric == UNNAMED else meaning
+            for header, meaning in found.items()
+            if meaning.metric != UNNAMED or _is_rate(header, meaning)
+        }
 
     def rank(header: str) -> tuple[bool, bool, int]:
         meaning = found[header]
@@ -172,8 +197,8 @@ def _one_for_each_metric(table: Table, found: dict[str, Meaning], options: ReadO
             best = best[:1]
         columns += [ValueColumn(header, found[header]) for header in best]
     columns.sort(key=lambda column: _prominence(column.meaning))
-    if has(r"positives?|detections", english(columns[0].header)):  # Positivity allows for how many were tested.
-        columns.sort(key=lambda column: column.meaning.of != "tests")
+    if has(_DEPENDS_ON_EFFORT, english(columns[0].header)):
+        columns.sort(key=lambda column: column.meaning.kind is not Kind.SHARE)
     columns = [replace(each, optional=at > 0 and not each.meaning.plain) for at, each in enumerate(columns)]
     return _under_distinct_names(columns)
 
@@ -222,7 +247,7 @@ def _with_companions(
             meaning = replace(meaning, form=CUMULATIVE if same > _SAME_CELLS else NEW)
         column = replace(column, meaning=meaning, running_total=totals[0])
     for header, other in others.items():
-        is_rate = other.kind is Kind.RATE or has("incidence", english(header))
+        is_rate = _is_rate(header, other)
         same_form = (other.form == CUMULATIVE) == (meaning.form == CUMULATIVE)
         if (
             is_rate
@@ -237,7 +262,9 @@ def _with_companions(
 
 def _as_shares(columns: list[ValueColumn], out_of: str) -> list[ValueColumn]:
     """With a column of denominators, shares take it. If there are only counts, each is first given as a share of it."""
-    whole = own_name(out_of)
+    whole = "tests" if "tests" in metrics_in(out_of) else own_name(out_of)
+    if meaning_of(out_of) and not names_a_metric(out_of):  # "n" says nothing of what the whole is.
+        whole = ""
     shares = [
         replace(column, out_of=out_of, meaning=replace(column.meaning, of=column.meaning.of or whole))
         for column in columns
@@ -247,8 +274,8 @@ def _as_shares(columns: list[ValueColumn], out_of: str) -> list[ValueColumn]:
     if shares:
         return shares + rest
     for column in [column for column in rest if column.meaning.kind is Kind.COUNT and not column.optional]:
-        is_positivity = "tests" in metrics_in(out_of) and column.meaning.family in ("cases", UNNAMED)
-        subject = disease_in(column.header) if is_positivity else column.meaning.metric
+        is_positivity = whole == "tests" and column.meaning.family in ("cases", UNNAMED)
+        subject = disease_in(column.header) if is_positivity else column.meaning.metric.replace(UNNAMED, "")
         metric = f"{subject} {'positivity' if is_positivity else 'share'}".strip()
         meaning = Meaning(metric, Kind.SHARE, NEW, PERCENT, whole, family="shares")
         shares.append(ValueColumn(column.header, meaning, out_of, is_numerator=True))

@@ -21,13 +21,14 @@ from ..options import ReadOptions
 from .absent import with_absent_rows_settled
 from .blocks import Block, Grid
 from .editions import with_whole_editions
+from .everyone import with_sums_over_people
 from .forms import with_form_settled
 from .implied import implied_population
 from .repeats import refuse_repeats
 from .reported import Reported, read_reported
 from .rows import read_numbers, without_padding
 from .slots import PlacedRows, place_rows
-from .strata import in_order, indicator_meanings, named_by_disease, with_sibling_tests, with_sum_of_sources
+from .strata import in_order, indicator_meanings, is_whole, named_by_disease, with_sibling_tests, with_sum_of_sources
 
 
 def read_grid(table: Table, layout: Layout, options: ReadOptions) -> Grid:
@@ -41,10 +42,12 @@ def read_grid(table: Table, layout: Layout, options: ReadOptions) -> Grid:
     blocks = with_whole_editions(with_sibling_tests(blocks, layout))
     blocks, about_zeros = with_absent_rows_settled(blocks, layout, table.name, options)
     blocks = in_order(with_sum_of_sources(blocks, layout), layout)
+    blocks, about_sums = with_sums_over_people(blocks, layout, table.name)
     constants = _constants(rows.table, layout)
     blocks = [named_by_disease(block, layout, constants) for block in blocks]
-    labels = rows.labels if blocks[0].population is None else rows.labels.assign(population=blocks[0].population)
-    notes += [*rows.timing.notes, *about_metrics, *about_zeros]
+    widest = max(blocks, key=lambda block: sum(is_whole(switch, block.choice) for switch in block.choice))
+    labels = rows.labels if widest.population is None else rows.labels.assign(population=widest.population)
+    notes += [*rows.timing.notes, *about_metrics, *about_zeros, *about_sums]
     return Grid(table.name, layout, labels, blocks, rows.timing.target, constants, notes)
 
 

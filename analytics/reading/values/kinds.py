@@ -9,6 +9,7 @@ from ..columns.vocabulary import UNNAMED, english, has
 from ..options import ReadOptions
 from ..questions import QuestionError
 from .blocks import Block
+from .numbers import mostly_fractional
 
 _USUAL_RATE = 100_000
 
@@ -37,8 +38,7 @@ def check_kind(blocks: list[Block], name: str, options: ReadOptions) -> list[str
 
 def _check_whole(blocks: list[Block], name: str) -> None:
     meaning = blocks[0].meaning
-    positive = sum(np.count_nonzero(block.values > 0) for block in blocks)
-    if sum(np.count_nonzero(block.values % 1 > 0) for block in blocks) * 2 > positive:
+    if mostly_fractional([block.values for block in blocks]):
         raise QuestionError(
             f"Cannot tell what the numbers in {quoted(blocks[0].column.header or meaning.metric)} of {name} are: they "
             f"are not whole. Say which with {setting('counts', 'rate')} and {setting('rate_per')}, "

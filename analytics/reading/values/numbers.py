@@ -33,6 +33,12 @@ def parse_numbers(cells: Cells, *, where: str, decimal: str = "", delimiter: str
     return values
 
 
+def mostly_fractional(arrays: list[Floats]) -> bool:
+    """Whether over half of the positive numbers are not whole, and so cannot well be counts."""
+    fractional = sum(np.count_nonzero(values % 1 > 0) for values in arrays)
+    return bool(fractional * 2 > sum(np.count_nonzero(values > 0) for values in arrays))
+
+
 def holds_text(cells: Cells) -> bool:
     return bool(pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type))
 

@@ -15,7 +15,7 @@ from ..columns.meanings import Meaning
 from ..files.tables import Table
 from ..options import ReadOptions
 from ..questions import QuestionError
-from .numbers import parse_numbers
+from .numbers import mostly_fractional, parse_numbers
 from .rows import by_type, read_numbers
 from .withheld import coded, most_withheld, take_marks
 
@@ -81,6 +81,12 @@ def read_reported(
     if column.out_of:
         denominators = _with_bounds(table, [column.out_of], where, options, is_count=True)[0].values
         if column.is_numerator:
+            if not options.counts and mostly_fractional([reported.values]):
+                raise QuestionError(
+                    f"{where} is not whole numbers, so it may be a share already. Say which with "
+                    f"{setting('counts', 'percent')}, {setting('counts', 'fraction')} or {setting('counts', 'new')}.",
+                    counts="percent",
+                )
             reported = reported.each(lambda part: ratio(part * meaning.per, denominators))
         reported = out_of(reported, denominators)
     if not meaning.per:

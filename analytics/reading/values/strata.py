@@ -94,6 +94,10 @@ def _size(reported: Reported) -> Floats:
     return np.where(np.isnan(reported.values), -np.inf, size)
 
 
+def is_unknown(value: str) -> bool:
+    return has(_UNKNOWN, english(value))
+
+
 def is_whole(switch: str, choice: Mapping[str, str]) -> bool:
     """Whether a stratum is undivided by a switch: its value says so, or repeats the switch before it."""
     names = list(choice)
@@ -114,7 +118,7 @@ def in_order(blocks: list[Block], layout: Layout) -> list[Block]:
         for switch in sorted(block.choice, key=lambda name: name == indicator):
             value = block.choice[switch]
             whole = is_whole(switch, block.choice) and switch != indicator
-            ranks.append((not whole, has(_UNKNOWN, english(value)), _first_number(value), seen[switch, value]))
+            ranks.append((not whole, is_unknown(value), _first_number(value), seen[switch, value]))
         return ranks
 
     return sorted(blocks, key=rank)
