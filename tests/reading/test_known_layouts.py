@@ -30,8 +30,8 @@ def value_on(dataset, place, date, metric=""):
         (GERMANY, "Bayern", "2026-01-04", "", 4321, "influenza cases"),
         (GERMANY, "Bayern", "2026-01-04", "incidence", 32.57, "influenza cases per 100,000"),
         ("target-ed-visits-prop.csv", "New York", "2025-12-27", "", 0.094, "fraction of emergency visits"),
-        ("cases_month.csv", "Madagascar", "2019-02-28", "", 67_929, "measles"),
-        ("National_extract_V1_3.zip", "Bangladesh", "2023-11-30", "", 46_026, "dengue"),
+        ("cases_month.csv", "Madagascar", "2019-02-28", "", 67_929, "measles cases"),
+        ("National_extract_V1_3.zip", "Bangladesh", "2023-11-30", "", 46_026, "dengue cases"),
         ("mpox_line_list.csv", "Spain", "2022-07-08", "", 776, "mpox cases"),
     ],
 )

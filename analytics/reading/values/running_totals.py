@@ -31,7 +31,7 @@ def find_restarts(totals: Floats, calendar: Calendar) -> Integers:
         later = known[places, at + 1 :]
         has_ended = np.mean((later > 0).any(axis=1)) < _RESTART_PLACES  # It dropped to 0 for good.
         bounces_back = later.shape[1] > 1 and np.mean(later[:, 1] >= before[places, at]) >= _RESTART_PLACES
-        first_day = calendar.first_days(at + 1).item()
+        first_day: dt.date = calendar.first_days(np.array([at + 1])).tolist()[0]
         is_new_year = (first_day + _NEW_YEAR_SLACK).timetuple().tm_yday <= 2 * _NEW_YEAR_SLACK.days
         is_plain = (
             places.sum() >= _FEWEST_TO_COMPARE
