@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Booleans, Floats, ratio
+from ..arrays import Floats, ratio
 from ..dataset.calendar import Period
 from .scoring import fading_sum, known_by_origin, pinball_score
 
@@ -27,10 +27,10 @@ def record_weights(forecasts: Floats, observed: Floats, period: Period) -> Float
     # Where a model gave nothing it is scored as the first, which forecasts every place.
     scores = np.where(np.isnan(scores), scores[0], scores)
     errors = fading_sum(np.column_stack([known_by_origin(each) for each in scores]), _HALF_LIFE)
-    weeks_scored = fading_sum((known_by_origin(np.isfinite(scores[0])) > 0) * 1.0, _HALF_LIFE)
-    sharpness = _SHARPNESS * weeks_scored / (weeks_scored + _HALF_TRUST)
+    steps_scored = fading_sum((known_by_origin(np.isfinite(scores[0])) > 0).astype(float), _HALF_LIFE)
+    sharpness = _SHARPNESS * steps_scored / (steps_scored + _HALF_TRUST)
     merit = np.nan_to_num(ratio(errors.min(axis=1, keepdims=True), errors), nan=1) ** sharpness[:, None]
-    has_forecasts: Booleans = np.isfinite(forecasts[..., 0, 0]).any(axis=2).T
+    has_forecasts = np.isfinite(forecasts[..., 0, 0]).any(axis=2).T
     weights = (_FIRST_WEIGHTS_DAILY if period is Period.DAY else _FIRST_WEIGHTS) * merit * has_forecasts
     return ratio(weights, weights.sum(axis=1, keepdims=True))
 
@@ -38,7 +38,7 @@ def record_weights(forecasts: Floats, observed: Floats, period: Period) -> Float
 def blended(forecasts: Floats, weights: Floats) -> Floats:
     """A model that has no forecast for a place leaves its weight to the first."""
     first = forecasts[0].astype(float)
-    blend = first.copy()
+    blend: Floats = first.copy()
     for other, weight in zip(forecasts[1:], weights.T[1:], strict=True):
         blend += np.nan_to_num(weight[:, None, None, None] * (other - first))
     return blend

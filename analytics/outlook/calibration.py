@@ -72,4 +72,4 @@ def _weighted_quantiles(needed: Floats, weights: Floats) -> Floats:
     order = np.argsort(needed, axis=0)
     ranks = (weights[order].cumsum(axis=0) < weights.sum() * np.array(_COVERAGE)).sum(axis=0)
     intervals = np.arange(MEDIAN)
-    return needed[order[ranks, intervals], intervals]
+    return np.asarray(needed[order[ranks, intervals], intervals])

@@ -49,15 +49,15 @@ def _up_to(series: Series, stop: int) -> Series:
 
 def _reach(editions: Floats) -> Integers:
     """How many periods had been published by each edition."""
-    published = np.isfinite(editions).any(axis=1)
+    published = np.asarray(np.isfinite(editions).any(axis=1))
     stops = np.where(published.any(axis=1), published.shape[1] - published[:, ::-1].argmax(axis=1), 0)
     return np.maximum.accumulate(stops)
 
 
 def _whole_edition(editions: Floats, index: int) -> Floats:
     """An edition that holds only its newest periods leaves the others as they were last published."""
-    values = editions[index].copy()
-    published = np.isfinite(values).any(axis=0)
+    values: Floats = editions[index].copy()
+    published = np.asarray(np.isfinite(values).any(axis=0))
     lacking = np.flatnonzero(~published[: published.argmax()])
     for earlier in editions[:index][::-1]:
         if not len(lacking):

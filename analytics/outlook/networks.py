@@ -149,7 +149,7 @@ class Learner:
         self._noise = _NOISE * rng.standard_normal((_NOISE_ROWS + _BATCH, features), dtype=np.float32)
         self._moments = np.zeros((3, features))  # the count, sum and sum of squares of each input so far
 
-    def walk(self, inputs: Floats, updates: Integers, earlier: Arrays, tick: Callable[[], None]) -> Arrays:
+    def walk(self, inputs: Floats | Singles, updates: Integers, earlier: Arrays, tick: Callable[[], None]) -> Arrays:
         """Train and forecast at each origin, going on from an `earlier` walk if there was one.
 
         Args:
@@ -173,7 +173,7 @@ class Learner:
             self._train(now, round(updates[now] * _still_to_learn(now)), standardise)
             wanted = np.isfinite(inputs[now]).any(axis=1)
             changes[now, wanted] = self._networks.predict(standardise(_squashed(inputs[now, wanted])))
-        return {"changes": changes, "moments": self._moments} | self._networks.state()
+        return {"changes": changes, "moments": self._moments, **self._networks.state()}
 
     def _standardiser(self, now: int) -> Callable[[Singles], Singles]:
         """By the mean and spread of each input up to `now`. An unknown input is at the mean."""
@@ -184,7 +184,7 @@ class Learner:
         scale = (1 / (np.sqrt(np.abs(square - mean**2)) + _LEAST_SCALE)).astype(np.float32)
 
         def standardise(inputs: Singles) -> Singles:
-            scaled = (inputs - centre) * scale
+            scaled: Singles = (inputs - centre) * scale
             scaled[np.isnan(scaled)] = 0
             return scaled
 

@@ -135,7 +135,7 @@ class Outlook(Printed):
     @cached_property
     def is_estimate(self) -> Booleans:
         """Whether `level` is not the reported number, and so must be called an estimate."""
-        return np.isfinite(self.level) & ~np.isclose(self.level, self.reported, rtol=1e-9, atol=0)
+        return np.asarray(np.isfinite(self.level) & ~np.isclose(self.level, self.reported, rtol=1e-9, atol=0))
 
     @cached_property
     def flag(self) -> NDArray[np.str_]:

@@ -25,14 +25,14 @@ class Round:
 
 def round_after(origin: np.datetime64, step: Period, target: Target) -> Round | None:
     """The round of a forecast from data up to `origin`, if the hub has one."""
-    first_end = step.after(origin, 1)
+    first_end = step.after(origin, np.arange(2))[1]
     ends = target.columns[END_DATE].values if END_DATE in target.columns else ()
     if ends and str(first_end) not in ends:
         return None
     counts_from_zero = 0 in target.columns[HORIZON].values
-    candidates = [Round(np.datetime64(first_end), 0) if counts_from_zero else Round(origin, 1)]
+    candidates = [Round(first_end, 0) if counts_from_zero else Round(origin, 1)]
     for days in range(1, step.days):
         week_is_known = days <= _REPORTING_DAYS or step is Period.MONTH
-        candidates.append(Round(np.datetime64((origin if week_is_known else first_end) + days), 1))
+        candidates.append(Round((origin if week_is_known else first_end) + days, 1))
     dates = target.columns[target.round_column].values
     return next((each for each in candidates if str(each.date) in dates), None)

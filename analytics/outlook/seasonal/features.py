@@ -6,6 +6,7 @@ percentile of its last five years. The features of an origin use only that origi
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,9 @@ from ...arrays import Days, Floats, Integers, ratio
 from ...dataset.calendar import Period
 from ..networks import Examples, Singles
 from ..scoring import ahead
+
+if TYPE_CHECKING:
+    from pandas.api.typing import Rolling
 
 _YEAR = 365.25  # days, as are the spans that follow
 _REMEMBERED = 5 * _YEAR
@@ -47,14 +51,14 @@ class Panel:
     def newest(self) -> Floats:
         return self.curve[..., -1]
 
-    def rolling(self, days: float, *, ending_days_ago: float = 0, at_least_days: float = 0) -> "pd.api.typing.Rolling":
+    def rolling(self, days: float, *, ending_days_ago: float = 0, at_least_days: float = 0) -> "Rolling[pd.DataFrame]":
         lag = self.step.nearest_to(ending_days_ago) if ending_days_ago else 0
         table = pd.DataFrame(self.newest).shift(lag)
         return table.rolling(self.step.nearest_to(days), min_periods=self.step.nearest_to(at_least_days))
 
     @cached_property
     def usual_peak(self) -> Floats:
-        return np.maximum(self.rolling(_REMEMBERED).quantile(_USUAL_PEAK).to_numpy(), 1)
+        return np.asarray(self.rolling(_REMEMBERED).quantile(_USUAL_PEAK).clip(lower=1))
 
     @cached_property
     def offset(self) -> Floats:
@@ -109,7 +113,7 @@ def _recent_curve(panel: Panel) -> dict[str, Floats]:
 
 def _season(panel: Panel) -> dict[str, Floats]:
     def above_now(values: pd.DataFrame) -> Floats:
-        return np.log((values.to_numpy() + panel.offset) / (panel.newest + panel.offset))
+        return np.asarray(np.log((values.to_numpy() + panel.offset) / (panel.newest + panel.offset)))
 
     earlier = panel.rolling(_REMEMBERED - _OUT_OF_SEASON, ending_days_ago=_OUT_OF_SEASON, at_least_days=_OUT_OF_SEASON)
     whole_years = panel.rolling(_REMEMBERED - _YEAR, ending_days_ago=_SEASON, at_least_days=_OUT_OF_SEASON)
@@ -129,7 +133,7 @@ def _all_places(features: dict[str, Floats], pool: Integers) -> dict[str, Floats
     def mean(values: Floats) -> Floats:
         known = np.isfinite(values)
         sums, counts = (np.bincount(cell[known], each, origins * pools) for each in (values[known], None))
-        return ratio(sums, counts)[cell]
+        return np.asarray(ratio(sums, counts)[cell])
 
     growth = features["growth 1"]
     found = {f"{name} of all": mean(features[name].clip(-_STEEPEST, _STEEPEST)) for name in _SHARED + _SHARED_OF_SEASON}

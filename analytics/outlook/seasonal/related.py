@@ -62,12 +62,12 @@ def _siblings(dataset: Dataset, metric: str) -> Iterator[tuple[Dataset, str]]:
 
 def _step_ends(other: Dataset, origins: Days, step: Period) -> Days:
     """Its own dates if it is in steps already, and otherwise those in line with the origins. None is after them."""
-    dates = other.dates[other.dates <= origins[-1]]
+    dates: Days = other.dates[other.dates <= origins[-1]]
     if other.period is step or not len(dates):
         return dates
     steps_earlier = max(step.nearest_to((origins[0] - dates[0]).astype(float)), 0)
     ends = step.after(origins[0], np.arange(-steps_earlier, len(origins)))
-    return ends[(ends >= dates[0]) & (ends <= other.dates[-1])]
+    return np.asarray(ends[(ends >= dates[0]) & (ends <= other.dates[-1])])
 
 
 def _panel(dataset: Dataset, metric: str, ends: Days, step: Period) -> Panel:

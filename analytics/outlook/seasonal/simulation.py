@@ -9,7 +9,7 @@ import numpy as np
 import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ...arrays import Floats
+from ...arrays import Floats, Integers
 from ...dataset.calendar import Period
 from ..steps import CURVE_STEPS
 from .features import Panel
@@ -51,7 +51,7 @@ def simulated_seasons(step: Period, rng: np.random.Generator) -> Panel:
     return Panel(step, dates, curve, counts, days_from_break, np.full(len(_REGION), np.nan), _REGION)
 
 
-def _epidemics(weeks: Floats, rng: np.random.Generator) -> Floats:
+def _epidemics(weeks: Integers, rng: np.random.Generator) -> Floats:
     """(weeks, places), where a usual peak is 1."""
 
     def varied(median: Floats | float, between_regions: float, within: float) -> Floats:

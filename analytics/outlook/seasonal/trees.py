@@ -44,7 +44,7 @@ def tree_forecasts(
         wanted = np.isfinite(inputs[served]).any(axis=2)
         if wanted.any():
             changes[served][wanted] = _forecast(examples, fitted, seed, inputs[served][wanted])
-        for _ in range(len(wanted)):
+        for _ in inputs[served]:
             tick()
     return {"changes": changes}
 
