@@ -19,7 +19,6 @@ from .gaps import fill_gaps
 from .incomplete import estimate_incomplete, incomplete_periods
 from .ledger import Ledger, cells_of
 from .positive_counts import PositiveCounts
-from .runs import Runs
 
 __all__ = ["Cleaned", "Flag", "clean"]
 
@@ -46,8 +45,7 @@ def clean(dataset: Dataset, metric: str, *, cases: Cleaned | None = None, wary: 
     series = dataset.series[metric]
     period = dataset.period
     ledger = Ledger(series.values)
-    after_the_end = Runs(np.arange(len(series.ended)), series.ended, np.full_like(series.ended, len(dataset.dates)))
-    ledger.rewrite(after_the_end.cells, np.nan, Flag.ENDED)
+    _set_aside_ended(ledger, series)
     withheld = _stand_in_for_withheld(ledger, series)
 
     incomplete = incomplete_periods(series, period)
@@ -66,9 +64,17 @@ def clean(dataset: Dataset, metric: str, *, cases: Cleaned | None = None, wary: 
         ledger.rewrite(silences.silent_with_cases(series.values, case_flags, period).cells, np.nan, Flag.NOT_REPORTING)
     # What the file itself says of these periods outranks whatever a rule made of them.
     _stand_in_for_withheld(ledger, series)
-    ledger.rewrite(after_the_end.cells, np.nan, Flag.ENDED)
+    _set_aside_ended(ledger, series)
     ledger.flags[np.isnan(ledger.values) & (ledger.flags == Flag.NONE)] = Flag.MISSING
     return Cleaned(ledger.values, ledger.flags, ledger.changes, incomplete)
+
+
+def _set_aside_ended(ledger: Ledger, series: Series) -> None:
+    periods = series.values.shape[1]
+    if (series.ended < periods).any():
+        has_ended = np.arange(periods) >= series.ended[:, None]
+        ledger.change(cells_of(has_ended & ~np.isnan(ledger.values)), np.nan, Flag.ENDED)
+        ledger.flags[has_ended] = Flag.ENDED
 
 
 def _stand_in_for_withheld(ledger: Ledger, series: Series) -> Booleans:

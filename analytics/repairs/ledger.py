@@ -23,6 +23,8 @@ class Ledger:
 
     def change(self, cells: Cells, new: Floats | float, reason: Flag | Integers) -> None:
         """Set these values, and charge the difference to the `reason`. An unknown value counts as nothing."""
+        if not len(cells[0]):
+            return
         old = self.values[cells]
         added = np.where(np.isnan(new), 0, new) - np.where(np.isnan(old), 0, old)
         entry = np.multiply(reason, len(self.values), dtype=np.intp) + cells[0]

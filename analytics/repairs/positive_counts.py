@@ -39,15 +39,19 @@ class PositiveCounts:
         return periods * self.period.days
 
     @cached_property
+    def _per_place(self) -> Integers:
+        return np.diff(self.row.searchsorted(np.arange(len(self.ended) + 1)))
+
+    @cached_property
     def first(self) -> Integers:
         """For each report, its place's first."""
-        per_place = np.bincount(self.row)
+        per_place = self._per_place
         return np.repeat(np.cumsum(per_place) - per_place, per_place)
 
     @cached_property
     def last(self) -> Integers:
         """For each report, its place's last."""
-        per_place = np.bincount(self.row)
+        per_place = self._per_place
         return np.repeat(np.cumsum(per_place) - 1, per_place)
 
     @cached_property
