@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Booleans, Days, Floats, Integers, carry_forward, ratio
 from ..dataset.calendar import Period
@@ -120,14 +122,12 @@ class Curves:
         return slice(max(start, 0), start + self.length)
 
     def window(self, index: int) -> Window:
-        periods = (self.starts[index] + self.shifts)[:, None] + np.arange(self.length)
-        at = np.arange(len(periods))[:, None], periods.clip(0, self.values.shape[1] - 1)
-        values, levels = self.values[at], self.smooth[at]
         # A window lined up on a first record starts a period before it, which may be before the data.
-        values[periods < 0] = levels[periods < 0] = 0
+        values, levels = (self._in_window(each, index, before_the_data=0) for each in (self.values, self.smooth))
         known = ~np.isnan(values)
-        status = self._status(known, self.flags[at], runs_out=periods[:, -1] >= self.values.shape[1])
-        samples = None if self.series.denominators is None else self.series.denominators[at]
+        runs_out = self.starts[index] + self.shifts + self.length > self.values.shape[1]
+        status = self._status(known, self._in_window(self.flags, index), runs_out=runs_out)
+        samples = None if self.series.denominators is None else self._in_window(self.series.denominators, index)
         if samples is not None:
             too_few = np.isfinite(samples).any(axis=1) & (np.nansum(samples * known, axis=1) < FEWEST_IN_SAMPLE)
             status[too_few & (status == Status.OK)] = Status.SMALL_SAMPLE
@@ -140,6 +140,15 @@ class Curves:
         if samples is not None:
             levels = _steadied(levels, samples[members] * self.smoothing, mean_level)
         return Window(status, members, mean_value, mean_level, levels, *self._scaled(levels, mean_level))
+
+    def _in_window(self, array: NDArray[Any], index: int, *, before_the_data: float | None = None) -> NDArray[Any]:
+        """(places, length) from (places, periods). Outside the data, the nearest period stands in unless told."""
+        start = self.starts[index]
+        if self.settings.align == "calendar":
+            return np.ascontiguousarray(array[:, start : start + self.length])
+        periods = (start + self.shifts)[:, None] + np.arange(self.length)
+        found = np.take_along_axis(array, periods.clip(0, array.shape[1] - 1), axis=1)
+        return found if before_the_data is None else np.where(periods < 0, before_the_data, found)
 
     def window_means(self, values: Floats, counts: Booleans) -> Floats:
         """(windows, places): the mean of `values` over the periods that `counts` marks, pooled if it is a share."""
@@ -160,12 +169,13 @@ class Curves:
         status = self.standing.copy()
         known_periods = known.sum(axis=1)
         too_few = known_periods < _KNOWN_PER_UNKNOWN * (self.length - known_periods)
-        reported_periods = known_periods - (flags == Flag.ESTIMATED).sum(axis=1)
+        reported_periods = known_periods - (flags == Flag.ESTIMATED.value).sum(axis=1)
         mostly_filled_in = reported_periods < self.length - reported_periods
         sparse = np.flatnonzero((status == Status.OK) & (too_few | mostly_filled_in | runs_out))
         status[sparse] = Status.NO_DATA
+        their_flags = flags[sparse]
         for flag, reason in _WHY_UNKNOWN.items():
-            status[sparse[(flags[sparse] == flag).any(axis=1)]] = reason
+            status[sparse[(their_flags == flag.value).any(axis=1)]] = reason
         return status
 
     def _scaled(self, levels: Floats, means: Floats) -> tuple[Floats, Floats]:

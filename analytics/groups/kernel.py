@@ -1,4 +1,4 @@
-"""The compiled loops behind `dtw` and `distances`."""
+"""The compiled loops behind `dtw`, `distances` and `steady`."""
 
 import math
 from collections.abc import Callable
@@ -125,7 +125,27 @@ def _sums(distances: Floats, labels: Integers, sums: Floats) -> None:
             pair += 1
 
 
-_KERNELS: dict[str, Any] = {"paper": _paper, "dtaidistance": _squared, "sums": _sums}
+@_compiled()
+def _branches(tree: Floats, means: Floats, fewest: int, widest: float, top: Integers) -> None:
+    """Point each node of `top` at the top of its branch: see `steady.small_branches`."""
+    n = len(means)
+    lowest, highest = np.empty(2 * n - 1), np.empty(2 * n - 1)
+    for node in range(2 * n - 1):
+        if node < n:
+            lowest[node] = highest[node] = means[node]
+        else:
+            left, right = int(tree[node - n, 0]), int(tree[node - n, 1])
+            lowest[node] = min(lowest[left], lowest[right])
+            highest[node] = max(highest[left], highest[right])
+    for merge in range(n - 2, -1, -1):
+        low, high = lowest[n + merge], highest[n + merge]
+        are_unlike = high - low > widest or low == 0 < high
+        are_identical = tree[merge, 2] == 0
+        if are_identical or not (are_unlike or merge >= n - fewest):
+            top[int(tree[merge, 0])] = top[int(tree[merge, 1])] = top[n + merge]
+
+
+_KERNELS: dict[str, Any] = {"paper": _paper, "dtaidistance": _squared, "sums": _sums, "branches": _branches}
 for _kernel in _KERNELS.values():
     with suppress(RuntimeError):  # No folder is writable: compile in each process instead.
         _kernel.enable_caching()

@@ -16,6 +16,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from .cut import smallest_group
+from .dtw import run_kernel
 from .names import tiers
 
 BRANCHES = 80  # With half as many, a place is twice as often carried to another group by its branch, and back.
@@ -43,22 +44,13 @@ class Previous:
 
 
 def small_branches(tree: Floats, means: Floats) -> Integers:
-    """Each leaf's branch, from 0: the highest merges are undone, and any other that joins unlike `means`."""
+    """Each leaf's branch, from 0: the highest merges are undone, and any other that joins unlike `means`.
+
+    Zero is unlike any other level, and identical curves are never split.
+    """
     n = len(means)
-    children = tree[:, :2].astype(np.int64).tolist()
-    lowest, highest = means.tolist(), means.tolist()
-    for left, right in children:
-        lowest.append(min(lowest[left], lowest[right]))
-        highest.append(max(highest[left], highest[right]))
-    low, high = np.array(lowest[n:]), np.array(highest[n:])
-    too_wide = high - low > _WIDEST_BRANCH * means.std()
-    some_at_zero = (low == 0) & (high > 0)
-    among_highest = np.arange(n - 1) >= n - BRANCHES
-    undone = (too_wide | some_at_zero | among_highest) & (tree[:, 2] > 0)  # Identical curves are never split.
-    top = list(range(2 * n - 1))
-    for merge in np.flatnonzero(~undone)[::-1].tolist():
-        left, right = children[merge]
-        top[left] = top[right] = top[n + merge]
+    top = np.arange(2 * n - 1)
+    run_kernel()("branches", tree, means, BRANCHES, _WIDEST_BRANCH * means.std(), top)
     return np.unique(top[:n], return_inverse=True)[1]
 
 
@@ -96,6 +88,8 @@ def sort_branches(
         for groups in (settled, bands):
             if _in_order(groups[branch], level, count, fewest):
                 corrected = _within_medians(groups, branch, level)
+                if np.array_equal(corrected, groups):
+                    return groups
                 return corrected if _in_order(corrected[branch], level, count, fewest) else groups
     return np.zeros(len(sizes), dtype=np.int64)
 
