@@ -231,3 +231,11 @@ def test_a_persons_own_measurement_is_not_read_as_a_series():
     assert sum(totals(load(cases.assign(viral_load=range(100, 120)))).values()) == 20
     with pytest.raises(WaveAtlasError, match='counts="rows"'):
         load(cases.drop(columns="id").assign(weight=range(60, 80)))
+
+
+def test_a_subtype_that_is_listed_only_when_found_is_zero_where_its_pathogen_is_reported():
+    every = tidy({"A": [0, 1, 3, 1, 0, 2, 1]}).assign(subtype="total").drop(index=4)
+    subtype = every.assign(subtype="H3", new_cases=1).query("date.dt.day in (2, 3, 7)")
+    np.testing.assert_array_equal(
+        values_of(load(pd.concat([every, subtype]), where="subtype=H3")), [0, 1, 1, 0, np.nan, 0, 1]
+    )

@@ -116,6 +116,8 @@ def _candidates(
             for header, meaning in found.items()
             if (meaning.family != UNNAMED or _is_rate(header, meaning)) and not has(_OF_SOME_PEOPLE, english(header))
         }
+    # Beside a share or a level, "n" is the size of the sample.
+    found = {header: meaning for header, meaning in found.items() if words(header) != "n"} or found
     if not found and len(numeric) == 1 and not is_worked_out(numeric[0]) and not has_exact_ages(table):
         found = {numeric[0]: meanings.get(numeric[0]) or Meaning(own_name(numeric[0]))}
     if not found:
@@ -263,7 +265,7 @@ def _with_companions(
 def _as_shares(columns: list[ValueColumn], out_of: str) -> list[ValueColumn]:
     """With a column of denominators, shares take it. If there are only counts, each is first given as a share of it."""
     whole = "tests" if "tests" in metrics_in(out_of) else own_name(out_of)
-    if meaning_of(out_of) and not names_a_metric(out_of):  # "n" says nothing of what the whole is.
+    if is_plain_measure(out_of) and not names_a_metric(out_of):  # "n" says nothing of what the whole is.
         whole = ""
     shares = [
         replace(column, out_of=out_of, meaning=replace(column.meaning, of=column.meaning.of or whole))

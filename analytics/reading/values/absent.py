@@ -41,6 +41,12 @@ def with_absent_rows_settled(
         return settled, [] if told else _note_gaps(first, name)
     if told:
         return settled, [Note("understood", name, f"A place with no row for a date had no cases: {filled:,} zeros")]
+    if not in_every_stratum:
+        text = (
+            f"Some strata of {first[0].meaning.metric} are listed only when they have any, so {filled:,} absent rows "
+            f"are guessed to be zeros. If they were not reported, say {setting('absent', 'missing')}."
+        )
+        return settled, [Note("understood" if layout.known.title else "attention", name, text)]
     text = (
         f"Rows with a count of 0 seem to be left out, so {filled:,} absent rows are guessed to be zeros. "
         f"If they were not reported, say {setting('absent', 'missing')}."
