@@ -116,8 +116,8 @@ def _candidates(
             for header, meaning in found.items()
             if (meaning.family != UNNAMED or _is_rate(header, meaning)) and not has(_OF_SOME_PEOPLE, english(header))
         }
-    # Beside a share or a level, "n" is the size of the sample.
-    found = {header: meaning for header, meaning in found.items() if words(header) != "n"} or found
+    if not all(meaning.is_events for meaning in found.values()):  # Beside a share or a level, "n" is the sample's size.
+        found = {header: meaning for header, meaning in found.items() if words(header) != "n"}
     if not found and len(numeric) == 1 and not is_worked_out(numeric[0]) and not has_exact_ages(table):
         found = {numeric[0]: meanings.get(numeric[0]) or Meaning(own_name(numeric[0]))}
     if not found:
