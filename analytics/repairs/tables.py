@@ -5,6 +5,7 @@ import pandas as pd
 
 from ..dataset.dataset import Dataset
 from ..dataset.measure import Kind, Measure
+from ..errors import Naming, as_keyword, worded
 from .cleaning import clean
 from .flags import Flag
 
@@ -102,10 +103,10 @@ def repairs_table(dataset: Dataset, metric: str = "") -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True)
 
 
-def check_table(dataset: Dataset, metric: str = "") -> pd.DataFrame:
-    """Everything that was understood, left out and repaired, with the reasons."""
+def check_table(dataset: Dataset, metric: str = "", *, naming: Naming = as_keyword) -> pd.DataFrame:
+    """Everything that was understood, left out and repaired, with the reasons. `naming` spells the settings in them."""
     notes = [("understood", dataset.source, dataset.summary())]
-    notes += [(note.kind, note.subject, note.text) for note in dataset.notes]
+    notes += [(note.kind, note.subject, worded(note.text, naming)) for note in dataset.notes]
     parts = [pd.DataFrame(notes, columns=["kind", "subject", "detail"])]
     for name in [dataset.metric(metric)] if metric else dataset.series:
         parts.append(repairs_table(dataset, name).assign(kind="repaired", metric=name))

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from waveatlas.analytics.errors import as_flag
 from waveatlas.analytics.reading.sources.publishers import SOURCES
 
 from .flags import data_flags, data_request, metric_flag, output_flag
@@ -46,7 +47,7 @@ def check(output: Path | None, **flags: Any) -> None:
 
     request = data_request(flags)
     terminal.check_outputs(tables=[output], inputs=request.inputs())
-    table = check_table(request.load(), flags["metric"] or "")
+    table = check_table(request.load(), flags["metric"] or "", naming=as_flag)
     terminal.deliver(table, output, lambda: check_summary(table))
 
 

@@ -50,7 +50,7 @@ def check_summary(table: pd.DataFrame) -> Summary:
             grouped = rows.groupby("detail", sort=False)["subject"].agg(list)
             subjects = (names[0] if len(names) == 1 else listed(names, most=5) for names in grouped)
             yield Block(kind.capitalize(), ["What", "Detail"], zip(subjects, grouped.index, strict=True))
-    repairs = table[table["kind"] == "repaired"].sort_values("periods", ascending=False)
+    repairs = table[table["kind"] == "repaired"].sort_values(["change", "periods"], key=abs, ascending=False)
     if len(repairs):
         yield Block(
             "Repaired",

@@ -1,11 +1,16 @@
 """Repairs from a file to `data show`, and on what agencies publish."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from made_up import shown, tidy
 
 from waveatlas.analytics import load
+from waveatlas.analytics.dataset.dataset import Note
+from waveatlas.analytics.errors import as_flag, setting
 from waveatlas.analytics.repairs.cleaning import Flag, clean
+from waveatlas.analytics.repairs.tables import check_table
 
 
 @pytest.mark.parametrize(
@@ -23,6 +28,13 @@ def test_a_withheld_count_is_no_correction(withheld):
     table = shown(load(tidy({"X": counts, "Y": counts}, period=7)))
     assert table["flag"].tolist() == ["suppressed" if count == withheld else "" for count in counts]
     assert table["cleaned"][table["flag"] == ""].tolist() == [count for count in counts if count != withheld]
+
+
+def test_the_check_names_a_setting_as_its_reader_would_write_it():
+    note = Note("attention", "a.csv", f"Say {setting('absent', 'zero')}.")
+    dataset = replace(load(tidy({"X": [1, 2, 3]})), notes=(note,))
+    assert check_table(dataset)["detail"][1] == 'Say absent="zero".'
+    assert check_table(dataset, naming=as_flag)["detail"][1] == "Say --absent zero."
 
 
 def test_sentinel_positivity_stays_as_published(public):
