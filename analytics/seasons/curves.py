@@ -113,7 +113,8 @@ class SeasonGrid:
         dates = curves.period.after(curves.dates[0], np.arange(-a_year, len(curves.dates) + 2 * a_year))
         longer = self.on(replace(curves, dates=dates))
         periods = longer.periods_of(np.array([year]))[0]
-        return dates.take(np.where(periods >= 0, periods, periods.max() + 1))  # Most years have no 53rd week.
+        found: Days = dates[np.where(periods >= 0, periods, periods.max() + 1)]  # Most years have no 53rd week.
+        return found
 
     def on(self, curves: Curves) -> "SeasonGrid":
         """The same seasons over other dates."""

@@ -245,40 +245,6 @@ class Seasons(Printed):
             parts.append(pd.DataFrame(place_columns(self.dataset, rows) | columns, index=rows))
         return pd.concat(parts).sort_index(kind="stable")
 
-    def curves_frame(self, row: int) -> pd.DataFrame:
-        """One place's seasons, a row for each report. `position` counts periods from the season's start."""
-        cohort, place = self.cohort_of(row)
-        season, position = np.nonzero(np.isfinite(cohort.values[place]))
-        rows = np.full(len(season), row)
-        use = np.append(labels(Use, cohort.use[place]), "this season")
-        return pd.DataFrame(
-            place_columns(self.dataset, rows)
-            | {
-                "season": [cohort.grid.label(int(year)) for year in cohort.years[season]],
-                "position": position + 1,
-                "date": self.curves.dates[cohort.periods[season, position]],
-                "value": cohort.values[place, season, position],
-                "unit": units(self.dataset, self.options.metric, rows),
-                "use": use[season],
-            }
-        )
-
-    def intensity_frame(self) -> pd.DataFrame:
-        """A row for each report of this season, in each place that has thresholds."""
-        periods = len(self.curves.dates)
-        first = int(self.first_period.min())
-        levels = self.intensities(periods - first)
-        rows, at = np.nonzero((levels != Intensity.NONE) & (np.arange(first, periods) >= self.first_period[:, None]))
-        return pd.DataFrame(
-            place_columns(self.dataset, rows)
-            | {
-                "date": self.curves.dates[first + at],
-                "value": self.curves.values[rows, first + at],
-                "unit": units(self.dataset, self.options.metric, rows),
-                "intensity": labels(Intensity, levels[rows, at]),
-            }
-        )
-
     def _lines(self) -> list[str]:
         counts = np.bincount(self.intensity, minlength=len(Intensity))
         levels = [f"{counts[level]} {level.label or 'with no level'}" for level in reversed(Intensity) if counts[level]]

@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from ..arrays import Floats, ratio
 from . import gaps
-from .columns import place_columns, units
 from .result import Seasons, Status
 
 _COMPARED_WEEKS = 8
@@ -58,19 +56,3 @@ def similar_seasons(seasons: Seasons, row: int) -> list[Similar]:
                 )
             )
     return found
-
-
-def similar_frame(seasons: Seasons, row: int) -> pd.DataFrame:
-    """A row for each period of each similar season, on this season's dates and scaled to this place."""
-    similar, dates = similar_seasons(seasons, row), seasons.of(row).dates
-    each = np.repeat(np.arange(len(similar)), len(dates))
-    table = pd.DataFrame(
-        place_columns(seasons.dataset, np.array([one.row for one in similar], dtype=int)[each])
-        | {
-            "season": np.array([one.label for one in similar], dtype=object)[each],
-            "date": np.tile(dates, len(similar)),
-            "scaled_value": np.ravel([one.values for one in similar]),
-            "unit": units(seasons.dataset, seasons.options.metric, np.full(len(each), row)),
-        }
-    )
-    return table.dropna(subset="scaled_value").reset_index(drop=True)

@@ -12,7 +12,7 @@ from .curves import Curves
 _YEARS = 12  # Ten seasons to learn from, and two that may be left out.
 _FEWEST_MONTHS = 6  # Many systems report only from October to May.
 _LEAST_LIKENESS = 0.25  # Below this, the time of year says too little about the level to be of use.
-_CHANCE_LIKENESS = 0.9  # With this over the root of the pairs of years, one wandering curve in twenty passes.
+_CHANCE_LIKENESS = 0.9  # With this over the root of the pairs of years, under a tenth of wandering curves pass.
 _LEAST_SWING = 0.2  # in logs, from the usual year's quietest month to its busiest
 _MOSTLY_SEASONAL = 0.4  # With this share of places seasonal, the disease is, and the others need less proof:
 _LIKE_THE_REST = 0.5  # only that their usual year correlates this well with those places'.

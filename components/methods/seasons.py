@@ -86,11 +86,19 @@ def chosen_rows(table: "pd.DataFrame", query: Query) -> "pd.DataFrame":
 
 
 def _curves(seasons: "Seasons", query: Query) -> "pd.DataFrame":
-    return seasons.curves_frame(seasons.featured if query.place is None else query.place)
+    from waveatlas.analytics.seasons.tables import curves_frame
+
+    return curves_frame(seasons, seasons.featured if query.place is None else query.place)
+
+
+def _intensities(seasons: "Seasons", query: Query) -> "pd.DataFrame":
+    from waveatlas.analytics.seasons.tables import intensity_frame
+
+    return intensity_frame(seasons)
 
 
 def _similar(seasons: "Seasons", query: Query) -> "pd.DataFrame":
-    from waveatlas.analytics.seasons.similar import similar_frame
+    from waveatlas.analytics.seasons.tables import similar_frame
 
     return similar_frame(seasons, seasons.featured if query.place is None else query.place)
 
@@ -136,7 +144,7 @@ SEASON: Method["Seasons"] = Method(
             download="peaks",
             chosen_by=_PEAKS,
         ),
-        Table("This season’s intensities", lambda seasons, _: seasons.intensity_frame(), "intensities", "intensities"),
+        Table("This season’s intensities", _intensities, "intensities", "intensities"),
         Table("The charted place’s seasons", _curves, download="season-curves"),
         Table("The earlier seasons most like it", _similar, download="similar-seasons"),
         Table("Seasons left out", lambda seasons, _: seasons.left_out_frame(), "seasons-left-out", "left-out"),

@@ -18,6 +18,8 @@ from seasons.seasonal import winters
 
 from waveatlas.analytics import find_latest, find_seasons, forecast_peaks, load
 from waveatlas.components import charts
+from waveatlas.components.charts.look import Look
+from waveatlas.components.charts.seasons import places
 from waveatlas.components.cli import terminal
 from waveatlas.components.cli.main import main
 from waveatlas.components.methods.compare import COMPARE
@@ -125,6 +127,17 @@ def test_the_season_page_says_level_peak_and_who_is_ahead(view):
     assert "about three weeks ahead of Alpha" in to_json_plotly(updates["season-notes.children"])
     assert "still to come" in to_json_plotly(updates["peak.children"])
     assert "no clear yearly pattern" in drawn("season", view("place=Flat"))["headline"]
+
+
+def test_a_place_that_fell_silent_is_not_mapped_as_not_begun(file):
+    silent = load(file).as_of("2019-11-03")
+    silent.series["cases"].values[silent.row_of("Late"), -8:] = np.nan
+    hovers = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(places, "category_map", lambda base, classes, kinds, said, *_: hovers.extend(said))
+        places.onset_map(find_seasons(silent), None, None, Look())
+    assert "<b>Late</b><br>No recent report" in hovers
+    assert "<b>Alpha</b><br>Not begun" in hovers
 
 
 def test_on_the_built_in_data_it_says_what_to_fetch():

@@ -32,10 +32,10 @@ from ..look import (
 from ..palette import faded
 
 MOST_PANELS = 12
-PANEL_HEIGHT = 200  # pixels
+PANEL_HEIGHT = 210  # pixels
 _BEFORE_ONSET = 4  # periods
 _GAP_ACROSS = 0.06  # of the chart's width
-_TITLE_ROOM, _TICK_ROOM = 26, 42  # pixels above and below each panel
+_TITLE_ROOM, _TICK_ROOM = 26, 54  # pixels above and below each panel
 
 
 def places_chart(curves: SideBySide, look: Look) -> Figure:

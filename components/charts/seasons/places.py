@@ -4,7 +4,7 @@ import numpy as np
 
 from waveatlas.analytics.arrays import Booleans, Days, Integers
 from waveatlas.analytics.dataset.calendar import Period
-from waveatlas.analytics.seasons.result import Seasons
+from waveatlas.analytics.seasons.result import Seasons, Status
 from waveatlas.analytics.seasons.thresholds import Intensity
 
 from ...text.amounts import amount
@@ -29,13 +29,14 @@ def onset_map(seasons: Seasons, base: BaseMap, place: int | None, look: Look) ->
     categories = [
         Category(_span(first, last, period), colours[at]) for first, last, at in zip(firsts, lasts, spread, strict=True)
     ]
-    categories += [Category("Not begun", not_begun_colour(palette)), Category("No thresholds", palette.silent)]
-    has_thresholds = np.isfinite(seasons.thresholds[:, 0])
-    classes = np.where(np.isnat(onsets), len(categories) - 1 - has_thresholds, np.searchsorted(lasts, onsets))
+    categories += [Category("Not begun", not_begun_colour(palette)), Category("Not known", palette.silent)]
+    is_unknown = np.isnat(onsets) & (seasons.status != Status.OK)
+    not_begun, unknown = len(firsts), len(firsts) + 1
+    classes = np.select([is_unknown, np.isnat(onsets)], [unknown, not_begun], default=np.searchsorted(lasts, onsets))
 
     hovers = []
     for row, name in enumerate(seasons.dataset.places["name"]):
-        if not has_thresholds[row]:
+        if is_unknown[row]:
             state = WHY_NO_LEVEL[seasons.status[row]]
         else:
             state = "Not begun" if np.isnat(onsets[row]) else f"Began in {period_name(onsets[row], period, short=True)}"
@@ -130,5 +131,6 @@ def heatmap(seasons: Seasons, rows: Integers, place: int | None, look: Look) -> 
         [cells, *keys],
         xaxis=time_axis(palette, showline=False),
         yaxis=axis(palette, showgrid=False, ticks="", tickfont={"size": 11, "color": palette.ink}, **by_place),
+        margin={"l": 8, "r": 8, "t": 24, "b": 8},
         **legend_below(palette),
     )

@@ -130,7 +130,7 @@ def basis(seasons: Seasons, row: int) -> str:
         return ""
     starts = "in week 40" if seasons.options.published else f"in {MONTHS[seasons.start_month[row] - 1].title()}"
     span = used[0] if len(used) == 1 else f"{used[0]} to {used[-1]}"
-    parts = [f"Seasons start {starts}. This one is set against {spelled(len(used), 'earlier one')}, {span}."]
+    parts = [f"Seasons start {starts}. This one is compared with {spelled(len(used), 'earlier one')}, {span}."]
     for use, reason in _WHY_LEFT_OUT.items():
         labels = [label for label, each in zip(own.earlier_labels, own.use, strict=True) if each is use]
         if labels:
