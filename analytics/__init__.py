@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from .latest.analysis import find_latest as find_latest
     from .latest.result import Latest as Latest
     from .network.analysis import build_network as build_network
-    from .network.over_time import CommunitiesOverTime as CommunitiesOverTime
-    from .network.over_time import communities_over_time as communities_over_time
+    from .network.history import CommunityHistory as CommunityHistory
+    from .network.history import community_history as community_history
     from .network.result import Network as Network
     from .outlook.hub.submission import hub_submission as hub_submission
     from .outlook.record import Record as Record
@@ -72,8 +72,8 @@ _MODULES = {
     "Peers": ".peers.result",
     "build_network": ".network.analysis",
     "Network": ".network.result",
-    "communities_over_time": ".network.over_time",
-    "CommunitiesOverTime": ".network.over_time",
+    "community_history": ".network.history",
+    "CommunityHistory": ".network.history",
     "find_seasons": ".seasons.analysis",
     "Seasons": ".seasons.result",
     "forecast_peaks": ".seasons.peak.analysis",

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from waveatlas.analytics import Network
-    from waveatlas.analytics.network.over_time import CommunitiesOverTime
+    from waveatlas.analytics.network.history import CommunityHistory
 
 _MANY_PLACES = 300  # from which a network and its other dates take more than a few seconds
 _GRAPH_FILES = {
@@ -41,16 +41,16 @@ def _job(query: Query) -> Job["Network"]:
     )
 
 
-def over_time_job(query: Query) -> Job["CommunitiesOverTime"]:
+def over_time_job(query: Query) -> Job["CommunityHistory"]:
     """Its dates do not follow the query's, so that the slider does not start it again."""
-    from waveatlas.analytics.network.over_time import CommunitiesOverTime, communities_over_time
+    from waveatlas.analytics.network.history import CommunityHistory, community_history
 
     dataset, options = query.dataset, query.options(NetworkOptions)
     return Job(
         "Finding the communities at other dates",
         (dataset.fingerprint, options),
-        lambda progress: communities_over_time(dataset, options, progress=progress).arrays(),
-        lambda arrays: CommunitiesOverTime.from_arrays(dataset, arrays),
+        lambda progress: community_history(dataset, options, progress=progress).arrays(),
+        lambda arrays: CommunityHistory.from_arrays(dataset, arrays),
         slow=len(dataset.places) > _MANY_PLACES or options.recipe == "paper",
     )
 

@@ -112,7 +112,7 @@ def register(app: Dash, site: Site) -> None:
         for name in page.clickable:
             in_browser(app, "click", f"{name}.clickData", f"{name}.id")
     settings_panel.register(app, site)
-    upload_form.register(app, site)
+    upload_form.register(app)
 
 
 def _drawn(site: Site, page: Page, state: dict[str, Any]) -> dict[str, Any]:

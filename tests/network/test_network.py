@@ -17,8 +17,8 @@ from sklearn.metrics import adjusted_rand_score
 from waveatlas.analytics import Settings, WaveAtlasError, load
 from waveatlas.analytics.network import features, graph, structure
 from waveatlas.analytics.network.analysis import build_network
+from waveatlas.analytics.network.history import ABSENT, community_history
 from waveatlas.analytics.network.options import NetworkOptions
-from waveatlas.analytics.network.over_time import ABSENT, communities_over_time
 from waveatlas.analytics.network.profiles import profile
 from waveatlas.analytics.network.result import Network
 
@@ -216,7 +216,7 @@ def test_nothing_after_the_date_is_used():
 
 def test_the_history_shows_families_parting():
     dataset = load(families([8, 8, 1], shapes=[wave(30) + 0.05, wave(30) + wave(115) + 0.05, wave(135, 3)]))
-    history = communities_over_time(dataset)
+    history = community_history(dataset)
     assert history.dates[-1] == dataset.dates[-1]
     assert [len(set(labels[:16])) for labels in history.labels[[2, -1]]] == [1, 2]
     assert history.labels[[0, -1], 16].tolist() == [ABSENT, 0]

@@ -16,7 +16,7 @@ from waveatlas.analytics.dataset.calendar import Calendar, Period
 from waveatlas.analytics.dataset.measure import Kind, Measure
 from waveatlas.analytics.dataset.series import Series
 from waveatlas.analytics.network import warping
-from waveatlas.analytics.network.over_time import communities_over_time
+from waveatlas.analytics.network.history import community_history
 from waveatlas.analytics.progress import unwatched
 from waveatlas.components.text.network.sentences import NetworkWords
 
@@ -121,7 +121,7 @@ def test_of_a_long_monthly_history_the_last_ten_years_are_compared_month_by_mont
     assert network.to_frame()["contamination_days"][0] == 3653
     assert NetworkWords(network).headline().startswith("In the 10 years to 31 December 2024")
 
-    over_time = communities_over_time(dataset)
+    over_time = community_history(dataset)
     assert pd.DatetimeIndex(over_time.dates).is_month_end.all()
     assert over_time.labels[3].tolist() == build_network(dataset, until=str(over_time.dates[3])).labels.tolist()
 

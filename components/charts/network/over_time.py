@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from waveatlas.analytics.arrays import Days, Floats, Integers
-from waveatlas.analytics.network.over_time import ABSENT, CommunitiesOverTime
+from waveatlas.analytics.network.history import ABSENT, CommunityHistory
 
 from ...text.formats import day, shortened
 from ...text.network.sentences import ISOLATED, NetworkWords
@@ -25,7 +25,7 @@ _NEEDS_DAYS = np.timedelta64(300, "D")  # Over a shorter time, two columns may f
 
 
 def community_flows(
-    words: NetworkWords, over_time: CommunitiesOverTime, chosen: int | None, look: Look, *, parameter: str = "date"
+    words: NetworkWords, over_time: CommunityHistory, chosen: int | None, look: Look, *, parameter: str = "date"
 ) -> Figure:
     """`over_time` is `around` the network. A click on a column sets the URL's `parameter` to its date."""
     palette, now = look.palette, words.network.labels
@@ -165,7 +165,7 @@ def _path(steps: list[tuple[int, float]], look: Look) -> list[Trace]:
     ]
 
 
-def _targets(words: NetworkWords, over_time: CommunitiesOverTime, tops: list[Tops], parameter: str) -> Trace:
+def _targets(words: NetworkWords, over_time: CommunityHistory, tops: list[Tops], parameter: str) -> Trace:
     """An invisible point in each community, which names its members and, when clicked, moves to its date."""
     x, y, tips, clicks = [], [], [], []
     for at, (date, labels) in enumerate(zip(over_time.dates, over_time.labels, strict=True)):

@@ -21,7 +21,6 @@ from ...charts.geography import geography_of
 from ...text import upload as sentences
 from ...work import uploading
 from ...work.drafts import Draft, Role
-from ..links import Site
 from ..parts import attributes, card, heading, in_browser, on_mount
 from . import fields
 from .naming import with_advice
@@ -121,7 +120,7 @@ def _problem(error: WaveAtlasError) -> Component:
     return html.Div([html.P(with_advice(line)) for line in error.template.splitlines()], className="notice problem")
 
 
-def register(app: Dash, site: Site) -> None:
+def register(app: Dash) -> None:
     @app.callback(Output("preview", "children"), Input("draft", "data"), prevent_initial_call=True)
     def preview(sent: object) -> list[Component]:
         name, kept = _work(sent)

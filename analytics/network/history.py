@@ -31,19 +31,19 @@ _MOST_THREADS = 2  # Each holds a dozen matrices of places × places, and the st
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CommunitiesOverTime(Printed):
+class CommunityHistory(Printed):
     """Communities are numbered afresh at each date, so only who shares one can be followed."""
 
     places: pd.DataFrame  # as in a dataset
     dates: Days
     labels: Integers  # (dates, places): the community, 0 if isolated, or `ABSENT`
 
-    def around(self, network: Network) -> "CommunitiesOverTime":
+    def around(self, network: Network) -> "CommunityHistory":
         """Of the network's own places, with the network itself in place of the nearest date."""
         dates, labels = self.dates.copy(), self.labels[:, network.profiles.rows]
         nearest = np.abs(dates - network.date).argmin()
         dates[nearest], labels[nearest] = network.date, network.labels
-        return CommunitiesOverTime(network.places, dates, labels)
+        return CommunityHistory(network.places, dates, labels)
 
     @property
     def pairs_kept(self) -> float:
@@ -68,7 +68,7 @@ class CommunitiesOverTime(Printed):
         return {"dates": self.dates, "labels": self.labels}
 
     @classmethod
-    def from_arrays(cls, dataset: Dataset, arrays: Mapping[str, NDArray[Any]]) -> "CommunitiesOverTime":
+    def from_arrays(cls, dataset: Dataset, arrays: Mapping[str, NDArray[Any]]) -> "CommunityHistory":
         return cls(dataset.places, arrays["dates"], arrays["labels"])
 
     def _lines(self) -> list[str]:
@@ -76,9 +76,9 @@ class CommunitiesOverTime(Printed):
         return [f"{counted(len(self.dates), 'date')} from {self.dates[0]} to {self.dates[-1]}", f"Communities: {found}"]
 
 
-def communities_over_time(
+def community_history(
     dataset: Dataset, options: NetworkOptions | None = None, *, progress: Progress = unwatched, **keywords: Any
-) -> CommunitiesOverTime:
+) -> CommunityHistory:
     """The communities that `build_network` finds at a few evenly spaced dates.
 
     Args:
@@ -98,7 +98,7 @@ def communities_over_time(
     tasks = (delayed(_labels)(dataset, options.changed(until=str(date))) for date in dates)
     with one_thread():
         run_all(tasks, keep, threads=_MOST_THREADS)
-    return CommunitiesOverTime(dataset.places, dates, np.array(found))
+    return CommunityHistory(dataset.places, dates, np.array(found))
 
 
 def _dates(dataset: Dataset, options: NetworkOptions) -> Days:
