@@ -86,7 +86,7 @@ def test_a_saved_briefing_is_small_and_asks_for_nothing(client, place):
 
 
 def test_a_briefing_leads_with_a_jump_that_it_cannot_explain_yet(client):
-    assert "jumped to 2,400 cases. It is too early" in Page(client.get("/brief?place=P02").text).part("h1")
+    assert re.search("jumped to 2,400 cases.*too early", Page(client.get("/brief?place=P02").text).part("h1"))
 
 
 def test_links_and_the_form_keep_the_parameters_and_the_version(client):

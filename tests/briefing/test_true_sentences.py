@@ -144,6 +144,13 @@ def test_a_briefing_leads_with_intensity_trend_and_peak():
     assert "transition index" in all_words(briefing)
 
 
+def test_with_no_seasons_a_record_is_still_called_one():
+    every = briefed("embedded")
+    india, italy = (place_briefing(every.on(), every.query.dataset.row_of(code)).headline for code in ("IND", "ITA"))
+    assert "the highest in its reports" in india
+    assert "highest" not in italy
+
+
 def test_months_are_never_called_weeks():
     every = briefed("months")
     for place in range(4):

@@ -74,7 +74,7 @@ def test_a_reader_goes_from_the_map_to_the_briefing_and_back_and_sends_it_on(vis
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     with page.expect_download() as download:
         page.get_by_role("link", name="Download", exact=True).click()
-    assert page.locator("h1").inner_text() in download.value.path().read_text(encoding="utf-8")
+    assert page.locator("h1").inner_html() in download.value.path().read_text(encoding="utf-8")
     page.locator("#copy-link").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert re.match(r"http.*/brief\?place=ESP&date=2020-06-15.*version=\w{16}", page.evaluate(CLIPBOARD))

@@ -140,7 +140,8 @@ def season(findings: Findings, place: int) -> Drawing:
 
 def _draw_bands(chart: Canvas, thresholds: Floats, top: float) -> list[Key]:
     """A band for each intensity above the baseline, as far as the axis goes."""
-    floors, keys = np.maximum.accumulate(thresholds), []
+    floors = np.maximum.accumulate(thresholds)
+    keys: list[Key] = []
     for name, floor, ceiling in zip(INTENSITIES[1:], floors, [*floors[1:], top], strict=True):
         if floor < min(ceiling, top):
             colour = f"color-mix(in srgb, {swatch_colour(name)} {_BAND_STRENGTH:.0%}, var(--surface))"

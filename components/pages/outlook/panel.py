@@ -69,13 +69,13 @@ def _reliability(view: View, later: Later) -> str:
 
 
 def _for_a_place(view: View, prospects: Prospects, reliability: str) -> Updates:
-    about_waves = [f"{together(prospects.wave(), prospects.warning())} ", page_link("How far to trust it", "record")]
+    waves, trust = together(prospects.wave(), prospects.warning()), page_link("How far to trust it", "record")
     return {
         "prospects.children": _summary(view, prospects, reliability),
         "ahead.hidden": False,
         "ahead-heading.children": heading(prospects.fan_title(), prospects.fan_caption()),
         "fan.figure": fan(prospects, view.look),
-        "ahead-text.children": [html.P(prospects.heading_for()), html.P(about_waves, className="explain")],
+        "ahead-text.children": [html.P(prospects.heading_for()), html.P([f"{waves} ", trust], className="explain")],
         "before.hidden": False,
         "before-text.children": _analogues(view, prospects),
         "analogues.figure": analogue_curves(prospects, view.look),

@@ -12,11 +12,15 @@ from ..amounts import figure, noun, was
 from ..formats import period_name, sentence
 from ..latest import sentences as newest
 from ..outlook.horizon import horizon
+from ..outlook.prospects import together
 from ..seasons import sentences as season
 from ..seasons.names import value_of
 from .findings import Findings, present
 
-_RISING, _FALLING = (RISING, RISING_FAST), (FALLING, FALLING_FAST)
+_RISING = (RISING, RISING_FAST)
+_FALLING = (FALLING, FALLING_FAST)
+_LONG_AGO = np.timedelta64(120, "D")  # Any steady rise is the highest for a shorter time than this.
+_FEWEST_FOR_A_RECORD = 20  # people. Among fewer, chance sets records.
 
 
 def lead(findings: Findings, place: int) -> tuple[str, ...]:
@@ -29,15 +33,32 @@ def lead(findings: Findings, place: int) -> tuple[str, ...]:
     if findings.has_level(place):
         return present(_level_and_trend(findings, place), _peak(findings, place))
     seen = _trend(findings.latest, place)
-    if prospects and prospects.has_proven_waves:
-        return seen, f"The chance of a wave within {horizon(prospects.step)} was {prospects.wave_chance()}."
-    return (seen,)
+    wave = ""
+    if prospects and prospects.has_proven_waves and not prospects.outlook.overdue[prospects.at]:
+        wave = f"The chance of a wave within {horizon(prospects.step)} was {prospects.wave_chance()}."
+    return present(seen, together(_highest_since(findings, place), wave))
+
+
+def _highest_since(findings: Findings, place: int) -> str:
+    """With no seasons to go by, this is what a place's own history can say. Blank unless it is a long time."""
+    latest = findings.latest
+    values, dates = latest.reports.values[place], latest.reports.dates
+    people = values[-1] * latest.measure_of(place).to_people(findings.dataset.population)[place]
+    if latest.mark[place] != Mark.NONE or not values[-1] > 0 or people < _FEWEST_FOR_A_RECORD:
+        return ""
+    as_high = np.flatnonzero(values[:-1] >= values[-1])
+    since = dates[as_high[-1]] if len(as_high) else dates[np.isfinite(values).argmax()]
+    if latest.date - since < _LONG_AGO:
+        return ""
+    if len(as_high):
+        return f"That is the highest since {since.item():%B %Y}."
+    return f"That is the highest in its reports, which begin in {since.item():%B %Y}."
 
 
 def _last_complete(latest: Latest, place: int) -> tuple[int, np.datetime64]:
     """The period that the trend is of: its position from the end of `latest.recent`, and its last day."""
     still_open = int((latest.marks[place, ::-1] == Mark.INCOMPLETE).argmin())
-    return -1 - still_open, latest.period.after(latest.date, -still_open)[()]
+    return -1 - still_open, latest.reports.dates[-1 - still_open]
 
 
 def _trend(latest: Latest, place: int) -> str:

@@ -138,6 +138,8 @@ def _sample(findings: Findings, place: int) -> str:
 def _newest_report(findings: Findings, place: int) -> str:
     """What the headline leaves unsaid about it."""
     latest, prospects = findings.latest, findings.prospects(place)
+    if latest.mark[place] == Mark.NOT_REPORTED:
+        return _last_report(findings, place)
     if prospects and (prospects.has_jumped or prospects.estimate()):
         return prospects.seen()
     growth, low, high = (each[place] for each in (latest.seen.growth, latest.seen.low, latest.seen.high))
@@ -148,6 +150,19 @@ def _newest_report(findings: Findings, place: int) -> str:
         return f"{change}; allowing for chance and the usual noise, {newest.interval(low, high)}."
     report = newest.of_place(latest, place)
     return "" if report in lead(findings, place) or latest.intensity[place] else report
+
+
+def _last_report(findings: Findings, place: int) -> str:
+    """For a place with none for the newest period."""
+    latest, prospects = findings.latest, findings.prospects(place)
+    parts = [newest.of_place(latest, place) if findings.has_level(place) else ""]
+    if not findings.has_level(place) and not np.isnat(date := latest.last_reported[place]):
+        value = latest.reports.values[place, np.searchsorted(latest.reports.dates, date)]
+        if np.isfinite(value):
+            parts.append(f"Its last report was of {amount(value, latest.measure_of(place))}.")
+    if prospects and prospects.estimate():
+        parts.append(f"The forecast starts from {prospects.estimate()}.")
+    return together(*parts)
 
 
 def _among_others(findings: Findings, place: int) -> str:
