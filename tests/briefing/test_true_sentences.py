@@ -151,6 +151,12 @@ def test_with_no_seasons_a_record_is_still_called_one():
     assert "highest" not in italy
 
 
+def test_a_batch_is_given_as_reported_with_the_estimate_beside_it(public):
+    dataset = load(public / "samples" / "owid-monkeypox-data.csv", since="2023-05-01")
+    headline = place_briefing(Briefed(dataset).on("2023-09-12"), dataset.row_of("China")).headline
+    assert re.search(r": 523, .* an estimated \d+", headline)
+
+
 def test_months_are_never_called_weeks():
     every = briefed("months")
     for place in range(4):

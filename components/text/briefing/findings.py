@@ -1,6 +1,5 @@
 """What a briefing is written from, and what it consists of."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -80,14 +79,12 @@ class Findings:
 
 def stratum_names(dataset: Dataset, measure: Measure) -> list[str]:
     """Each switch that narrows the data, unless the measure's name already says how."""
-    said, names = f"{measure.name} {measure.unit}".casefold(), []
-    for switch, values in dataset.switches.items():
-        value = dataset.showing[switch]
-        is_said = re.search(rf"(?<!\w){re.escape(value.casefold())}(?!\w)", said)
-        if len(values) > 1 and not is_total(value) and not is_said:
-            names.append(f"{sentence(switch)}: {value}")
-            said += f" {value.casefold()}"
-    return names
+    alike = [each for each in dataset.strata if any(own.measure.name == measure.name for own in each.series.values())]
+    return [
+        f"{sentence(switch)}: {value}"
+        for switch, value in dataset.showing.items()
+        if not is_total(value) and any(each.choice[switch] != value for each in alike)
+    ]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from waveatlas.analytics.dataset.measure import Kind
 from waveatlas.analytics.latest.result import Latest
 from waveatlas.analytics.outlook.scoring import MEDIAN
 from waveatlas.analytics.repairs.reports import Mark
@@ -12,7 +13,7 @@ from ..amounts import figure, noun, was
 from ..formats import period_name, sentence
 from ..latest import sentences as newest
 from ..outlook.horizon import horizon
-from ..outlook.prospects import together
+from ..outlook.prospects import Prospects, together
 from ..seasons import sentences as season
 from ..seasons.names import value_of
 from .findings import Findings, present
@@ -33,10 +34,18 @@ def lead(findings: Findings, place: int) -> tuple[str, ...]:
     if findings.has_level(place):
         return present(_level_and_trend(findings, place), _peak(findings, place))
     seen = _trend(findings.latest, place)
+    if prospects and prospects.estimate() and _is_mostly_late(prospects):
+        return seen, f"Much of that probably belongs to earlier {prospects.step.noun}s: it is {prospects.estimate()}."
     wave = ""
     if prospects and prospects.has_proven_waves and not prospects.outlook.overdue[prospects.at]:
         wave = f"The chance of a wave within {horizon(prospects.step)} was {prospects.wave_chance()}."
     return present(seen, together(_highest_since(findings, place), wave))
+
+
+def _is_mostly_late(prospects: Prospects) -> bool:
+    outlook = prospects.outlook
+    is_count = prospects.measure.kind is Kind.COUNT
+    return is_count and not prospects.is_incomplete and outlook.reported[prospects.at] > 2 * outlook.level[prospects.at]
 
 
 def _highest_since(findings: Findings, place: int) -> str:

@@ -170,7 +170,7 @@ def _among_others(findings: Findings, place: int) -> str:
     if findings.dataset.is_total[place]:
         return newest.headline(findings.latest, findings.focus.among, findings.focus.scope)
     if not analysis.group[at]:
-        return f"It is not compared with the other {words.places}. {words.excuse(*at)}"
+        return f"{sentence(words.the(place))} is in no group. {words.excuse(*at)}"
     members = analysis.members(findings.window)
     higher = int((analysis.level[findings.window, members] > analysis.level[at]).sum())
     rank = f"Of the {len(members):,} compared, {higher or 'none'} {'were' if higher > 1 else 'was'} higher."

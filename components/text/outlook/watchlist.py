@@ -88,8 +88,14 @@ class Watchlist:
         place, scope = self.outlook.dataset.place_noun, self.focus.scope
         warned, given = len(self.places), int(self.given.sum())
         if given < _NEARLY_ALL * self.focus.among.sum():
-            return f"{warned or 'none'} of the {counted(given, place)}{scope} with an outlook"
+            return f"{self._out_of(warned, given)}{scope} with an outlook"
         return f"{counted(warned, place)}{scope}" if warned else f"no {place}{scope}"
+
+    def _out_of(self, warned: int, given: int) -> str:
+        place = self.outlook.dataset.place_noun
+        if given == 1:
+            return f"the one {place}" if warned else f"no {place}"
+        return f"{warned or 'none'} of the {counted(given, place)}"
 
     def left_out(self) -> str:
         """Those whose chance is as high, but who get no warning."""
