@@ -10,9 +10,11 @@ from xml.etree import ElementTree
 
 import pytest
 import requests
+from click.testing import CliRunner
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from waveatlas.components.cli.main import main
 from waveatlas.components.pages.navigation import PAGES
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
@@ -20,9 +22,11 @@ CLIPBOARD = "() => navigator.clipboard.readText()"
 AXE = Path(os.environ.get("AXE") or Path(sys.prefix) / "node_modules" / "axe-core" / "axe.min.js")
 
 
-@pytest.fixture(autouse=True)
-def _outlook_is_ready(site):
-    requests.get(f"{site}/download/brief.html", timeout=180).raise_for_status()
+@pytest.fixture(autouse=True, scope="module")
+def _forecasts_are_ready(tmp_path_factory):
+    """The command fills the cache that the server reads. The server's own jobs give way to any other work."""
+    output = tmp_path_factory.mktemp("briefing") / "spain.html"
+    assert CliRunner().invoke(main, ["brief", "--place", "ESP", "--output", str(output)]).exit_code == 0
 
 
 def test_the_outlook_follows_the_place_and_the_slider(visit):
