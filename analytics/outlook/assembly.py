@@ -98,11 +98,15 @@ def _ahead_so_far(model: Floats, history: History) -> Booleans:
 
 
 def _shown_standing(history: History) -> Integers:
-    """Nothing is shown until a forecast has been checked at every horizon, nor on the heels of a silence."""
+    """Nothing is shown until a forecast has been checked at every horizon, nor on the heels of a silence.
+
+    Nor is it between two editions, when the newest step had not been published.
+    """
+    unpublished = ~history.from_edition & (history.from_edition.cumsum() > 0)
     checkable = history.usable & np.isfinite(history.changes).all(axis=2)
     checked = np.pad(checkable.any(axis=1), (HORIZONS, 0))[: len(checkable)].cumsum() > 0
     standing = np.select(
-        [~history.usable, history.not_reporting, ~checked[:, None]],
+        [~history.usable, history.not_reporting | unpublished[:, None], ~checked[:, None]],
         [history.standing, Standing.NOT_REPORTING, Standing.TOO_LITTLE_HISTORY],
         default=Standing.OK,
     )

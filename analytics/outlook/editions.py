@@ -1,7 +1,7 @@
 """The data as it had been published at each origin.
 
 An origin's own edition is the first whose newest period is that origin's. It comes out some days later. An origin
-that has none, such as one before the first edition, is given the next, cut off at that origin.
+that has none, such as one before the first edition, is given the next, cut off at that origin, to learn from.
 """
 
 from dataclasses import replace

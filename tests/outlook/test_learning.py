@@ -188,6 +188,13 @@ def test_editions_are_replayed_and_their_revisions_give_a_nowcast():
     assert_same_arrays(forecast(dataset, earlier=forecast(with_late_reports(final[:, :-1], 10))), outlook)
 
 
+def test_an_origin_between_two_editions_has_no_outlook():
+    dataset = with_late_reports(winters(3, 12) + 300, first_edition=8)
+    series, kept = dataset.series["cases"], [0, 1, 3]
+    gap = replace(series, editions=series.editions[kept], edition_dates=series.edition_dates[kept])
+    assert forecast(replace(dataset, series={"cases": gap})).given[-4:, 0].tolist() == [True, True, False, True]
+
+
 def test_a_servers_versions_become_editions_once_one_is_revised():
     final = winters(3, 12) + 300
     published = with_late_reports(final, first_edition=8).series["cases"].editions
