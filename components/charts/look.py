@@ -114,7 +114,8 @@ def legend_above(palette: Palette) -> dict[str, Any]:
     """Layout for a legend in a row above the chart."""
     return {
         "showlegend": True,
-        "legend": _legend(palette, y=1.02, itemsizing="trace"),
+        # Once it starts left of the plot, plotly lets it be wider than the plot, and a phone has room for two columns.
+        "legend": _legend(palette, x=-0.001, y=1.02, itemsizing="trace"),
         "margin": {"l": 8, "r": 24, "t": 32, "b": 8},
     }
 

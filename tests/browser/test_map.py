@@ -95,3 +95,12 @@ def test_legends_fit_a_phone(visit):
       return own.right > frame.right + 1 || own.top < frame.top - 1 || own.bottom > frame.bottom + 1;
     }).map((entry) => entry.textContent)""")
     assert clipped == []
+
+
+def test_lined_up_curves_give_one_chance_on_a_places_own_dates(visit):
+    page = visit("/?preset=rios2021&place=ESP&date=2020-06-01&layer=wave")
+    chance = page.locator("#prospects .figure", has_text="Chance of a wave").locator("strong")
+    expect(chance).to_be_visible(timeout=90_000)
+    expect(page.locator("#headline")).to_contain_text(chance.inner_text().lower())
+    hovers = page.evaluate("document.querySelector('#map .js-plotly-plot').data[0].hovertext")
+    assert chance.inner_text().lower() in next(each for each in hovers if "Spain" in each).lower()
