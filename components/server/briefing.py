@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 
 from flask import Flask, Response, after_this_request, request, send_file
 
@@ -14,7 +15,8 @@ from ..pages.view import View
 from ..text.briefing.findings import Findings
 from ..work.jobs import PendingError, UnavailableError
 
-_WAIT = 0.5  # seconds for each result, before the page goes out without it
+_GROUPS_WAIT = 15  # seconds: there is no page without them
+_FORECAST_WAIT = 0.5  # seconds for each, before the page goes out without it
 _ASK_AGAIN = "2"  # seconds
 _EMBEDDED = re.compile(rf"{PATH}\.(?:{PATH}-(\w+)-chart)?.*", re.DOTALL)
 
@@ -30,9 +32,11 @@ def add_briefing(server: Flask, site: Site) -> None:
         return _embedded(site, chart[1] or "") if chart else None
 
 
-def _view(site: Site) -> View:
+def _findings(site: Site) -> tuple[View, Findings]:
+    """If even the groups are not ready, the browser is told to ask again."""
     try:
-        return site.view({"params": request.args.to_dict()}, wait=_WAIT)
+        view = site.view({"params": request.args.to_dict()}, wait=_GROUPS_WAIT)
+        return view, gather(view.query, view.words, view.window, view.place, replace(view, wait=_FORECAST_WAIT).result)
     except PendingError:
         after_this_request(_refreshing)
         raise
@@ -41,10 +45,6 @@ def _view(site: Site) -> View:
 def _refreshing(response: Response) -> Response:
     response.headers["Refresh"] = _ASK_AGAIN
     return response
-
-
-def _findings(view: View) -> Findings:
-    return gather(view.query, view.words, view.window, view.place)
 
 
 def _hosting(site: Site, view: View) -> Hosting:
@@ -58,18 +58,17 @@ def _html(page: str) -> Response:
 def _page(site: Site) -> Response:
     from ..pages.briefing.document import Surroundings, briefing_page  # matplotlib is slow to import.
 
-    view = _view(site)
+    view, findings = _findings(site)
     hosting = _hosting(site, view)
     around = Surroundings(hosting.address_of, hosting.address(place=None), hosting)
-    return _html(briefing_page(_findings(view), view.place, view.entry.geography, around))
+    return _html(briefing_page(findings, view.place, view.entry.geography, around))
 
 
 def _embedded(site: Site, chart: str) -> Response:
     from ..pages.briefing.document import embedded_chart
 
-    view = _view(site)
-    findings, hosting = _findings(view), _hosting(site, view)
-    response = _html(embedded_chart(findings, view.place, chart, hosting))
+    view, findings = _findings(site)
+    response = _html(embedded_chart(findings, view.place, chart, _hosting(site, view)))
     return _refreshing(response) if findings.is_pending else response
 
 
@@ -81,7 +80,7 @@ def _saved(site: Site) -> Response:
     view = site.view({"params": request.args.to_dict()})
     if view.notices:
         raise WaveAtlasError(" ".join(notice.problem for notice in view.notices))
-    findings = _findings(view)
+    findings = gather(view.query, view.words, view.window, view.place)
     if findings.is_pending:
         raise UnavailableError("The forecasts are still being worked out. Ask again in a moment.")
     page = briefing_page(findings, view.place, view.entry.geography, Surroundings())

@@ -120,7 +120,8 @@ def test_a_count_of_warnings_names_whoever_it_leaves_out():
     every, left_out = briefed("embedded"), 0
     outlook, sweden = every.on().outlook, every.query.dataset.row_of("Sweden")
     chances, reported = outlook.wave_probability.copy(), outlook.reported_threshold.copy()
-    chances[:, sweden], reported[:, sweden] = 0.9, 0  # as if its reports were overdue
+    chances[outlook.given[:, sweden], sweden] = 0.9
+    reported[:, sweden] = 0  # as if its reports were overdue
     outlook = replace(outlook, wave_probability=chances, reported_threshold=reported)
     for window in range(len(every.analysis.ends)):
         watchlist = Watchlist(outlook, every.analysis, window, every.words.focus())

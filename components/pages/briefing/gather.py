@@ -7,7 +7,7 @@ from typing import TypeVar
 from waveatlas.analytics import WaveAtlasError
 
 from ...methods.latest import latest_job
-from ...methods.method import Query
+from ...methods.method import Query, Runner
 from ...methods.outlook import BACKTEST, OUTLOOK, record_of
 from ...methods.seasons import peaks_job
 from ...text.briefing.findings import Findings
@@ -19,11 +19,14 @@ from ..naming import on_page
 T = TypeVar("T")
 
 
-def gather(query: Query, words: Wording, window: int, place: int | None) -> Findings:
-    """At the end of a window: the `place`’s own, if curves are lined up. A forecast that is not ready is left out."""
+def gather(query: Query, words: Wording, window: int, place: int | None, hasty: Runner | None = None) -> Findings:
+    """At the end of a window: the `place`’s own, if curves are lined up.
+
+    The forecasts are run by `hasty`, if it is given, and any that it does not wait for is left out.
+    """
     dataset = query.dataset
     own_date = min(max(words.span(window, place)[1], dataset.dates[0]), dataset.dates[-1])
-    on_date, forecasts = replace(query, date=own_date), _Forecasts(query)
+    on_date, forecasts = replace(query, date=own_date), _Forecasts(hasty or query.run)
     latest = query.run(latest_job(on_date))
     outlook = forecasts.get(lambda: OUTLOOK.job(query))
     excuse = forecasts.excuse
@@ -46,14 +49,14 @@ def gather(query: Query, words: Wording, window: int, place: int | None) -> Find
 class _Forecasts:
     """Runs the slow jobs, and remembers why the last one that gave nothing did not."""
 
-    def __init__(self, query: Query) -> None:
-        self._query = query
+    def __init__(self, run: Runner) -> None:
+        self._run = run
         self.excuse = ""
         self.is_pending = False
 
     def get(self, job: Callable[[], Job[T]]) -> T | None:
         try:
-            return self._query.run(job())
+            return self._run(job())
         except PendingError:
             self.excuse, self.is_pending = "The outlook is being worked out, and will appear here.", True
         except (WaveAtlasError, UnavailableError) as error:
