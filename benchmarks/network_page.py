@@ -1,6 +1,5 @@
-"""How long the Network page takes to its last chart: `python benchmarks/network_page.py FOLDER`, on a quiet machine."""
+"""How long the Network page takes to its last chart."""
 
-import sys
 import time
 from pathlib import Path
 
@@ -34,7 +33,7 @@ def first_visit(data: Path) -> list[str]:
         return [data.name, *(f"{seconds:.1f}" for seconds in page.evaluate(_OPEN))]
 
 
-if __name__ == "__main__":
+def report(public: Path) -> None:
     build_network(load())  # Numba compiles its loop once for each installation.
-    rows = [first_visit(Path(folder).resolve()) for folder in sys.argv[1:]]
+    rows = (first_visit(public / folder) for folder in ("jhu", "jhu_us"))
     print_table("The Network page, s", ["Data", "To its answer", "To its last chart"], rows)

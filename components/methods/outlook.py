@@ -164,4 +164,5 @@ BACKTEST: Method["Outlook"] = Method(
     summary=_record_summary,
     flags=(_HUBVERSE, _HUB, _HUB_TARGET),
     tabs=(Tab("record", "Track record", Section.ABOUT, "outlook.record_page", _RECORD_DOWNLOADS, OutlookOptions),),
+    ahead=True,
 )

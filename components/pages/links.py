@@ -1,6 +1,7 @@
 """From a URL's parameters to a `View`. A bad parameter gives a notice, never an error."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
@@ -78,12 +79,13 @@ class Site:
         """What readers of the host's own data will soon ask for, most wanted first."""
         query = self.view({}).query
         metrics = list(dict.fromkeys([query.metric, *query.dataset.series]))
-        jobs = [
-            method.job(replace(query, metric=metric))
-            for method in METHODS
-            if method.ahead
-            for metric in metrics[: None if method.job(query).instant else _METRICS_AHEAD]
-        ]
+        jobs = []
+        for rank, metric in enumerate(metrics):
+            for method in (each for each in METHODS if each.ahead):
+                with suppress(WaveAtlasError):  # Its page says why this data does not allow it.
+                    job = method.job(replace(query, metric=metric))
+                    if job.instant or rank < _METRICS_AHEAD:
+                        jobs.append(job)
         return sorted(jobs, key=lambda job: job.slow)
 
     def titles(self, view: View) -> dict[str, str]:

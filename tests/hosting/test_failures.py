@@ -68,7 +68,7 @@ def answer(address, **params):
 
 def assert_right(response, window, table=TABLE):
     expected = analyze(load(table), Settings(window=window)).transition_index
-    assert response.json()["indices"] == ["|".join(map(percent, row)) for row in expected.tolist()]
+    assert response.json()["layers"]["index"]["values"] == ["|".join(map(percent, row)) for row in expected.tolist()]
 
 
 def from_each_worker(addresses, request):
