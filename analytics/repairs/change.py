@@ -17,7 +17,8 @@ _DOUBTFUL = (Mark.UNUSUAL, Mark.CORRECTION)
 def newest_change(dataset: Dataset, metric: str, flags: Integers) -> Observed:
     """Each place's, in the newest week or month. `flags` are those of `clean(dataset, metric, wary=True)`."""
     reports = reports_of(dataset, metric)
-    return change(reports.values, reports.events, marks_of(reports, flags), reports.measure)
+    recent = np.s_[:, -(HISTORY + 1) :]
+    return change(reports.values[recent], reports.events[recent], marks_of(reports, flags)[recent], reports.measure)
 
 
 def change(values: Floats, events: Floats, marks: Integers, measure: Measure) -> Observed:

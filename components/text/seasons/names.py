@@ -44,7 +44,13 @@ def the(dataset: Dataset, row: int) -> str:
 
 
 def value_of(value: float, measure: Measure, *, rough: bool = False) -> str:
-    """An amount in a sentence that has already said what is counted."""
+    """An amount in a sentence that has already said what is counted.
+
+    >>> value_of(60, Measure("cases")), value_of(60, Measure("cases", Kind.RATE, 100_000))
+    ('60', '60 per 100,000')
+    """
+    if measure.kind is Kind.RATE:
+        return figure(value, measure, rough=rough) + measure.unit.removeprefix(measure.name)
     return (figure if measure.kind is Kind.COUNT else amount)(value, measure, rough=rough)
 
 
@@ -65,7 +71,7 @@ def out_of(dataset: Dataset, some: int, whole: int) -> str:
     """Such as "3 of 16 states", "all 16 states" or "none of 16 states"."""
     places = counted(whole, dataset.place_noun)
     if some == whole:
-        return f"all {places}" if whole > 1 else f"the one {dataset.place_noun}"
+        return f"all {places}" if whole > 1 else f"one {dataset.place_noun}"
     return f"{some:,} of {places}" if some else f"none of {places}"
 
 
