@@ -34,7 +34,7 @@ def test_keywords_go_on_top_of_settings_or_a_preset(data):
     assert analyze(data, groups=4, window=14).to_frame().equals(expected)
     assert analyze(data, Settings(groups=4), window=14).to_frame().equals(expected)
     assert analyze(load(), preset="rios2021").curves.settings == Settings.from_preset("rios2021")
-    with pytest.raises(WaveAtlasError, match="no setting “grops”.*groups"):
+    with pytest.raises(WaveAtlasError, match=r"no setting “grops”.*groups"):
         analyze(data, grops=4)
 
 

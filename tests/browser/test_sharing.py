@@ -107,6 +107,7 @@ def test_the_fans_legend_is_whole_on_a_phone(visit):
     expect(page.locator("#fan")).to_contain_text("Wave level")
     chart, legend = (page.locator(name).bounding_box() for name in ("#fan", "#fan .legend"))
     assert legend["y"] >= chart["y"]
+    assert legend["x"] >= chart["x"]
     assert legend["x"] + legend["width"] <= chart["x"] + chart["width"]
     assert page.locator("#fan .legend .scrollbar").bounding_box()["height"] == 0
 

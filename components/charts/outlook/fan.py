@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -165,8 +166,15 @@ def fan(prospects: Prospects, look: Look) -> Figure:
         ),
         annotations=notes,
         hovermode="x",
-        **legend_above(palette) | {"margin": fixed_margins(top=76 if look.narrow else 50, right=28, bottom=30)},
+        **_legend_and_margins(look),
     )
+
+
+def _legend_and_margins(look: Look) -> dict[str, Any]:
+    layout = legend_above(look.palette) | {"margin": fixed_margins(top=92 if look.narrow else 50, right=28, bottom=30)}
+    if look.narrow:  # It may be wider than the plot, and fixed margins leave room for that only on the left.
+        layout["legend"] |= {"x": 1.001, "xanchor": "right"}
+    return layout
 
 
 def _drawn(shape: Fan, numbers: Floats) -> list[float | None]:
