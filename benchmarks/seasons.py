@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,10 +23,10 @@ DESIGN, LATER = [2015, 2016, 2017, 2018, 2019], [2022, 2023, 2024]
 ORIGINS = range(4, 25)  # weeks 44 to 12, counted from week 40
 OFFSET = 0.2
 FILES = {
-    "ILINet": ("ILINet.csv", {}),
-    "ERVISS, consultations": ("2026-01-09_ILIARIRates.csv.gz", {}),
-    "ERVISS, influenza positivity": ("2026-01-09_sentinelTestsDetectionsPositivity.csv.gz", {}),
-    "Robert Koch Institute": ("IfSG_Influenzafaelle.tsv", {}),
+    "ILINet": "ILINet.csv",
+    "ERVISS, consultations": "2026-01-09_ILIARIRates.csv.gz",
+    "ERVISS, influenza positivity": "2026-01-09_sentinelTestsDetectionsPositivity.csv.gz",
+    "Robert Koch Institute": "IfSG_Influenzafaelle.tsv",
 }
 
 
@@ -34,7 +35,7 @@ def pinball(quantiles: np.ndarray, observed: float) -> float:
     return float(2 * np.maximum(QUANTILES * error, (QUANTILES - 1) * error).mean())
 
 
-def ilinet_seasons(path: Path) -> dict[tuple[str, int], np.ndarray]:
+def ilinet_seasons(path: Path) -> dict[tuple[Any, ...], np.ndarray]:
     """Weeks 40 to 20 of each complete season with no zero, read without the product."""
     table = pd.read_csv(path, skiprows=1, na_values="X").query("WEEK <= 20 or 40 <= WEEK <= 52")
     table["season"] = table["YEAR"] - (table["WEEK"] <= 20)
@@ -57,7 +58,7 @@ def scored_by_hand(path: Path, dataset: Dataset) -> pd.DataFrame:
         name = dataset.places["name"][dataset.row_of(place)]
         fourth = pd.Timestamp(year, 1, 4)
         week_40 = fourth + pd.Timedelta(days=(5 - fourth.day_of_week) % 7, weeks=39)
-        height, week = np.log(values.max() + OFFSET), values.argmax()
+        height, week = np.log(values.max() + OFFSET), int(values.argmax())
         for origin in ORIGINS:
             ours = forecasts[name, week_40 + pd.Timedelta(weeks=origin)]
             played = np.array([np.r_[values[: origin + 1], each[origin + 1 :]] for each in earlier])
@@ -112,7 +113,7 @@ def planted_leads_row(noise: float) -> list[str]:
 
 def report(public: Path) -> None:
     folder = public / "surveillance"
-    datasets = {name: load(folder / file, **options) for name, (file, options) in FILES.items()}
+    datasets = {name: load(folder / file) for name, file in FILES.items()}
     header = ["Forecasts", "Height", "Week", "Passed", "In the 95% range"]
     scores = scored_by_hand(folder / "ILINet.csv", datasets["ILINet"])
     parts = {"All": DESIGN + LATER, "2015 to 2019": DESIGN, "2022 to 2024": LATER} | {str(y): [y] for y in LATER}
@@ -124,7 +125,7 @@ def report(public: Path) -> None:
 
     datasets["ILINet, to 2019/20"] = datasets["ILINet"].as_of("2020-06-30")
     datasets["Measles, monthly"] = load(folder / "cases_month.csv", value_column="measles_total")
-    rows = map(threshold_row, datasets, datasets.values())
+    rows = (threshold_row(name, dataset) for name, dataset in datasets.items())
     print_table("Seasons that reached medium, high and very high", ["File", "Seasons", "Standard", "Published"], rows)
     header = ["Noise", "Leads shown", "Within a week", "Not ahead at all"]
     print_table("Planted leads", header, map(planted_leads_row, (0.03, 0.08, 0.15)))
