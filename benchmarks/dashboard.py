@@ -88,7 +88,7 @@ def briefing_text(browser: Browser, address: str) -> float:
         speeds = {"downloadThroughput": 1.25e6, "uploadThroughput": 1.25e6}
         network.send("Network.emulateNetworkConditions", {"offline": False, "latency": 40, **speeds})
         page.goto(f"{address}/brief?place=ESP&date=2021-07-01", wait_until="commit")
-        page.locator("#preface").get_by_text("Where it is heading").wait_for()
+        page.get_by_text("Where it is heading").wait_for()
         return float(page.evaluate(_TEXT_PAINTED))
 
 
@@ -109,11 +109,23 @@ def on_the_archive(browser: Browser, address: str) -> dict[str, list[float]]:
     return times
 
 
+def strata(browser: Browser, address: str) -> list[float]:
+    """Each of the first switch's other values, for the first time, while the server works on its outlook."""
+    page = browser.new_page(viewport=_SCREEN)
+    to_the_map(page, address, time.perf_counter())
+    others = page.locator("select[data-param=where]").first.locator("option:not(:checked)")
+    choices = [option.get_attribute("value") for option in others.all()]
+    return [after_a_pause(page, _SETTING, {"where": choice}) for choice in choices]
+
+
 def report(public: Path) -> None:
     times = starts()
     with chromium() as browser, serving(COMMAND, "serve", "--port", 0, "--data", public / "jhu") as address:
         wait_until_idle(public / "jhu")
         time.sleep(8)  # Each worker reads those results.
         times |= on_the_archive(browser, address)
+    positivity = public / "surveillance" / "2026-01-09_sentinelTestsDetectionsPositivity.csv.gz"
+    with chromium() as browser, serving(COMMAND, "serve", "--port", 0, "--data", positivity) as address:
+        times["Another pathogen in ECDC’s positivity file, to the new map"] = strata(browser, address)
     rows = ([name, f"{statistics.median(each):,.0f}", f"{max(each):,.0f}"] for name, each in times.items())
     print_table("Dashboard, ms", ["Action", "Median", "Slowest"], rows)
