@@ -100,7 +100,7 @@ def timings(path: Path | None) -> Iterator[tuple[str, str]]:
                 f"`{name}`: library, then command",
                 f"{seconds(partial(work, dataset))}, {command_seconds(name, *data)}",
             )
-        yield "`outlook` command, once cached", command_seconds("outlook", *data)
+        yield "`outlook` command, after `backtest`", command_seconds("outlook", *data)
         yield (
             "`brief` command, once the outlook is cached",
             command_seconds(
