@@ -1,5 +1,6 @@
 """The controls above the headline that choose the dataset, the metric and the stratum."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -42,7 +43,15 @@ def _datasets(titles: Mapping[str, str], chosen: str) -> Component:
 
 def _strata(dataset: Dataset, switch: str) -> Component:
     select = _select(choices_of(dataset, switch), spell_choice(dataset.showing), **attributes(data_param="where"))
-    return html.Label([sentence(switch.replace("_", " ")), select], className="switcher")
+    return html.Label([_in_words(switch), select], className="switcher")
+
+
+def _in_words(header: str) -> str:
+    """
+    >>> [_in_words(header) for header in ("pathogentype", "pathogensubtype", "age_group", "agegroup", "serotype")]
+    ['Pathogen type', 'Pathogen subtype', 'Age group', 'Age group', 'Serotype']
+    """
+    return sentence(re.sub(r"(?i)^(pathogen|virus|age)(?=(sub)?type$|group$)", r"\1 ", header.replace("_", " ")))
 
 
 def _metrics(dataset: Dataset, chosen: str) -> Component:
